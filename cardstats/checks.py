@@ -1,0 +1,65 @@
+"""Checks on arguments. Each error names the field, the value and what is allowed."""
+
+from collections.abc import Sequence
+from decimal import Decimal
+from math import isfinite
+from numbers import Integral, Real
+from typing import Any
+
+MOST_PLAYERS = 51
+MOST_TRIALS = 10**17  # Leaves 64-bit room for the total of 51 seats' counts.
+
+
+def whole(field: str, value: Any, low: int, high: int) -> int:
+    """Return `value` as an int between `low` and `high` inclusive; ``1e7`` counts as whole."""
+    allowed = f"{field} must be a whole number from {low:,} to {high:,}"
+    if isinstance(value, bool) or not isinstance(value, Real | Decimal):
+        raise TypeError(f"{allowed}, not {value!r}")
+    finite = isinstance(value, Integral) or isfinite(value)
+    number: Any = value
+    if not (finite and low <= number <= high and number == int(number)):
+        raise ValueError(f"{allowed}, not {value}")
+    return int(number)
+
+
+def flag(field: str, value: Any) -> bool:
+    """Return `value` as a bool, refusing things such as ``"no"`` that merely count as true."""
+    if value not in (True, False):
+        raise TypeError(f"{field} must be True or False, not {value!r}")
+    return bool(value)
+
+
+def one_of(field: str, value: Any, choices: Sequence[str]) -> str:
+    """Return `value`, which must be among `choices`."""
+    if not isinstance(value, str) or value not in choices:
+        raise ValueError(f"{field} must be one of {', '.join(map(repr, choices))}, not {value!r}")
+    return str(value)
+
+
+def level(field: str, value: Any) -> float:
+    """Return a confidence level, power or false-alarm rate, strictly between 0 and 1."""
+    if not isinstance(value, Real):
+        raise TypeError(f"{field} must be a number between 0 and 1, not {value!r}")
+    if not 0 < float(value) < 1:
+        raise ValueError(f"{field} must be strictly between 0 and 1, such as 0.95, not {value}")
+    return float(value)
+
+
+def seat(field: str, value: Any, labels: Sequence[str]) -> int:
+    """Return the index of a seat given by number (negative counts back) or by label."""
+    if isinstance(value, str):
+        return labels.index(one_of(field, value, labels))
+    return whole(field, value, -len(labels), len(labels) - 1) % len(labels)
+
+
+def instance(field: str, value: Any, *kinds: type) -> None:
+    """Refuse a `value` that is none of `kinds`."""
+    if not isinstance(value, kinds):
+        wanted = " or a ".join(kind.__name__ for kind in kinds)
+        raise TypeError(f"{field} must be a {wanted}, not {value!r:.80}")
+
+
+def frame(field: str, value: Any, columns: Sequence[str], source: str) -> None:
+    """Refuse anything but a table with rows and these columns, as the function `source` makes."""
+    if not set(columns) <= set(getattr(value, "columns", ())) or value.empty:
+        raise TypeError(f"{field} must be a table from {source}, with rows of {', '.join(columns)}")

@@ -1,0 +1,83 @@
+"""Exact chances by seat."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+from numpy import ndarray
+
+from cardstats.results.seating import BySeat, Game
+from cardstats.results.wording import numbered
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Chances(BySeat):
+    """Each seat's true chance of the event in one trial. Made by `solve`.
+
+    Attributes
+    ----------
+    probabilities : ndarray
+        The chance for each seat.
+    joint : ndarray or None
+        The chance for each pair of seats together, if asked for. Its diagonal is `probabilities`.
+    fractions : tuple of Fraction, or None
+        The chances with no rounding at all, if asked for.
+    mean_length : float or None
+        The mean number of hands or draws in a game.
+    game : game
+        What was solved.
+
+    Examples
+    --------
+    >>> import cardstats as cs
+    >>> cs.solve(cs.ChaseTheAce(2), fractions=True).fractions
+    (Fraction(619, 1275), Fraction(9629, 16575))
+    """
+
+    probabilities: ndarray
+    joint: ndarray | None = None
+    fractions: tuple[Fraction, ...] | None = None
+    mean_length: float | None = None
+    game: Game | None = None
+    labels: Sequence[str] = field(init=False)
+
+    def __post_init__(self) -> None:
+        self._set("probabilities", np.array(self.probabilities, dtype=float))
+        if self.joint is not None:
+            self._set("joint", np.array(self.joint, dtype=float))
+        self._set("labels", numbered(len(self.probabilities)))
+
+    @property
+    def shares(self) -> ndarray:
+        """Each seat's fraction of all the events, in the long run."""
+        return self.probabilities / self.probabilities.sum()
+
+    @property
+    def nobody(self) -> float | None:
+        """The chance that no seat has the event, for a game where that can happen."""
+        if self.game and self.game.seats_per_trial == (0, 1):
+            return max(0.0, float(1 - sum(self.fractions or self.probabilities)))
+        return None
+
+    def __repr__(self) -> str:
+        return f"Chances(probabilities={self.probabilities.round(6).tolist()}, game={self.game})"
+
+    def _columns(self) -> dict[str, Any]:
+        columns: dict[str, Any] = {"probability": self.probabilities, "share": self.shares}
+        return columns | ({"fraction": self.fractions} if self.fractions else {})
+
+    def _printed_columns(self) -> dict[str, list[str]]:
+        columns = {
+            f"chance per {self.trial_name}": [f"{p:.6%}" for p in self.probabilities],
+            f"share of {self.words.plural}": [f"{share:.3%}" for share in self.shares],
+        }
+        return columns | ({"fraction": list(map(str, self.fractions))} if self.fractions else {})
+
+    def _heading(self) -> str:
+        heading = f"The exact chance that each seat {self.words.does}"
+        return heading + (f" in {self.game}" if self.game else "")
+
+    def _notes(self) -> list[str]:
+        return self._footnotes(self.nobody, self.mean_length)

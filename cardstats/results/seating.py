@@ -1,0 +1,130 @@
+"""What a tally and exact chances have in common: a game, its seats, and a table of them."""
+
+from collections.abc import Sequence
+from html import escape
+from typing import TYPE_CHECKING, Any, Protocol, runtime_checkable
+
+from cardstats.results.values import ArrayValue
+from cardstats.results.wording import EVENTS, Words, numbered
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+@runtime_checkable
+class Game(Protocol):
+    """All that a result knows about a game."""
+
+    @property
+    def players(self) -> int:
+        """The number of seats."""
+
+    @property
+    def event(self) -> str:
+        """What is counted for each seat: a key of `wording.EVENTS`."""
+
+    @property
+    def seats_per_trial(self) -> tuple[int, int]:
+        """Bounds on the number of seats that have the event in one trial."""
+
+    @property
+    def trial_name(self) -> str:
+        """What one trial is called: ``"hand"`` or ``"game"``."""
+
+    @property
+    def length_name(self) -> str | None:
+        """What the length of a trial is counted in, if trials have one."""
+
+
+class BySeat(ArrayValue):
+    """A result with a number for each seat."""
+
+    game: Game | None
+    labels: Sequence[str]
+
+    @property
+    def players(self) -> int:
+        """The number of seats."""
+        return len(self.labels)
+
+    @property
+    def event(self) -> str:
+        """What is counted: ``"loses"``, ``"wins"`` or ``"first_out"``."""
+        return self.game.event if self.game else "loses"
+
+    @property
+    def words(self) -> Words:
+        """How to speak of the event."""
+        return EVENTS[self.event]
+
+    @property
+    def trial_name(self) -> str:
+        """What one trial is called."""
+        return self.game.trial_name if self.game else "hand"
+
+    @property
+    def can_tie(self) -> bool:
+        """Whether several seats can have the event in one trial; assumed, with no known game."""
+        return self.game is None or self.game.seats_per_trial[1] > 1
+
+    @property
+    def named(self) -> bool:
+        """Whether the seats have names of their own, in which case none is called the dealer."""
+        return self.labels != numbered(self.players)
+
+    def seat_name(self, seat: int) -> str:
+        """Name a seat in a sentence."""
+        if self.named:
+            return self.labels[seat]
+        return "the dealer" if seat == self.players - 1 else f"seat {seat}"
+
+    def to_frame(self) -> "pd.DataFrame":
+        """Return the numbers as a table, with a row for each seat."""
+        import pandas as pd
+
+        return pd.DataFrame(self._columns(), index=self.seat_index())
+
+    def seat_index(self) -> "pd.Index":
+        """Return the seats as the index of a table: their names, or else their numbers."""
+        import pandas as pd
+
+        return pd.Index(self.labels if self.named else range(self.players), name="seat")
+
+    def _columns(self) -> dict[str, Any]:
+        raise NotImplementedError
+
+    def _heading(self) -> str:
+        raise NotImplementedError
+
+    def _printed_columns(self) -> dict[str, list[str]]:
+        raise NotImplementedError
+
+    def _footnotes(self, nobody: float | None, mean_length: float | None) -> list[str]:
+        notes = []
+        if nobody is not None:
+            notes.append(f"Nobody {self.words.does} in {nobody:.4%} of {self.trial_name}s.")
+        if self.game and mean_length is not None:
+            notes.append(
+                f"A {self.trial_name} lasts {mean_length:.4f} {self.game.length_name} on average."
+            )
+        return notes
+
+    def _notes(self) -> list[str]:
+        raise NotImplementedError
+
+    def _table(self, style: str) -> str:
+        from tabulate import tabulate
+
+        seats = list(self.labels)
+        if not self.named:
+            seats[-1] += " (dealer)"
+        columns = {"seat": seats, **self._printed_columns()}
+        align = ["left"] + ["right"] * (len(columns) - 1)
+        return tabulate(columns, "keys", style, colalign=align, disable_numparse=True)
+
+    def __str__(self) -> str:
+        return "\n".join([self._heading(), self._table("simple"), *self._notes()])
+
+    def _repr_html_(self) -> str:
+        heading, *notes = (f"<p>{escape(line)}</p>" for line in [self._heading(), *self._notes()])
+        return "\n".join([heading, self._table("html"), *notes])

@@ -1,0 +1,211 @@
+"""Counts by seat."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy import ndarray
+from numpy.typing import ArrayLike
+
+from cardstats import checks
+from cardstats.results import consistency
+from cardstats.results.runs import Run, joined
+from cardstats.results.seating import BySeat, Game
+from cardstats.results.wording import listed, numbered
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Tally(BySeat):
+    """How often each seat had the event. Made by `simulate`, or by `Tally.from_counts`.
+
+    Tallies of one game add up with ``+`` or `sum`, unless they share trials.
+
+    Attributes
+    ----------
+    counts : ndarray
+        The number of trials in which each seat had the event.
+    trials : int or None
+        The number of hands or games, if known.
+    joint : ndarray or None
+        How often each pair of seats had the event together, if known. Its diagonal is `counts`.
+    labels : tuple of str
+        The seats' names; by default their numbers.
+    game : game or None
+        What was played, if known.
+    runs : tuple of (seed, start, stop)
+        The simulated trials that are covered.
+    lengths : ndarray or None
+        ``lengths[k]`` games lasted k hands or draws.
+
+    Examples
+    --------
+    >>> tally = Tally.from_counts([3, 4, 8], trials=12)
+    >>> print(tally)
+    Losses in 12 hands
+    seat          losses    share    rate per hand
+    ----------  --------  -------  ---------------
+    0                  3  20.000%          25.000%
+    1                  4  26.667%          33.333%
+    2 (dealer)         8  53.333%          66.667%
+    """
+
+    counts: ndarray
+    trials: int | None = None
+    joint: ndarray | None = None
+    labels: Sequence[str] = ()
+    game: Game | None = None
+    runs: tuple[Run, ...] = ()
+    lengths: ndarray | None = None
+
+    def __post_init__(self) -> None:
+        self._set("counts", consistency.whole_counts("counts", self.counts, 1))
+        seats = checks.whole("the number of counts", len(self.counts), 2, checks.MOST_PLAYERS)
+        if self.game and self.game.players != seats:
+            raise ValueError(f"there are {seats} counts for a game of {self.game.players} players")
+        self._set("labels", tuple(map(str, self.labels)) or numbered(seats))
+        if not len(set(self.labels)) == len(self.labels) == seats:
+            raise ValueError(f"labels must be {seats} different names, not {self.labels}")
+        if self.trials is not None:
+            self._set("trials", checks.whole("trials", self.trials, 1, checks.MOST_TRIALS))
+            consistency.check_trials(self.counts, self.trials, self.game)
+        if self.joint is not None:
+            self._set("joint", consistency.whole_counts("joint", self.joint, 2))
+            consistency.check_joint(self.counts, self.joint, self.trials, self.game)
+        self._set("runs", joined(self.runs))
+        if self.runs and (covered := sum(r.stop - r.start for r in self.runs)) != self.trials:
+            raise ValueError(f"runs cover {covered} trials, but trials is {self.trials}")
+        if self.lengths is not None:
+            lengths = consistency.whole_counts("lengths", self.lengths, 1)
+            if lengths.sum() != self.trials:
+                raise ValueError(f"lengths add up to {lengths.sum()}, but trials is {self.trials}")
+            self._set("lengths", np.trim_zeros(lengths, "b"))
+
+    @classmethod
+    def from_counts(
+        cls,
+        counts: ArrayLike,
+        trials: float | None = None,
+        *,
+        joint: ArrayLike | None = None,
+        labels: Sequence[str] | None = None,
+    ) -> "Tally":
+        """Make a tally of losses counted elsewhere.
+
+        Parameters
+        ----------
+        counts : array_like
+            Losses by seat, in playing order, so that the dealer is last.
+        trials : int, optional
+            The number of hands. Without it there are shares but no rates.
+        joint : array_like, optional
+            How often each pair of seats lost together, with `counts` on its diagonal.
+        labels : sequence of str, optional
+            A name for each seat.
+
+        Examples
+        --------
+        >>> Tally.from_counts([1, 3], labels=["North", "South"]).shares
+        array([0.25, 0.75])
+        """
+        if isinstance(labels, str):
+            raise TypeError(f"labels must be a list with a name for each seat, not {labels!r}")
+        parts: Any = (counts, trials, joint, () if labels is None else labels)
+        return cls(*parts)
+
+    @property
+    def rates(self) -> ndarray:
+        """The fraction of trials in which each seat had the event. With ties these sum past 1."""
+        if self.trials is None:
+            raise ValueError("rates are unknown without the number of trials; use shares")
+        return self.counts / self.trials
+
+    @property
+    def shares(self) -> ndarray:
+        """Each seat's fraction of all the events. These sum to 1."""
+        if not self.counts.any():
+            raise ValueError(f"there are no {self.words.plural} at all, so no shares of them")
+        return self.counts / self.counts.sum()
+
+    @property
+    def nobody(self) -> int | None:
+        """The trials in which no seat had the event, for a game where that can happen."""
+        if self.game and self.trials and self.game.seats_per_trial == (0, 1):
+            return self.trials - int(self.counts.sum())
+        return None
+
+    @property
+    def mean_length(self) -> float | None:
+        """The mean number of hands or draws in a game."""
+        if self.lengths is None:
+            return None
+        return float(np.average(np.arange(len(self.lengths), dtype=float), weights=self.lengths))
+
+    @property
+    def seed(self) -> int | None:
+        """The seed that replays every trial, if there is just one."""
+        seeds = {run.seed for run in self.runs}
+        return seeds.pop() if len(seeds) == 1 else None
+
+    def __add__(self, other: "Tally") -> "Tally":
+        if not isinstance(other, Tally):
+            return NotImplemented
+        if self.game != other.game:
+            games = (tally.game or "counts from elsewhere" for tally in (self, other))
+            raise ValueError("cannot add tallies of different games: {} and {}".format(*games))
+        if self.labels != other.labels:
+            raise ValueError(f"cannot add tallies of seats {self.labels} and {other.labels}")
+        lengths = None
+        if self.lengths is not None and other.lengths is not None:
+            lengths = added_histograms(self.lengths, other.lengths)
+        return Tally(
+            self.counts + other.counts,
+            self.trials + other.trials if self.trials and other.trials else None,
+            None if self.joint is None or other.joint is None else self.joint + other.joint,
+            self.labels,
+            self.game,
+            self.runs + other.runs,
+            lengths,
+        )
+
+    def __radd__(self, other: int) -> "Tally":
+        return self if other == 0 else NotImplemented  # `sum` starts from 0.
+
+    def __repr__(self) -> str:
+        return f"Tally(counts={self.counts.tolist()}, trials={self.trials}, game={self.game})"
+
+    def _columns(self) -> dict[str, Any]:
+        columns = {"count": self.counts}
+        if self.counts.any():
+            columns["share"] = self.shares
+        if self.trials:
+            columns["rate"] = self.rates
+        return columns
+
+    def _printed_columns(self) -> dict[str, list[str]]:
+        titles = {"count": self.words.plural, "rate": f"rate per {self.trial_name}"}
+        return {
+            titles.get(name, name): [format(v, "," if name == "count" else ".3%") for v in values]
+            for name, values in self._columns().items()
+        }
+
+    def _heading(self) -> str:
+        trials = f"{self.trials:,}" if self.trials else "an unknown number of"
+        heading = f"{self.words.plural.capitalize()} in {trials} {self.trial_name}s"
+        heading += f" of {self.game}" if self.game else ""
+        seeds = list(dict.fromkeys(str(run.seed) for run in self.runs))
+        return heading + (f", seed{'s' * (len(seeds) > 1)} {listed(seeds)}" if seeds else "")
+
+    def _notes(self) -> list[str]:
+        if self.trials is None:
+            return ["Rates per hand are unknown without the number of hands."]
+        nobody = None if self.nobody is None else self.nobody / self.trials
+        return self._footnotes(nobody, self.mean_length)
+
+
+def added_histograms(first: ndarray, second: ndarray) -> ndarray:
+    """Add two histograms that may end at different lengths."""
+    total = np.zeros(max(len(first), len(second)), np.int64)
+    total[: len(first)] += first
+    total[: len(second)] += second
+    return total

@@ -1,0 +1,16 @@
+"""Counting bits in a kernel. LLVM picks the processor's own instruction where there is one."""
+
+from typing import Any
+
+from numba import types
+from numba.extending import intrinsic
+
+
+@intrinsic
+def count_bits(context: Any, word: Any) -> Any:
+    """Count the set bits of a 64-bit integer."""
+
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.ctpop(arguments[0])
+
+    return types.int64(types.uint64), emit
