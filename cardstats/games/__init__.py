@@ -1,0 +1,1 @@
+"""The games, one folder each. `playable` says what a folder provides."""

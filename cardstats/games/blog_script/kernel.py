@@ -1,0 +1,55 @@
+"""`play_chain` for a row of chains at a time: each lane is a chain, and each step a hand."""
+
+import numpy as np
+from numpy import ndarray
+
+from cardstats.compiling import kernel
+from cardstats.games.blog_script.rules import CHAIN, COUNTED, STATED_RULES, UNCOUNTED, WARM_UP
+from cardstats.games.chase_the_ace.kernel import (
+    NO_HAND,
+    Plan,
+    Table,
+    count_losers,
+    forget,
+    mirrored,
+    new_table,
+    plan_of,
+    play_hands,
+)
+from cardstats.streams.rows import LANES, number_lanes
+
+
+@kernel
+def _remember(table: Table, players: int) -> None:
+    final, lost = table.cards[:players].ravel(), table.lost[:players].ravel()
+    for place in range(len(final)):
+        lost[place] = final[place]
+
+
+@kernel
+def _count(plan: Plan, seed: int, start: int, stop: int, joint: ndarray) -> None:
+    players = len(plan.seats)
+    table, row = new_table(players), np.empty(LANES, np.int64)
+    losers = np.empty((players, LANES // 64), np.uint64)
+    for first in range(start - start % CHAIN, stop, LANES * CHAIN):
+        trials = row[: -((first - stop) // CHAIN)]
+        forget(table, players)
+        for step in range(-WARM_UP, min(CHAIN, stop - first)):
+            stage, place = (UNCOUNTED, step + WARM_UP) if step < 0 else (COUNTED, step)
+            number_lanes(trials, first + place, CHAIN)
+            play_hands(plan, seed, trials, stage, table)
+            _remember(table, players)
+            if stage == COUNTED:
+                # Only the first and last chains can stick out of the block.
+                if trials[0] < start:
+                    table.lowest[0] = NO_HAND
+                if trials[-1] >= stop:
+                    table.lowest[len(trials) - 1] = NO_HAND
+                count_losers(plan, table, losers, joint)
+
+
+def count(seed: int, start: int, stop: int) -> ndarray:
+    """Return the pair counts of trials `start` to `stop` - 1."""
+    joint = np.zeros((STATED_RULES.players, STATED_RULES.players), np.int64)
+    _count(plan_of(STATED_RULES), np.uint64(seed), start, stop, joint)
+    return mirrored(joint)

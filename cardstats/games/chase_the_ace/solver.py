@@ -1,0 +1,137 @@
+"""Exact chances for one hand: a walk round the table for each rank that could lose."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from fractions import Fraction
+from math import perm
+from typing import NamedTuple
+
+import numpy as np
+from numpy import ndarray
+
+from cardstats.games.chase_the_ace.rules import ChaseTheAce
+from cardstats.games.chase_the_ace.walk import Walk, Weights, kinds_of
+from cardstats.games.playable import Unsolvable
+from cardstats.results.chances import Chances
+
+MOST_BYTES = 1.5e9
+# Below this many deals, a float count is far nearer to the truth than 2**63.
+MOST_DEALS_FOR_FRACTIONS = 2**96
+
+
+class Losing(NamedTuple):
+    """The ways to finish with a seat losing, from each of its states.
+
+    A seat that keeps its card loses only with the losing `kind`, so `keeps` is that column alone.
+    """
+
+    kind: int
+    keeps: ndarray
+    asks: ndarray
+
+    def deals(self, reach: Weights) -> float:
+        """Count whole deals: the ways to reach each state times the ways to lose from it."""
+        kept = np.einsum("i,i", reach.keeps[:, self.kind], self.keeps)
+        return np.add(kept, np.einsum("ij,ij", reach.asks, self.asks))
+
+
+def chances(game: ChaseTheAce, joint: bool, fractions: bool) -> Chances:
+    """Solve a hand."""
+    deals = count_deals(game)
+    if fractions:
+        check_fractions(game)
+    losses = sum(_losses(walk, joint) for walk in walks(game))
+    exact = None
+    if fractions:
+        wrapped = sum(_losses(replace(walk, dtype=np.int64), False) for walk in walks(game))
+        counts = map(unwrapped, np.diagonal(wrapped), np.diagonal(losses))
+        exact = tuple(Fraction(count, deals) for count in counts)
+    pairs = np.asarray(losses) / float(deals)
+    return Chances(pairs.diagonal(), pairs if joint else None, exact, game=game)
+
+
+def count_deals(game: ChaseTheAce) -> int:
+    """Count the ways to deal a card to each seat and leave one on top of the pack."""
+    return perm(game.deck.size, game.players + 1)
+
+
+def check_fractions(game: ChaseTheAce) -> None:
+    """Refuse a game whose counts of deals are not whole, or too large to recover."""
+    if not np.isin(game.swap_table, (0, 1)).all():
+        raise ValueError("fractions need an unmixed strategy, with every swap chance 0 or 1")
+    if count_deals(game) > MOST_DEALS_FOR_FRACTIONS:
+        fitting = (
+            n
+            for n in range(game.players)
+            if perm(game.deck.size, n + 1) <= MOST_DEALS_FOR_FRACTIONS
+        )
+        raise ValueError(
+            f"fractions are available for up to {max(fitting)} players with {game.deck.size} "
+            f"cards, not {game.players}; solve without them"
+        )
+
+
+def unwrapped(wrapped: int, roughly: float) -> int:
+    """Recover a whole number from its last 64 bits and a float that is close to it."""
+    return int(wrapped) + round((int(roughly) - int(wrapped)) / 2**64) * 2**64
+
+
+def walks(game: ChaseTheAce) -> Iterator[Walk]:
+    """Yield a walk for each rank that can lose, having first refused a game that is too large."""
+    ranks, suits = game.deck.ranks, game.deck.suits
+    possible = [rank for rank in range(1, ranks + 1) if (ranks - rank + 1) * suits >= game.players]
+    planned = [Walk(game, rank, kinds_of(game, rank)) for rank in possible]
+    for walk in planned:
+        check_size(walk)
+    while planned:
+        yield planned.pop()  # Dropping each walk frees its piles.
+
+
+def check_size(walk: Walk) -> None:
+    """Refuse a walk that needs too much memory."""
+    piles = walk.pile_counts(walk.ranks >= walk.lowest)
+    # Every pile keeps 14 bytes for each kind, and up to four `Weights` of 16 are in use at once.
+    needed = (14 * sum(piles) + 64 * max(piles)) * len(walk.ranks)
+    if needed > MOST_BYTES:
+        raise Unsolvable(
+            walk.game,
+            f"it needs about {needed / 1e9:,.1f} GB, and the limit is {MOST_BYTES / 1e9:g}",
+        )
+
+
+def endings(walk: Walk) -> tuple[ndarray, ndarray, ndarray]:
+    """Mark the kinds that seats before a loser, the loser, and seats after it may end with."""
+    loses, above = walk.ranks == walk.lowest, walk.ranks > walk.lowest
+    ties = walk.game.ties
+    return (
+        above if ties == "first" else above | loses,
+        loses,
+        above if ties == "last" else above | loses,
+    )
+
+
+def ways_to_lose(walk: Walk) -> list[Losing]:
+    """Walk back from the dealer, noting how each seat can lose."""
+    _, loses, later = endings(walk)
+    losing, finishes, kind = [], walk.finish(), int(loses.argmax())
+    for step in reversed(walk.steps):
+        keeps, asks = walk.backward(step, finishes, loses)
+        losing.append(Losing(kind, keeps[:, kind].copy(), asks))
+        finishes = walk.backward(step, finishes, later)
+    return losing[::-1]
+
+
+def _losses(walk: Walk, joint: bool) -> ndarray:
+    """Count the deals in which each seat, and perhaps each pair, loses with this walk's rank."""
+    players, (earlier, loses, _) = walk.game.players, endings(walk)
+    losing, reach = ways_to_lose(walk), walk.start()
+    counts = np.zeros((players, players), walk.dtype)
+    for seat, step in enumerate(walk.steps):
+        counts[seat, seat] = losing[seat].deals(reach)
+        if joint and walk.game.ties == "all":
+            lost = walk.forward(step, reach, loses)
+            for other in range(seat + 1, players):
+                counts[seat, other] = counts[other, seat] = losing[other].deals(lost)
+                lost = walk.forward(walk.steps[other], lost, earlier)
+        reach = walk.forward(step, reach, earlier)
+    return counts

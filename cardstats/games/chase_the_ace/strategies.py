@@ -1,0 +1,191 @@
+"""Strategies. Each becomes one table of swap chances, indexed ``[seat, lost or 0, held - 1]``."""
+
+import zlib
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from numbers import Real
+from types import MappingProxyType
+from typing import Any
+
+import numpy as np
+from numpy import ndarray
+from numpy.typing import ArrayLike
+
+from cardstats import checks
+
+
+@dataclass(frozen=True)
+class Turn:
+    """What a player knows when choosing whether to swap.
+
+    Who swapped earlier in the hand, and any king turned face up, is not part of it.
+
+    Attributes
+    ----------
+    players : int
+        The size of the table.
+    seat : int
+        From 0, on the dealer's left, to ``players - 1``, the dealer.
+    held : int
+        The rank in hand.
+    lost : int or None
+        The rank that the previous seat just took; None after no swap, or a blocked one.
+
+    Examples
+    --------
+    >>> import cardstats as cs
+    >>> def timid(turn):
+    ...     return turn.held <= 3 and turn.lost is None
+    >>> cs.ChaseTheAce(4, strategy=timid).swap_table[0, 0, :5]
+    array([1., 1., 1., 0., 0.])
+    """
+
+    players: int
+    seat: int
+    held: int
+    lost: int | None
+
+
+@dataclass(frozen=True)
+class Threshold:
+    """Keep a card higher than the one just lost; otherwise swap a card of `rank` or lower.
+
+    Parameters
+    ----------
+    rank : int or sequence of int
+        The highest rank to swap, from 0 (never) to the king; or one for each seat.
+    keep_equal : bool, default False
+        Also keep a card equal to the one just lost, which is right when the tie goes your way.
+
+    Examples
+    --------
+    >>> Threshold([6, 7, 7]).table(players=3, ranks=13)[0, 0].sum()
+    np.float64(6.0)
+    """
+
+    rank: int | Sequence[int]
+    keep_equal: bool = False
+
+    def __post_init__(self) -> None:
+        rank: Any = self.rank
+        if isinstance(rank, Iterable) and not isinstance(rank, str):
+            rank = tuple(checks.whole("threshold", each, 0, 26) for each in rank)
+        else:
+            rank = checks.whole("threshold", rank, 0, 26)
+        object.__setattr__(self, "rank", rank)
+        object.__setattr__(self, "keep_equal", checks.flag("keep_equal", self.keep_equal))
+
+    def table(self, players: int, ranks: int) -> ndarray:
+        """Return the swap chances for a table of `players` and a pack of `ranks` ranks."""
+        by_seat = [self.rank] * players if isinstance(self.rank, int) else self.rank
+        if len(by_seat) != players:
+            raise ValueError(
+                f"threshold lists {len(by_seat)} seats, but the table has {players}; "
+                "give one threshold for each seat, or a single number"
+            )
+        checks.whole("threshold", max(by_seat), 0, ranks)
+        lost, held = np.ogrid[: ranks + 1, 1 : ranks + 1]
+        safe = (lost > 0) & (held >= lost if self.keep_equal else held > lost)
+        return ((held <= np.reshape(by_seat, (-1, 1, 1))) & ~safe).astype(float)
+
+    def __repr__(self) -> str:
+        rank = self.rank if isinstance(self.rank, int) else list(self.rank)
+        return f"Threshold({rank}{', keep_equal=True' * self.keep_equal})"
+
+
+@dataclass(frozen=True, init=False, eq=False)
+class Strategy:
+    """Any strategy, mixed or not, as a table of swap chances.
+
+    Parameters
+    ----------
+    tables : array_like, or mapping of int to array_like
+        Chances of shape ``(players, ranks + 1, ranks)``, indexed ``[seat, lost or 0, held - 1]``;
+        or one such table for each of several numbers of players.
+
+    Examples
+    --------
+    >>> coin_toss = Strategy(np.full((2, 14, 13), 0.5))
+    >>> list(coin_toss.tables)
+    [2]
+    """
+
+    tables: Mapping[int, ndarray]
+
+    def __init__(self, tables: ArrayLike | Mapping[int, ArrayLike]) -> None:
+        given = list(tables.values()) if isinstance(tables, Mapping) else [tables]
+        checked = [_checked(table) for table in given]
+        sizes = [len(table) for table in checked]
+        if isinstance(tables, Mapping) and sizes != list(tables):
+            raise ValueError(f"strategy tables keyed {list(tables)} have {sizes} seats")
+        if len({table.shape[2] for table in checked}) != 1:
+            raise ValueError("a strategy needs at least one table, and all for the same ranks")
+        by_size = {len(table): table for table in sorted(checked, key=len)}
+        object.__setattr__(self, "tables", MappingProxyType(by_size))
+
+    def table(self, players: int, ranks: int) -> ndarray:
+        """Return the swap chances for a table of `players` and a pack of `ranks` ranks."""
+        if players not in self.tables:
+            raise ValueError(
+                f"strategy has no table for {players} players, only for {list(self.tables)}"
+            )
+        table = self.tables[players]
+        if table.shape[2] != ranks:
+            raise ValueError(f"strategy is for {table.shape[2]} ranks, but the deck has {ranks}")
+        return table
+
+    def _key(self) -> tuple[tuple[int, bytes], ...]:
+        return tuple((players, table.tobytes()) for players, table in self.tables.items())
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Strategy) and self._key() == other._key()
+
+    def __hash__(self) -> int:
+        return hash(self._key())
+
+    def __reduce__(self) -> tuple[type, tuple[Any, ...]]:
+        return Strategy, (dict(self.tables),)
+
+    def __repr__(self) -> str:
+        first, last = min(self.tables), max(self.tables)
+        # The checksum lets a message about two different games show that they differ.
+        checksum = zlib.crc32(b"".join(data for _, data in self._key()))
+        return f"<Strategy {checksum:08x} for {first}{f' to {last}' * (last > first)} players>"
+
+
+def _checked(table: ArrayLike) -> ndarray:
+    allowed = "a strategy table must be an array of chances of shape (players, ranks + 1, ranks)"
+    try:
+        chances = np.array(table, dtype=float, order="C") + 0.0  # Adding turns -0.0 into 0.0.
+    except (TypeError, ValueError):
+        raise TypeError(f"{allowed}, not {table!r:.60}") from None
+    if chances.ndim != 3 or chances.shape[1] != chances.shape[2] + 1:
+        raise ValueError(f"{allowed}, not {chances.shape}")
+    bad = ~((chances >= 0) & (chances <= 1))
+    if bad.any():
+        seat, lost, held = map(int, np.argwhere(bad)[0])
+        turn = Turn(len(chances), seat, held + 1, lost or None)
+        raise ValueError(
+            f"strategy must give a chance from 0 to 1, not {chances[seat, lost, held]}, for {turn}"
+        )
+    chances.flags.writeable = False
+    return chances
+
+
+def tabulate(choose: Callable[[Turn], float], players: int, ranks: int) -> Strategy:
+    """Ask a function about every turn at every table of 2 to `players` seats."""
+    tables = {size: np.empty((size, ranks + 1, ranks)) for size in range(2, players + 1)}
+    for size, table in tables.items():
+        for seat, lost, held in np.ndindex(table.shape):
+            turn = Turn(size, seat, held + 1, lost or None)
+            try:
+                chance = choose(turn)
+            except Exception as error:
+                error.add_note(f"The strategy was asked about {turn}.")
+                raise
+            if not isinstance(chance, Real | np.bool_):
+                raise TypeError(
+                    f"strategy must return a bool or a chance, not {chance!r}, for {turn}"
+                )
+            table[seat, lost, held] = chance
+    return Strategy(tables)

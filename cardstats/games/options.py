@@ -1,0 +1,49 @@
+"""Command-line options that games share, and the list of games that have options.
+
+A game's ``options.py`` holds `OPTIONS` and a function `build` that makes the game from them. It
+imports nothing heavy until `build` is called.
+"""
+
+import pkgutil
+from decimal import Decimal, InvalidOperation
+from importlib import import_module
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+import click
+
+
+class Count(click.ParamType):
+    """A number written as ``10000000``, ``10,000,000`` or ``1e7``, and read with no rounding."""
+
+    name = "count"
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        """Read the number; the library checks that it is whole and in range."""
+        digits = str(value)
+        if all(len(group) == 3 for group in digits.split(",")[1:]):
+            digits = digits.replace(",", "")
+        try:
+            return Decimal(digits)
+        except InvalidOperation:
+            self.fail(f"{value!r} is not a number such as 1000000 or 1e6.", param, ctx)
+
+
+def option(*names: str, help: str, **settings: Any) -> click.Option:
+    """Make an option whose help shows its default."""
+    return click.Option(names, help=help, show_default=True, **settings)
+
+
+DECK = [
+    option("--ranks", default=13, help="Ranks in the pack."),
+    option("--suits", default=4, help="Suits in the pack; 8 is two packs."),
+]
+
+
+def games() -> dict[str, ModuleType]:
+    """Return each game's options module, by the name of its folder with hyphens."""
+    folders = [found.name for found in pkgutil.iter_modules([Path(__file__).parent]) if found.ispkg]
+    return {
+        name.replace("_", "-"): import_module(f"{__package__}.{name}.options") for name in folders
+    }

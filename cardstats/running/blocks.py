@@ -1,0 +1,49 @@
+"""Playing a range of trials as blocks on an executor.
+
+Counts do not depend on where blocks begin and end, so their size can follow the clock: long enough
+to hide the cost of handing one out, and short enough for Ctrl-C and a progress bar.
+"""
+
+import time
+from collections import deque
+from collections.abc import Generator
+from concurrent.futures import Executor, Future
+
+from cardstats.games.playable import Counted, Playable
+
+MOST_GROWTH = 8  # A short block is timed too roughly to plan a much longer one.
+
+
+def _play_block(game: Playable, seed: int, start: int, stop: int) -> tuple[Counted, float]:
+    began = time.perf_counter()
+    return game.count(seed, start, stop), time.perf_counter() - began
+
+
+def played_blocks(
+    game: Playable,
+    seed: int,
+    trials: range,
+    executor: Executor,
+    in_flight: int,
+    seconds: float,
+) -> Generator[tuple[int, Counted], None, None]:
+    """Yield each block's end and counts, in order, with at most `in_flight` blocks handed out."""
+    pending: deque[tuple[int, int, Future[tuple[Counted, float]]]] = deque()
+    start, batches = trials.start, 1
+    try:
+        while pending or start < trials.stop:
+            while start < trials.stop and len(pending) < in_flight:
+                # Blocks shrink towards the end, so that the workers finish together.
+                share = (trials.stop - start) // (in_flight * game.batch) + 1
+                stop = min((start // game.batch + min(batches, share)) * game.batch, trials.stop)
+                pending.append((start, stop, executor.submit(_play_block, game, seed, start, stop)))
+                start = stop
+            first, stop, future = pending[0]
+            counted, took = future.result()
+            pending.popleft()
+            growth = min(MOST_GROWTH, seconds / max(took, 1e-9))
+            batches = max(1, int((stop - first) * growth / game.batch))
+            yield stop, counted
+    finally:
+        for _, _, future in pending:
+            future.cancel()
