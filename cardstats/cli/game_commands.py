@@ -1,0 +1,76 @@
+"""``simulate`` and ``solve``: each has a subcommand for every game."""
+
+from collections.abc import Callable
+from functools import partial
+from types import ModuleType
+from typing import Any
+
+import click
+
+import cardstats as cs
+from cardstats.cli.output import JSON, print_json, wrapped
+from cardstats.games.options import Count, games, option
+
+
+def _for_every_game(*options: click.Option) -> Callable[[Callable[..., None]], click.Group]:
+    """Turn a function of a game and these options into a group with a command for each game."""
+
+    def group(run: Callable[..., None]) -> click.Group:
+        def play(module: ModuleType, **given: Any) -> None:
+            fields = {each.name: given.pop(each.name) for each in module.OPTIONS}
+            run(module.build(**fields), **given)
+
+        commands = [
+            click.Command(
+                name,
+                callback=partial(play, module),
+                params=[*module.OPTIONS, *options],
+                help=module.__doc__,
+            )
+            for name, module in games().items()
+        ]
+        return click.Group(
+            run.__name__,
+            commands,
+            help=run.__doc__,
+            subcommand_metavar="GAME [OPTIONS]",
+            epilog=f"Each game lists its options: cardstats {run.__name__} GAME --help",
+        )
+
+    return group
+
+
+@_for_every_game(
+    option("-n", "--trials", type=Count(), default="1e6", help="Hands or games to play."),
+    option("--seed", type=int, help="The same seed gives the same counts.  [default: a fresh one]"),
+    option("--start", type=Count(), default="0", help="The first trial, to split a run."),
+    option("--workers", type=int, help="Threads.  [default: one for each core]"),
+    JSON,
+)
+def simulate(game: Any, trials: int, seed: int | None, as_json: bool, **how: Any) -> None:
+    """Play a game many times, and count by seat."""
+    tally = cs.simulate(game, trials, rng=seed, **how)
+    if as_json:
+        print_json(tally)
+    else:
+        verdicts = cs.stats.equal_seats(tally), cs.stats.highest_seat(tally)
+        click.echo("\n".join([str(tally), "", *map(wrapped, verdicts)]))
+
+
+@_for_every_game(
+    option("--joint", is_flag=True, help="Also give the chance for each pair of seats."),
+    option("--fractions", is_flag=True, help="Also give the chances as fractions."),
+    JSON,
+)
+def solve(game: Any, joint: bool, fractions: bool, as_json: bool) -> None:
+    """Work out each seat's exact chance."""
+    from tabulate import tabulate
+
+    chances = cs.solve(game, joint=joint, fractions=fractions)
+    if as_json:
+        print_json(chances)
+        return
+    click.echo(chances)
+    if chances.joint is not None:
+        table = tabulate(chances.joint, ["seat", *chances.labels], floatfmt=".4%", showindex=True)
+        click.echo(f"\nThe chance that both of two seats {chances.words.do}\n{table}")

@@ -1,0 +1,46 @@
+"""The ``cardstats`` command, and how it reports mistakes."""
+
+import signal
+import sys
+from typing import NoReturn
+
+import click
+
+from cardstats.cli.game_commands import simulate, solve
+from cardstats.cli.reproduce import reproduce
+
+MISTAKE = 2
+
+
+@click.group(
+    commands=[reproduce, simulate, solve],
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+@click.version_option(package_name="cardstats")
+def cardstats() -> None:
+    """Does my seat matter? Simulate card games, solve them exactly, and test the counts."""
+
+
+def main() -> None:
+    """Run a command. A user's mistake gets one line and exit status 2."""
+    try:
+        cardstats.main(prog_name="cardstats", standalone_mode=False)
+    except click.exceptions.NoArgsIsHelpError as bare:
+        bare.show()
+        sys.exit(MISTAKE)
+    except click.ClickException as mistake:
+        _refuse(mistake.format_message())
+    except (ValueError, TypeError) as mistake:
+        _refuse(str(mistake))
+    except OSError as trouble:
+        _refuse(f"{trouble.filename}: {trouble.strerror}" if trouble.filename else str(trouble))
+    except click.Abort:
+        click.echo("Interrupted.", err=True)
+        # Dying of the signal tells a calling script to stop too, and waits for no thread.
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+        signal.raise_signal(signal.SIGINT)
+
+
+def _refuse(message: str) -> NoReturn:
+    click.echo(f"Error: {' '.join(message.split())}", err=True)
+    sys.exit(MISTAKE)

@@ -1,0 +1,96 @@
+"""Where results go: JSON, wrapped text, and folders of figures."""
+
+import dataclasses
+import json
+import math
+import tempfile
+import textwrap
+from collections.abc import Callable, Mapping
+from fractions import Fraction
+from pathlib import Path
+from typing import Any
+
+import click
+
+from cardstats.plot.presets import FORMATS, PRESETS
+
+WIDTH = 100
+JSON = click.Option(["--json", "as_json"], is_flag=True, help="Print one JSON object instead.")
+FIGURE_OPTIONS = [
+    click.Option(
+        ["--preset"],
+        type=click.Choice(list(PRESETS)),
+        default="blog",
+        show_default=True,
+        help="What the figures are sized for.",
+    ),
+    click.Option(
+        ["--format", "kind"],
+        type=click.Choice(FORMATS),
+        default="png",
+        show_default=True,
+        help="The figures' file type.",
+    ),
+]
+# What results work out on demand, beside their fields.
+DERIVED = ("event", "rates", "shares", "nobody", "mean_length", "seed")
+
+
+def wrapped(text: object, indent: str = "") -> str:
+    """Fold a sentence to the width of a screen."""
+    return textwrap.fill(str(text), WIDTH, initial_indent=indent, subsequent_indent=indent)
+
+
+def print_json(result: Any) -> None:
+    """Print a result as strict JSON, under its attributes' names."""
+    click.echo(json.dumps(_plain(result), allow_nan=False))
+
+
+def _plain(value: Any) -> Any:
+    from cardstats.results.seating import BySeat, Game
+
+    if isinstance(value, Game | Fraction):
+        return str(value)
+    if dataclasses.is_dataclass(value):
+        names = [field.name for field in dataclasses.fields(value)]
+        if isinstance(value, BySeat):
+            names += [name for name in DERIVED if hasattr(type(value), name)]
+        return {name: _plain(_known(value, name)) for name in names}
+    if isinstance(value, Mapping):
+        return {str(key): _plain(item) for key, item in value.items()}
+    if hasattr(value, "tolist"):
+        return _plain(value.tolist())
+    if isinstance(value, list | tuple):
+        return [_plain(item) for item in value]
+    return None if isinstance(value, float) and not math.isfinite(value) else value
+
+
+def _known(result: Any, name: str) -> Any:
+    try:
+        return getattr(result, name)
+    except ValueError:  # Rates without trials, or shares of nothing.
+        return None
+
+
+def check_folder(folder: Path, names: list[str]) -> None:
+    """Make the ``--out`` folder and see that these files can be written, before any long work."""
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()
+        for name in names:
+            if (folder / name).exists():
+                (folder / name).open("ab").close()
+    except OSError as trouble:
+        reason = "it is not a folder" if folder.is_file() else trouble.strerror
+        raise ValueError(f"cannot write to --out {folder}: {reason}") from None
+
+
+def write_figures(folder: Path, preset: str, figures: Mapping[str, Callable[..., Any]]) -> None:
+    """Draw each figure on axes of its own, needing no display, and save it under its name."""
+    from matplotlib.figure import Figure
+
+    from cardstats import plot
+
+    with plot.preset(preset):
+        for name, draw in figures.items():
+            plot.save(draw(ax=Figure(layout="constrained").add_subplot()), folder / name)

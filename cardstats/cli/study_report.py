@@ -1,0 +1,124 @@
+"""The study in words. Every verdict is read off a test result or an exact chance."""
+
+from collections.abc import Sequence
+
+from tabulate import tabulate
+
+from cardstats.cli.output import wrapped
+from cardstats.questions.study import LONG_SCRIPT, SCRIPT, STATED, Study
+from cardstats.results.wording import listed
+from cardstats.stats.differences import Comparison
+from cardstats.stats.goodness import Fit
+from cardstats.stats.verdicts import Significance, evidence, written_pvalue
+
+EXACT = "stated, exact"
+
+
+def report(study: Study) -> str:
+    """Lay the study out on one screen."""
+    long_run = study.tallies[LONG_SCRIPT].trials
+    return "\n".join(
+        [
+            f"The curse of the dealer: {study.exact.players} players, seed {study.seed}",
+            *_table(study),
+            'Share is of all losses (the post\'s "% Loses") and rate is per hand; ties all lose.',
+            "",
+            f"Does the post's table fit its rules (exact), or its script ({long_run:,} hands)?",
+            _rows([_fit(source, result) for source, result in study.fits.items()]),
+            "Are all seats alike?",
+            _rows([_equality(source, result) for source, result in study.equal_seats.items()]),
+            "Does the dealer lose more than a fair share? Its rate minus the others', in points:",
+            _differences(study.dealer, study.exact_dealer, 2),
+            "Does the second-to-last seat lose more than the dealer? Its rate minus the dealer's:",
+            _differences(study.last_two, study.exact_last_two, 3),
+            "",
+            wrapped(_conclusion(study)),
+        ]
+    )
+
+
+def _table(study: Study) -> list[str]:
+    seats = [*study.exact.labels[:-1], "dealer"]
+    lines = [f"{cell:<6}" for cell in ["", "seat", *seats, "total"]]
+    for source, tally in study.side_by_side.items():
+        columns = [
+            ["losses", *(f"{count:,}" for count in [*tally.counts, tally.counts.sum()])],
+            ["share", *(f"{share:.2%}" for share in tally.shares), ""],
+            ["rate", *(f"{rate:.3%}" for rate in tally.rates), ""],
+        ]
+        if source == STATED:
+            columns.append(["exact", *(f"{p:.3%}" for p in study.exact.probabilities), ""])
+        widths = [max(map(len, column)) for column in columns]
+        block = [" ".join(map(str.rjust, row, widths)) for row in zip(*columns, strict=True)]
+        block.insert(0, f"{source}: {tally.trials:,}")
+        width = max(map(len, block))
+        lines = [f"{line} | {cell:<{width}}" for line, cell in zip(lines, block, strict=True)]
+    lines[0] = "hands" + lines[0][5:]
+    return [line.rstrip() for line in lines]
+
+
+def _rows(rows: Sequence[Sequence[str]]) -> str:
+    padded = [[f"{source:<16}", *cells] for source, *cells in rows]
+    text = tabulate(padded, tablefmt="plain", disable_numparse=True, preserve_whitespace=True)
+    return "\n".join(f"  {line}" for line in text.splitlines())
+
+
+def _fits(result: Fit) -> bool:
+    """Only a clear miss counts against a model, so that no verdict turns on p near 0.05."""
+    return evidence(result.log10_pvalue) != "clear"
+
+
+def _fit(source: str, result: Fit) -> list[str]:
+    return [
+        source,
+        "fits" if _fits(result) else "does not fit",
+        f"{abs(result.residuals).max():.1f} s.e. off at most",
+        f"chi-square {result.statistic:,.1f} on {result.df} df",
+        written_pvalue(result.log10_pvalue),
+    ]
+
+
+def _equality(source: str, result: Significance) -> list[str]:
+    return [
+        source,
+        {"clear": "no", "some": "probably not", None: "cannot tell"}[evidence(result.log10_pvalue)],
+        f"{result.method} {result.statistic:,.1f} on {result.df} df",
+        written_pvalue(result.log10_pvalue),
+    ]
+
+
+def _answer(result: Comparison) -> str:
+    sure, probable = ("yes", "probably") if result.difference > 0 else ("no", "probably not")
+    return {"clear": sure, "some": probable, None: "cannot tell"}[evidence(result.log10_pvalue)]
+
+
+def _differences(results: dict[str, Comparison], exact: float, decimals: int) -> str:
+    def points(value: float) -> str:
+        return f"{100 * value:+.{decimals}f}"
+
+    rows = [
+        [
+            source,
+            _answer(result),
+            f"{points(result.difference)} (95%: {points(result.low)} to {points(result.high)})",
+            written_pvalue(result.log10_pvalue),
+            "counts alone" if "conditional" in result.method else "with pair counts",
+        ]
+        for source, result in results.items()
+    ]
+    return _rows([*rows, [EXACT, "yes" if exact > 0 else "no", points(exact), "", ""]])
+
+
+def _conclusion(study: Study) -> str:
+    exact, names = study.exact, {STATED: "its stated rules", SCRIPT: "its script's behaviour"}
+    fitting = [names[source] for source, result in study.fits.items() if _fits(result)]
+    missing = [name for name in names.values() if name not in fitting]
+    origin = [f"matches {listed(fitting)}"] if fitting else []
+    origin += [f"does not follow from {listed(missing, 'or')}"] if missing else []
+    worst, chances = int(exact.probabilities.argmax()), exact.probabilities
+    return (
+        f"The post's table {listed(origin)}. Under the stated rules the dealer loses exactly "
+        f"{chances[-1]:.4%} of hands, {'more' if study.exact_dealer > 0 else 'no more'} than a "
+        f"fair {chances.mean():.4%}, and the worst place is {exact.seat_name(worst)}, with "
+        f"{chances[worst]:.4%}."
+    )

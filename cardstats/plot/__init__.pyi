@@ -1,0 +1,9 @@
+from .by_seat import residuals as residuals
+from .by_seat import seats as seats
+from .by_table import seat_map as seat_map
+from .by_table import sweep as sweep
+from .by_table import worst_seats as worst_seats
+from .publishing import preset as preset
+from .publishing import save as save
+from .travel import bubbling as bubbling
+from .travel import final_cards as final_cards

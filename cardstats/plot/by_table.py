@@ -1,0 +1,165 @@
+"""Figures of a sweep across table sizes."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.colors import CenteredNorm
+from matplotlib.ticker import MaxNLocator, PercentFormatter
+
+from cardstats.plot import canvas
+from cardstats.results.wording import EVENTS, Words, listed
+from cardstats.stats import spread
+
+MOST_STRETCHES = 4
+ANY_EVENT = Words("has the event", "have the event", "events")
+
+
+def sweep(rates: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
+    """Draw how unequal the seats are at each table size, with a line for each label.
+
+    Parameters
+    ----------
+    rates : DataFrame
+        From `cardstats.sweep`. Simulated tables get hollow markers.
+    ax : Axes, optional
+
+    Returns
+    -------
+    Axes
+
+    Examples
+    --------
+    >>> import cardstats as cs
+    >>> rates = cs.sweep({"stated rules": [cs.ChaseTheAce(n) for n in range(2, 8)]})
+    >>> sweep(rates).get_title().splitlines()[0]
+    'One seat loses from 9% to 13% more...'
+    """
+    summary, words = spread.worst_seats(rates), _words(rates)
+    ax = canvas.axes(ax)
+    size, entries = canvas.marker_size(ax, 1.5 * summary["players"].nunique()), []
+    for number, (label, tables) in enumerate(summary.groupby("label", sort=False, dropna=False)):
+        tables, style = tables.sort_values("players"), canvas.series(number, size)
+        (line,) = ax.plot(tables["players"], tables["excess"] - 1, **style)
+        rough = tables[~tables["exact"]]
+        ax.plot(rough["players"], rough["excess"] - 1, linestyle="", mfc="white", **style)
+        entries.append((line, str(label)))
+    if not summary["exact"].all():
+        (hollow,) = ax.plot([], [], "o", color=canvas.GREY, mfc="white", markersize=size)
+        entries.append((hollow, "simulated"))
+    ax.set_ylim(bottom=0)
+    canvas.percent_axis(ax, "Highest seat's rate\nabove a fair table's")
+    _players_axis(ax)
+    canvas.legend(ax, entries)
+    least, most = (f"{bound - 1:.0%}" for bound in summary["excess"].agg(["min", "max"]))
+    amount = most if least == most else f"from {least} to {most}"
+    canvas.title(ax, f"One seat {words.does} {amount} more often than is fair")
+    return ax
+
+
+def worst_seats(rates: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
+    """Draw which seat has the highest rate at each table size, with a row for each label.
+
+    Parameters
+    ----------
+    rates : DataFrame
+        From `cardstats.sweep`.
+    ax : Axes, optional
+
+    Returns
+    -------
+    Axes
+
+    Examples
+    --------
+    >>> import cardstats as cs
+    >>> rates = cs.sweep({"stated rules": [cs.ChaseTheAce(n) for n in range(2, 8)]})
+    >>> worst_seats(rates).get_title()
+    'The dealer loses most often with 2 to 5 players'
+    """
+    summary, words = spread.worst_seats(rates), _words(rates)
+    rows, labels = pd.factorize(summary["label"], use_na_sentinel=False)
+    clear, before = summary["clear"], summary["before_dealer"]
+    kinds: dict[str, Any] = {
+        "dealer": (clear & (before == 0), {"marker": "s", "color": canvas.DEALER}),
+        "second-to-last": (clear & (before == 1), {"marker": "o", "color": canvas.INK, "mfc": "w"}),
+        "an earlier seat": (clear & (before > 1), {"marker": "<", "color": canvas.COLOURS[1]}),
+        "tied or unclear": (~clear, {"marker": "x", "color": canvas.GREY}),
+    }
+    ax = canvas.axes(ax)
+    size, entries = canvas.marker_size(ax, np.ptp(summary["players"]) + 8), []
+    for name, (where, style) in kinds.items():
+        if where.any():
+            (marks,) = ax.plot(summary["players"][where], rows[where], ls="", ms=size, **style)
+            entries.append((marks, name))
+    ax.set_yticks(range(len(labels)), list(map(str, labels)), parse_math=False)
+    ax.set_ylim(len(labels) - 0.5, -0.5)
+    _players_axis(ax)
+    canvas.legend(ax, entries)
+    canvas.title(ax, _dealer_finding(summary, words))
+    return ax
+
+
+def seat_map(rates: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
+    """Draw every seat of every table against a fair table, and mark each table's highest.
+
+    Parameters
+    ----------
+    rates : DataFrame
+        From `cardstats.sweep`, with a single label.
+    ax : Axes, optional
+
+    Returns
+    -------
+    Axes
+
+    Examples
+    --------
+    >>> import cardstats as cs
+    >>> seat_map(cs.sweep({"two": cs.ChaseTheAce(2)})).get_title()
+    'The dealer loses most often with 2 players'
+    """
+    summary = spread.worst_seats(rates)
+    if summary["label"].nunique() > 1:
+        raise ValueError(f"rates must have one label, not {summary['label'].unique().tolist()}")
+    sizes = range(summary["players"].min(), summary["players"].max() + 1)
+    grid = rates.pivot(index="players", columns="seat", values="rate").reindex(sizes)
+    unfairness = grid.div(grid.mean(axis=1), axis=0) - 1
+    ax = canvas.axes(ax)
+    mesh = ax.pcolormesh(grid.columns, sizes, unfairness, cmap="PuOr_r", norm=CenteredNorm())
+    # Shades either side of fair look alike in greyscale, so a sign marks the side.
+    size = canvas.marker_size(ax, 2 * len(grid.columns))
+    row, column = np.nonzero(unfairness.to_numpy() < -spread.SAME_RATE)
+    (minus,) = ax.plot(column, row + sizes[0], "_", color=canvas.GREY, ms=size, mew=0.6)
+    clear = summary[summary["clear"]]
+    (dots,) = ax.plot(
+        clear["seat"], clear["players"], "o", color=canvas.INK, mec="w", mew=0.4, ms=size
+    )
+    ax.invert_yaxis()
+    ax.set(xlabel="Seat, in playing order (each row ends with the dealer)", ylabel="Players")
+    for axis in ax.xaxis, ax.yaxis:
+        axis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1, steps=[1, 2, 5, 10]))
+    canvas.colour_bar(ax, mesh, "Rate against a fair table", format=PercentFormatter(1))
+    canvas.legend(ax, [(dots, "highest"), (minus, "below fair")])
+    canvas.title(ax, _dealer_finding(summary, _words(rates)))
+    return ax
+
+
+def _words(rates: pd.DataFrame) -> Words:
+    return EVENTS.get(rates.attrs.get("event", "loses"), ANY_EVENT)
+
+
+def _players_axis(ax: Axes) -> None:
+    ax.set_xlabel("Players")
+    ax.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1, steps=[1, 2, 5, 10]))
+
+
+def _dealer_finding(summary: pd.DataFrame, words: Words) -> str:
+    cursed: Any = summary["players"][summary["clear"] & (summary["before_dealer"] == 0)]
+    sizes = np.sort(cursed.to_numpy())
+    stretches = np.split(sizes, np.flatnonzero(np.diff(sizes) > 1) + 1)
+    if len(sizes) and summary["label"].nunique() == 1 and len(stretches) <= MOST_STRETCHES:
+        spans = [f"{run[0]} to {run[-1]}" if len(run) > 1 else str(run[0]) for run in stretches]
+        return f"The dealer {words.does} most often with {listed(spans)} players"
+    return f"The dealer {words.does} most often at {len(sizes)} of these {len(summary)} tables"

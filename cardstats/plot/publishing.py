@@ -1,0 +1,83 @@
+"""Sizing figures for where they will appear, and writing them to files."""
+
+import io
+from contextlib import AbstractContextManager
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import matplotlib as mpl
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from cardstats import checks
+from cardstats.plot.presets import FORMATS, PRESETS
+
+# TrueType fonts stay editable in a PDF. With a fixed salt and no dates, files come out the same.
+SAVING: Any = {"pdf.fonttype": 42, "svg.fonttype": "none", "svg.hashsalt": "cardstats"}
+UNDATED = {"pdf": {"CreationDate": None}, "svg": {"Date": None}, "png": {}}
+
+
+def preset(name: str) -> AbstractContextManager[None]:
+    """Size the figures made inside a ``with`` block, and their text, for where they will appear.
+
+    Parameters
+    ----------
+    name : {"column", "page", "blog", "slides"}
+        A journal column (3.4 inches wide), a full page (7), a blog (7.5) or slides (13.33).
+
+    Examples
+    --------
+    >>> import cardstats as cs
+    >>> with preset("column"):
+    ...     ax = cs.plot.seats(cs.datasets.blog())
+    >>> float(ax.figure.get_figwidth())
+    3.4
+    """
+    width, height, text = PRESETS[checks.one_of("preset", name, list(PRESETS))]
+    return mpl.rc_context(
+        {
+            "figure.figsize": (width, height),
+            "font.size": text,
+            "lines.markersize": 0.55 * text,
+            "axes.linewidth": 0.07 * text,
+        }
+    )
+
+
+def save(figure: Figure | Axes, path: str | PathLike[str], *, dpi: float = 300) -> Path:
+    """Write a figure at its own size. The same figure always gives the same bytes.
+
+    Parameters
+    ----------
+    figure : Figure or Axes
+    path : path
+        Ending in ``.png``, ``.pdf`` or ``.svg``. Missing folders are made.
+    dpi : float, default 300
+        The resolution of a PNG.
+
+    Returns
+    -------
+    Path
+
+    Examples
+    --------
+    >>> import cardstats as cs
+    >>> save(cs.plot.seats(cs.datasets.blog()), "seats.pdf").name
+    'seats.pdf'
+    """
+    checks.instance("figure", figure, Figure, Axes)
+    path, whole = Path(path), figure.get_figure(root=True)
+    assert isinstance(whole, Figure)
+    kind = checks.one_of("the file's ending", path.suffix.lower().lstrip("."), FORMATS)
+    places = [(ax, ax.get_position(original=True), ax.get_in_layout()) for ax in whole.axes]
+    drawn = io.BytesIO()  # A figure that fails to draw must not cost the file that it replaces.
+    with mpl.rc_context(SAVING):
+        whole.savefig(drawn, format=kind, dpi=dpi, metadata=UNDATED[kind])
+    # The layout starts from where the axes were left, so put them back for the next time.
+    for ax, place, in_layout in places:
+        ax.set_position(place)
+        ax.set_in_layout(in_layout)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(drawn.getvalue())
+    return path

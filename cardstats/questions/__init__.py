@@ -1,0 +1,1 @@
+"""Questions about the games, put together from simulating, solving and testing."""

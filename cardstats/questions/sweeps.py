@@ -1,0 +1,78 @@
+"""The same question across many tables."""
+
+from collections.abc import Hashable, Iterable, Mapping
+from typing import Any
+
+import pandas as pd
+
+from cardstats import checks
+from cardstats.games.playable import Playable, Unsolvable, check_game
+from cardstats.progress import progress_bar
+from cardstats.running.seeds import seed_from
+from cardstats.running.simulation import simulate
+from cardstats.solving import solve
+from cardstats.stats.estimates import intervals
+
+DEFAULT_TRIALS = 10**6
+
+
+def sweep(
+    games: Mapping[Any, Iterable[Playable] | Playable],
+    trials: float | None = None,
+    *,
+    rng: Any = None,
+    progress: bool | None = None,
+) -> pd.DataFrame:
+    """Find every seat's rate in many games: solved where feasible, and otherwise simulated.
+
+    Parameters
+    ----------
+    games : mapping of label to games
+        Each label's games must differ in their number of players.
+    trials : int, optional
+        How many trials to simulate of each game that cannot be solved; a million by default.
+    rng, progress
+        As for `simulate`. ``attrs["seed"]`` records the seed.
+
+    Returns
+    -------
+    DataFrame
+        A row for each `label`, number of `players` and `seat`: its `rate`, the 95% limits `low`
+        and `high`, and whether it is `exact` (in which case the limits equal the rate).
+
+    Examples
+    --------
+    >>> import cardstats as cs
+    >>> rates = sweep({"stated rules": [cs.ChaseTheAce(n) for n in range(2, 8)]})
+    >>> cs.stats.worst_seats(rates).seat.tolist()
+    [1, 2, 3, 4, 4, 5]
+    """
+    if not isinstance(games, Mapping):
+        raise TypeError(f"games must be a dict of label: list of games, not {games!r:.80}")
+    todo: dict[tuple[Hashable, int], Playable] = {}
+    for label, group in games.items():
+        for game in group if isinstance(group, Iterable) else [group]:
+            check_game(game)
+            if (label, game.players) in todo:
+                raise ValueError(
+                    f"{label!r} has two games for {game.players} players; give each its own label"
+                )
+            todo[label, game.players] = game
+    if not todo:
+        raise ValueError("games must hold at least one game")
+    trials = DEFAULT_TRIALS if trials is None else trials
+    trials = checks.whole("trials", trials, 1, checks.MOST_TRIALS // len(todo))
+    seed, rows = seed_from(rng), []
+    with progress_bar(progress, iterable=todo.items(), unit=" games") as bar:
+        for number, ((label, players), game) in enumerate(bar):
+            try:
+                found = [(p, p, p, True) for p in solve(game).probabilities]
+            except Unsolvable:
+                # Each game has trials of its own, so that their errors are independent.
+                tally = simulate(game, trials, rng=seed, start=number * trials, progress=False)
+                found = [(p, low, high, False) for p, low, high in intervals(tally).to_numpy()]
+            rows += [(label, players, seat, *row) for seat, row in enumerate(found)]
+    frame = pd.DataFrame(rows, columns=["label", "players", "seat", "rate", "low", "high", "exact"])
+    events = {game.event for game in todo.values()}
+    frame.attrs.update(seed=seed, event=events.pop() if len(events) == 1 else None)
+    return frame

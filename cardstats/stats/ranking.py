@@ -1,0 +1,132 @@
+"""Comparisons that stay valid when the seats are chosen by looking at the counts."""
+
+from dataclasses import dataclass
+from itertools import combinations
+from math import log10
+
+import numpy as np
+import pandas as pd
+
+from cardstats import checks
+from cardstats.results.tally import Tally
+from cardstats.results.wording import listed
+from cardstats.stats.differences import between, denominator
+from cardstats.stats.verdicts import Significance, as_pvalue, written_pvalue
+
+MOST_LISTED = 6
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Highest(Significance):
+    """The `candidates` for the highest seat, and the `leader` in the counts.
+
+    The statistic and p-value are those of the leader against its closest rival.
+    """
+
+    candidates: tuple[int, ...]
+    leader: int
+
+
+def pairwise(tally: Tally, *, confidence_level: float = 0.95) -> pd.DataFrame:
+    """Compare every pair of seats, correcting for the number of pairs.
+
+    Parameters
+    ----------
+    tally : Tally
+    confidence_level : float, default 0.95
+
+    Returns
+    -------
+    DataFrame
+        A row for each pair `a`, `b`: the `difference` with simultaneous limits `low` and `high`
+        (Bonferroni), the `pvalue` and `log10_pvalue` after Holm's correction, whether that is
+        `significant`, and the `raw_pvalue` before it. ``attrs["method"]`` names the test.
+
+    Examples
+    --------
+    >>> import cardstats as cs
+    >>> pairwise(cs.datasets.blog()).query("not significant")[["a", "b"]].values.tolist()
+    [[7, 9], [8, 9]]
+    """
+    checks.instance("tally", tally, Tally)
+    alpha = 1 - checks.level("confidence_level", confidence_level)
+    pairs, seats = list(combinations(range(tally.players), 2)), tally.seat_index()
+    contests = [between(tally, a, b) for a, b in pairs]
+    out_of = denominator(tally)
+    frame = pd.DataFrame(
+        [
+            (seats[a], seats[b], *contest.interval(out_of, alpha / len(pairs)))
+            for (a, b), contest in zip(pairs, contests, strict=True)
+        ],
+        columns=["a", "b", "difference", "low", "high"],
+    )
+    raw = np.array([contest.log10_pvalue() for contest in contests])
+    # Holm's step-down rule, on logarithms because these p-values can underflow.
+    order, adjusted = raw.argsort(), np.empty_like(raw)
+    steps = raw[order] + np.log10(np.arange(len(raw), 0, -1))
+    adjusted[order] = np.maximum.accumulate(steps).clip(max=0)
+    frame["pvalue"], frame["log10_pvalue"] = list(map(as_pvalue, adjusted)), adjusted
+    frame["significant"] = adjusted < log10(alpha)
+    frame["raw_pvalue"] = list(map(as_pvalue, raw))
+    frame.attrs["method"] = f"{contests[0].method}, with Holm's correction"
+    return frame
+
+
+def highest_seat(tally: Tally, *, confidence_level: float = 0.95) -> Highest:
+    """Find the seats that could have the highest rate.
+
+    The seat with the highest count stands alone if it beats every other in an uncorrected
+    two-sided test. Otherwise a seat is ruled out only if another beats it after a correction for
+    all its rivals. Each route wrongly drops the true highest seat at most about half as often as
+    the confidence level allows.
+
+    Parameters
+    ----------
+    tally : Tally
+    confidence_level : float, default 0.95
+
+    Returns
+    -------
+    Highest
+
+    Examples
+    --------
+    >>> import cardstats as cs
+    >>> highest_seat(cs.Tally.from_counts([10, 48, 51], trials=100)).candidates
+    (1, 2)
+    """
+    checks.instance("tally", tally, Tally)
+    alpha = 1 - checks.level("confidence_level", confidence_level)
+    seats, counts = range(tally.players), tally.counts
+    leader = int(counts.argmax())
+    closest = max(
+        (between(tally, leader, seat) for seat in seats if seat != leader),
+        key=lambda contest: contest.log10_pvalue(),
+    )
+    log10_p, corrected = closest.log10_pvalue(), log10(alpha / (tally.players - 1))
+
+    def beaten(seat: int) -> bool:
+        ahead = (rival for rival in seats if counts[rival] > counts[seat])
+        return any(between(tally, rival, seat).log10_pvalue() < corrected for rival in ahead)
+
+    alone = log10_p < log10(alpha)
+    candidates = (leader,) if alone else tuple(seat for seat in seats if not beaten(seat))
+    if len(candidates) == tally.players:
+        names = "any seat"
+    elif len(candidates) > MOST_LISTED:
+        names = f"any of {len(candidates)} seats"
+    else:
+        names = listed([tally.seat_name(seat) for seat in candidates], "or")
+    does = tally.words.does if alone else f"could be the one that {tally.words.does}"
+    return Highest(
+        statistic=closest.statistic(),
+        df=1,
+        log10_pvalue=log10_p,
+        method=f"{closest.method}s, allowing for selection",
+        candidates=candidates,
+        leader=leader,
+        sentence=(
+            f"With {100 * confidence_level:g}% confidence, {names} {does} most often (the highest "
+            f"count against its closest rival: {closest.method}, {written_pvalue(log10_p)})."
+        ),
+    )

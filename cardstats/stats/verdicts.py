@@ -1,0 +1,87 @@
+"""Test results, which print as a sentence."""
+
+import sys
+from dataclasses import dataclass, field
+from html import escape
+from math import floor, isinf, log
+
+from cardstats.results.values import ArrayValue
+
+CLEAR = 0.001
+CONVENTIONAL = 0.05
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Verdict(ArrayValue):
+    """A finding that prints as a sentence, in a terminal or a notebook."""
+
+    sentence: str = field(repr=False)
+
+    def __str__(self) -> str:
+        return self.sentence
+
+    def _repr_html_(self) -> str:
+        return f"<p>{escape(self.sentence)}</p>"
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Significance(Verdict):
+    """The result of a test.
+
+    Attributes
+    ----------
+    statistic : float
+        The test statistic, on the chi-square scale unless the test says otherwise.
+    df : int
+        Its degrees of freedom.
+    pvalue : float
+        Too small a value is rounded up to the smallest float, about 2e-308. It is 0 only for
+        counts that are impossible.
+    log10_pvalue : float
+        The p-value's logarithm, however small.
+    method : str
+        The test that was chosen.
+    """
+
+    statistic: float
+    df: int
+    pvalue: float = field(init=False)
+    log10_pvalue: float
+    method: str
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "pvalue", as_pvalue(self.log10_pvalue))
+
+
+def as_log10(natural: float) -> float:
+    """Change a logarithm's base to 10."""
+    return float(natural / log(10))
+
+
+def as_pvalue(log10_pvalue: float) -> float:
+    """Undo the logarithm, without letting a possible result underflow to 0."""
+    return 0.0 if isinf(log10_pvalue) else max(10**log10_pvalue, sys.float_info.min)
+
+
+def written_pvalue(log10_pvalue: float) -> str:
+    """Write ``p = 0.0446`` or ``p = 8e-47711``."""
+    if isinf(log10_pvalue):
+        return "no p-value: that is impossible"
+    if log10_pvalue > -4:
+        return f"p = {10**log10_pvalue:.3g}"
+    exponent = floor(log10_pvalue)
+    leading = round(10 ** (log10_pvalue - exponent))
+    return f"p = {leading}e{exponent}" if leading < 10 else f"p = 1e{exponent + 1}"
+
+
+def evidence(log10_pvalue: float, alpha: float = CONVENTIONAL) -> str | None:
+    """Grade a p-value as ``"clear"`` or ``"some"`` evidence, or None if it is above `alpha`."""
+    pvalue = 10**log10_pvalue
+    return None if pvalue >= alpha else "clear" if pvalue < CLEAR else "some"
+
+
+def in_points(difference: float, low: float, high: float, level: float) -> tuple[str, str]:
+    """Write a difference and its interval in percentage points, to the digits that matter."""
+    decimals = max(1, 1 - floor(log(max(100 * (high - low), 1e-12), 10)))
+    gap, least, most = (f"{100 * value:+.{decimals}f}" for value in (difference, low, high))
+    return f"{gap} percentage points", f"{100 * level:g}% interval {least} to {most}"
