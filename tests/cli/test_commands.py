@@ -1,0 +1,84 @@
+import json
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+import cardstats as cs
+
+
+def test_reproduce_finds_the_studys_facts_on_one_screen(command):
+    status, out, _ = command("reproduce --out study")
+    lines = out.splitlines()
+    assert status == 0
+    assert len(lines) <= 42
+    assert max(map(len, lines)) <= 100
+    text = " ".join(out.split())
+    assert "matches its script's behaviour and does not follow from its stated rules" in text
+    assert "the post probably +0.033 (95%: +0.001 to +0.065) p = 0.0446" in text
+    assert "the worst place is seat 8, with 13.1643%" in text
+    table = pd.read_csv("study/curse_table.csv")
+    assert table.post_losses.tolist() == cs.datasets.blog().counts.tolist()
+    assert (
+        table.stated_losses.tolist() == cs.simulate(cs.ChaseTheAce(), 1e7, rng=2015).counts.tolist()
+    )
+    assert len(list(Path("study").glob("*.png"))) == 3
+
+
+def test_verdicts_follow_the_numbers_when_hands_are_few(command):
+    _, out, _ = command("reproduce --hands 12 --format svg --preset column")
+    assert "stated rules cannot tell" in " ".join(out.split())
+
+
+def test_options_mirror_the_games_fields(command):
+    _, out, _ = command(
+        "simulate chase-the-ace -n 1,000 --seed 3 --start 1e3 --players 3 --threshold 4,5,6 "
+        "--keep-equal --king-blocks --deck-king-blocks --ties last --ranks 10 --suits 2 --json"
+    )
+    strategy = cs.Threshold([4, 5, 6], keep_equal=True)
+    game = cs.ChaseTheAce.cuckoo(3, strategy=strategy, ties="last", deck=cs.Deck(10, 2))
+    tally, printed = cs.simulate(game, 1000, rng=3, start=1000), json.loads(out)
+    assert printed["joint"] == tally.joint.tolist()
+    assert printed["rates"] == tally.rates.tolist()
+    assert (printed["seed"], printed["runs"], printed["game"]) == (3, [[3, 1000, 2000]], str(game))
+
+
+def test_simulate_prints_its_seed_and_verdicts(command):
+    _, out, _ = command("simulate blog-script -n 1e5 --seed 7")
+    assert "Losses in 100,000 hands of BlogScript(), seed 7" in out
+    assert "Cochran's Q" in out
+
+
+def test_solve_prints_fractions_and_pairs(command):
+    assert "619/1275" in command("solve chase-the-ace --players 2 --fractions --joint")[1]
+    printed = json.loads(command("solve chase-the-ace --players 2 --fractions --json")[1])
+    assert printed["fractions"] == ["619/1275", "9629/16575"]
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("simulate chase-the-ace --players 1", "players"),
+        ("simulate chase-the-ace --ranks 5 --suits 2", "need at least 11 cards"),
+        ("simulate chase-the-ace -n 0", "trials"),
+        ("simulate chase-the-ace -n 2.5", "not 2.5"),
+        ("simulate chase-the-ace -n 1,5", "'1,5' is not a number"),
+        ("simulate chase-the-ace -n nan", "trials"),
+        ("simulate chase-the-ace -n 1e999999", "trials"),
+        ("simulate chase-the-ace --threshold 6,7", "lists 2 seats"),
+        ("simulate chase-the-ace --threshold low", "threshold"),
+        ("simulate chase-the-ace --ties split", "ties"),
+        ("simulate poker", "poker"),
+        ("simulate blog-script --players 4", "--players"),
+        ("solve blog-script", "use simulate"),
+        ("reproduce --hands 0", "hands"),
+        ("reproduce --seed -1", "seed"),
+        ("reproduce --hands 1e15 --out file", "cannot write to --out file"),
+        ("reproduce --hands 1e15 --out file/inside", "cannot write to --out file/inside"),
+    ],
+)
+def test_a_mistake_gets_one_line_and_status_2(command, line, message):
+    Path("file").touch()
+    status, out, err = command(line)
+    assert (status, out, err.count("\n")) == (2, "", 1)
+    assert message in err

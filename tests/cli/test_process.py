@@ -1,0 +1,67 @@
+"""What shows only in a process of its own."""
+
+import os
+import shutil
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import cardstats as cs
+from tests.cli.running import run
+
+
+@pytest.mark.parametrize("line", ["--help", "simulate chase-the-ace --help", "reproduce --help"])
+def test_help_loads_no_heavy_library(line):
+    done = run(line, env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"})
+    loaded = {row.split("|")[-1].strip().split(".")[0] for row in done.stderr.splitlines()}
+    assert done.stdout.startswith("Usage: cardstats")
+    assert "click" in loaded
+    assert not loaded & {"numpy", "numba", "scipy", "pandas", "matplotlib", "pydantic"}
+
+
+def test_ctrl_c_ends_a_run_that_would_take_years():
+    script = (
+        "import sys, threading, cardstats as cs; from cardstats.cli.main import main;"
+        "cs.simulate(cs.ChaseTheAce(), 1);"
+        "threading.Timer(0.3, print, ['playing'], {'flush': True}).start();"
+        "sys.argv[1:] = 'simulate chase-the-ace -n 1e17'.split(); main()"
+    )
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    # A test runner started in the background ignores SIGINT, and children would inherit that.
+    restore = {"preexec_fn": lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)}
+    with subprocess.Popen([sys.executable, "-c", script], **pipes, **restore) as process:
+        try:
+            process.stdout.readline()
+            process.send_signal(signal.SIGINT)
+            _, err = process.communicate(timeout=60)
+        finally:
+            process.kill()
+    assert (process.returncode, err.strip()) == (-signal.SIGINT, "Interrupted.")
+
+
+def test_kernels_run_where_no_cache_can_be_written():
+    Path("file").touch()  # Nothing can be made inside a file, even by root.
+    nowhere = str(Path("file/home").absolute())
+    homes = dict.fromkeys(["HOME", "XDG_CACHE_HOME", "NUMBA_CACHE_DIR"], nowhere)
+    done = run("simulate chase-the-ace -n 1000 --seed 1 --json", env=os.environ | homes)
+    assert done.stderr == ""
+    assert str(cs.simulate(cs.ChaseTheAce(), 1000, rng=1).counts.tolist()) in done.stdout
+
+
+def test_a_cached_kernel_follows_an_edit_in_another_file():
+    ignored = shutil.ignore_patterns("__pycache__")
+    shutil.copytree(Path(cs.__file__).parent, "cardstats", ignore=ignored)
+    script = "from cardstats.streams.rows import block_of; print(block_of(1, 2, 3, 4))"
+
+    def block():
+        env = os.environ | {"NUMBA_CACHE_DIR": "cache"}
+        return subprocess.check_output([sys.executable, "-B", "-c", script], env=env)
+
+    before = block()
+    assert list(Path("cache").rglob("*.nbc"))
+    source = Path("cardstats/streams/philox.py")
+    source.write_text(source.read_text().replace("0xD2511F53", "0xD2511F55"))
+    assert block() != before

@@ -1,0 +1,45 @@
+"""Random games for the property tests."""
+
+import numpy as np
+from hypothesis import strategies as st
+
+import cardstats as cs
+
+seeds = st.integers(0, 2**64 - 1)
+starts = st.sampled_from([0, 2040, 2**32 - 5, 10**15 + 1]) | st.integers(0, 10**16)
+
+
+@st.composite
+def decks(draw, ranks=26, suits=16, fewest_cards=3):
+    deck_ranks = draw(st.integers(2, ranks))
+    fewest_suits = -(-fewest_cards // deck_ranks)
+    return cs.Deck(deck_ranks, draw(st.integers(fewest_suits, min(suits, 208 // deck_ranks))))
+
+
+@st.composite
+def hands(draw, players=51, ranks=26, suits=16, mixed=True, every_size=False):
+    deck = draw(decks(ranks, suits))
+    size = draw(st.integers(2, min(players, deck.size - 1)))
+    rng = np.random.default_rng(draw(st.integers(0, 10**6)))
+    kind = draw(st.sampled_from(["threshold", "by seat", "table"] + ["mixed"] * mixed))
+    if kind == "threshold" or (kind == "by seat" and every_size):
+        strategy = cs.Threshold(draw(st.integers(0, deck.ranks)), draw(st.booleans()))
+    elif kind == "by seat":
+        strategy = cs.Threshold(rng.integers(0, deck.ranks + 1, size), draw(st.booleans()))
+    else:
+        tables = {}
+        for seats in range(2 if every_size else size, size + 1):
+            shape = (seats, deck.ranks + 1, deck.ranks)
+            tables[seats] = rng.integers(0, 2, shape).astype(float)
+            if kind == "mixed":
+                mixing = rng.random(seats) < 0.6
+                tables[seats][mixing] = (rng.integers(0, 9, shape) / 8)[mixing]
+        strategy = cs.Strategy(tables)
+    return cs.ChaseTheAce(
+        size,
+        strategy=strategy,
+        deck=deck,
+        king_blocks=draw(st.booleans()),
+        deck_king_blocks=draw(st.booleans()),
+        ties=draw(st.sampled_from(["all", "first", "last"])),
+    )

@@ -1,0 +1,58 @@
+import numpy as np
+import pytest
+from scipy.special import betaln
+
+import cardstats as cs
+from cardstats.stats import sequences
+from tests.expecting import assert_at_most, assert_rates, reference
+
+
+def test_the_worst_seat_depends_on_the_size_of_the_table():
+    rates = cs.sweep({"stated": [cs.ChaseTheAce(n) for n in (2, 5, 6, 25, 26)]})
+    assert list(rates) == ["label", "players", "seat", "rate", "low", "high", "exact"]
+    worst = cs.stats.worst_seats(rates)
+    assert worst.before_dealer.tolist() == [0, 0, 1, 1, 0]
+    assert (worst.clear & worst.exact).all()
+
+
+def test_a_sweep_simulates_only_what_it_cannot_solve():
+    games = {"script": cs.BlogScript(), "stated": [cs.ChaseTheAce(10)]}
+    rates = cs.sweep(games, 1e6, rng=1)
+    script, stated = (rates[rates.label == label] for label in games)
+    assert (stated.exact & (stated.low == stated.high)).all()
+    assert (~script.exact & (script.low < script.rate) & (script.rate < script.high)).all()
+    assert_rates(script.rate.to_numpy() * 1e6, 1e6, reference("blog_script").losses / 2e9)
+    assert rates.equals(cs.sweep(games, 1e6, rng=rates.attrs["seed"]))
+
+
+def test_a_fair_table_has_no_clear_worst_seat():
+    rates = cs.sweep({"fair": cs.ChaseTheAce(6, strategy=cs.Threshold(0))})
+    assert not cs.stats.worst_seats(rates).clear.any()
+
+
+def test_a_label_cannot_hold_two_games_of_one_size():
+    with pytest.raises(ValueError, match="two games for 3 players"):
+        cs.sweep({"both": [cs.ChaseTheAce(3), cs.ChaseTheAce.cuckoo(3)]})
+
+
+def test_settle_names_the_worse_seat_with_a_valid_interval():
+    game = cs.ChaseTheAce(10)
+    true = np.subtract(*cs.solve(game).probabilities[[2, 9]])
+    runs = [cs.settle(game, 2, -1, rng=seed) for seed in range(100)]
+    assert_at_most([run.higher != 9 or not run.low <= true <= run.high for run in runs], 0.05)
+    assert runs[0].tally == cs.simulate(game, runs[0].trials, rng=0)
+
+
+def test_undecided_is_not_equal():
+    result = cs.settle(cs.ChaseTheAce(10), 8, 9, max_trials=100, rng=1)
+    assert (result.higher, result.trials) == (None, 100)
+    assert result.low < 0 < result.high
+    assert "undecided" in str(result)
+
+
+@pytest.mark.parametrize(("count", "trials"), [(7, 20), (20, 20), (3 * 10**6, 7 * 10**6)])
+def test_the_sequence_ends_where_the_martingale_reaches_its_bound(count, trials):
+    low, _ = sequences._chances_left(count, trials, 50, 0.05)
+    mixture = betaln(count + 50, trials - count + 50) - betaln(50, 50)
+    likelihood = count * np.log(low) + (trials - count) * np.log1p(-low)
+    assert mixture - likelihood == pytest.approx(np.log(20), abs=1e-3)

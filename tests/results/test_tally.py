@@ -1,0 +1,91 @@
+import pickle
+
+import numpy as np
+import pytest
+
+import cardstats as cs
+
+GAME = cs.ChaseTheAce(3)
+
+
+def test_rates_are_per_hand_and_shares_are_of_all_losses():
+    blog = cs.datasets.blog()
+    assert (blog.rates[-1], blog.shares[-1]) == (1325231 / 10**7, 1325231 / 11996760)
+    assert blog.joint is None
+    assert list(blog.to_frame()) == ["count", "share", "rate"]
+
+
+def test_without_trials_there_are_shares_but_no_rates():
+    tally = cs.Tally.from_counts([1, 3])
+    assert list(tally.to_frame()) == ["count", "share"]
+    assert "unknown" in str(tally)
+    with pytest.raises(ValueError, match="rates are unknown"):
+        _ = tally.rates
+
+
+@pytest.mark.parametrize("result", [cs.simulate(GAME, 100, rng=1), cs.solve(GAME, joint=True)])
+def test_results_are_immutable_values(result):
+    copy = pickle.loads(pickle.dumps(result))
+    assert copy == result
+    assert hash(copy) == hash(result)
+    assert copy != cs.simulate(GAME, 100, rng=2)
+    for array in result.joint, copy.joint:
+        with pytest.raises(ValueError, match="read-only"):
+            array[0, 0] = 0
+
+
+def test_sums_keep_track_of_seeds_and_trials():
+    a, b, c = (cs.simulate(GAME, 10, rng=seed, start=at) for seed, at in [(1, 0), (1, 10), (2, 0)])
+    assert ((b + a).runs, (b + a).seed) == (((1, 0, 20),), 1)
+    assert sum([a, b, c]).runs == ((1, 0, 20), (2, 0, 10))
+    assert (a + c).seed is None
+    np.testing.assert_array_equal((a + c).joint, a.joint + c.joint)
+
+
+def test_a_sum_knows_only_what_both_sides_know():
+    total = cs.Tally.from_counts([1, 2], 3, joint=[[1, 0], [0, 2]]) + cs.Tally.from_counts([4, 4])
+    assert (total.counts.tolist(), total.trials, total.joint) == ([5, 6], None, None)
+
+
+@pytest.mark.parametrize(
+    ("other", "message"),
+    [
+        (cs.simulate(GAME, 10, rng=1, start=9), "share trials 9 to 9 of seed 1"),
+        (cs.simulate(cs.ChaseTheAce.cuckoo(3), 10, rng=2), "different games"),
+        (cs.Tally.from_counts([1, 2, 3]), "different games"),
+    ],
+)
+def test_sums_refuse_shared_trials_and_other_games(other, message):
+    with pytest.raises(ValueError, match=message):
+        cs.simulate(GAME, 10, rng=1) + other
+
+
+@pytest.mark.parametrize(
+    ("counts", "options", "message"),
+    [
+        ([1, -2], {}, r"counts\[1\] .* not -2"),
+        ([1, 2.5], {}, r"counts\[1\] .* not 2.5"),
+        ([1, np.nan], {}, r"counts\[1\] .* not nan"),
+        ([1], {}, "number of counts"),
+        ([[1, 2]], {}, "must be a list"),
+        ([5, 1], {"trials": 4}, "more than the 4 trials"),
+        ([1, 1], {"labels": ["A", "A"]}, "different names"),
+        ([1, 1], {"joint": [[1, 0], [0, 2]]}, "diagonal"),
+        ([1, 1], {"joint": [[1, 1], [0, 1]]}, "symmetric"),
+        ([1, 3], {"joint": [[1, 2], [2, 3]]}, "outnumber"),
+        ([3, 3], {"trials": 4, "joint": [[3, 1], [1, 3]]}, "more than the 4 trials"),
+        ([2, 2, 2], {"trials": 9, "joint": [[2, 2, 2], [2, 2, 0], [2, 0, 2]]}, "contradicts"),
+        ([2, 2, 2], {"trials": 4, "joint": np.diag([2, 2, 2])}, "contradicts"),
+    ],
+)
+def test_impossible_counts_are_refused(counts, options, message):
+    with pytest.raises(ValueError, match=message):
+        cs.Tally.from_counts(counts, **options)
+
+
+def test_labels_stay_text_in_a_notebook():
+    tally = cs.Tally.from_counts([40, 2], 50, labels=["<b>&", "007"])
+    for shown in tally, cs.stats.compare(tally, 0, 1):
+        assert "&lt;b&gt;&amp;" in shown._repr_html_()
+        assert "<b>" not in shown._repr_html_()
+        assert "007" in shown._repr_html_()

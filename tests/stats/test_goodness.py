@@ -1,0 +1,67 @@
+import numpy as np
+import pytest
+import scipy.stats
+
+import cardstats as cs
+from cardstats.stats import fit
+
+BLOG = cs.datasets.blog()
+STATED = cs.ChaseTheAce(10)
+UNTIED = cs.ChaseTheAce(4, ties="first")
+
+
+def test_the_post_misses_its_rules_by_47_standard_errors():
+    for model in cs.solve(STATED, joint=True), cs.simulate(STATED, 5e8, rng=1):
+        result = fit(BLOG, model)
+        assert result.df == 10
+        assert result.statistic == pytest.approx(7700, rel=0.03)
+        assert result.residuals.min() == pytest.approx(-47, abs=1)
+
+
+def test_without_ties_the_fit_is_pearsons_with_one_degree_fewer():
+    tally, exact = cs.simulate(UNTIED, 5000, rng=1), cs.solve(UNTIED)
+    result, textbook = fit(tally, exact), scipy.stats.chisquare(tally.counts, 5000 * exact.shares)
+    assert result.df == 3
+    assert (result.statistic, result.pvalue) == pytest.approx(tuple(textbook))
+
+
+def test_two_untied_tallies_get_the_contingency_test():
+    a, b = cs.simulate(UNTIED, 5000, rng=1), cs.simulate(UNTIED, 3000, rng=2)
+    textbook = scipy.stats.chi2_contingency([a.counts, b.counts])
+    assert fit(a, b).pvalue == pytest.approx(textbook.pvalue)
+
+
+def test_with_no_pair_counts_anywhere_shares_are_compared_and_it_says_so():
+    result = fit(BLOG, cs.solve(STATED))
+    assert result.df == 9
+    assert "shares" in result.method
+    assert "joint=True" in str(result)
+
+
+@pytest.mark.parametrize("model", [cs.solve(UNTIED), cs.simulate(UNTIED, 1e5, rng=1)])
+def test_more_losses_than_the_model_allows_are_impossible_not_a_perfect_fit(model):
+    inflated = cs.Tally.from_counts((model.shares * 1e5).round() + 500, 1e5)
+    result = fit(inflated, model)
+    assert result.pvalue == 0
+    assert "impossible" in str(result)
+
+
+def test_a_loss_at_a_seat_that_cannot_lose_is_impossible():
+    result = fit(cs.Tally.from_counts([1, 10**9], 10**9 + 1), cs.Chances(np.array([0.0, 1.0])))
+    assert result.pvalue == 0
+    assert result.residuals[0] == np.inf
+
+
+def test_a_dozen_hands_can_still_refute_a_model():
+    streak = cs.Tally.from_counts([0] * 9 + [12], 12)
+    assert fit(streak, cs.solve(STATED, joint=True)).pvalue < 1e-9
+
+
+def test_tallies_that_share_trials_are_refused():
+    with pytest.raises(ValueError, match="share trials"):
+        fit(cs.simulate(STATED, 100, rng=1), cs.simulate(cs.BlogScript(), 1000, rng=1))
+
+
+def test_a_model_of_another_table_is_refused():
+    with pytest.raises(ValueError, match=r"10 seats.* at 4"):
+        fit(BLOG, cs.solve(UNTIED))
