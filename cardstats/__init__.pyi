@@ -17,3 +17,4 @@ from .results.tally import Tally as Tally
 from .running.simulation import replay as replay
 from .running.simulation import simulate as simulate
 from .solving import solve as solve
+from .games.old_maid.rules import OldMaid as OldMaid

@@ -45,5 +45,9 @@ def kernel(function: Callable[..., Any], **options: Any) -> Any:
 
 
 def inlined(function: Callable[..., Any]) -> Any:
-    """Compile `function` into its callers, so that a loop that calls it can be vectorised."""
-    return kernel(function, forceinline=True)
+    """Compile `function`, which may make no arrays, into its callers.
+
+    A loop that calls it can then be vectorised. It also skips numba's reference counting, whose
+    atomic operations on every row that is passed or sliced can cost more than the row's own loop.
+    """
+    return kernel(function, forceinline=True, _nrt=False)

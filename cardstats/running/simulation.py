@@ -1,7 +1,5 @@
 """`simulate` and `replay`."""
 
-import os
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing
 from typing import Any
 
@@ -14,6 +12,7 @@ from cardstats.results.runs import MOST_SEED, Run
 from cardstats.results.tally import Tally, added_histograms
 from cardstats.running.blocks import played_blocks
 from cardstats.running.seeds import seed_from
+from cardstats.threads import cores, thread_pool
 
 MOST_WORKERS = 4096
 BLOCK_SECONDS = 0.05
@@ -69,8 +68,7 @@ def simulate(
     with ExitStack() as stack:
         unit = f" {game.trial_name}s"
         bar = stack.enter_context(progress_bar(progress, total=trials, unit=unit, unit_scale=True))
-        executor = ThreadPoolExecutor(workers)
-        stack.callback(executor.shutdown, wait=False)  # Ctrl-C must not wait for a compilation.
+        executor = stack.enter_context(thread_pool(workers))
         todo = range(start, start + trials)
         blocks = played_blocks(game, seed, todo, executor, 2 * workers, BLOCK_SECONDS)
         for stop, counted in stack.enter_context(closing(blocks)):
@@ -82,11 +80,6 @@ def simulate(
             bar.update(stop - start - bar.n)
     runs = (Run(seed, start, start + trials),)
     return Tally(joint.diagonal(), trials, joint, game=game, runs=runs, lengths=lengths)
-
-
-def cores() -> int:
-    """Count the cores that this process may use, which a scheduler may have limited."""
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def replay(game: Playable, seed: int, trial: int) -> Replay:

@@ -33,10 +33,10 @@ def new_cards(count: int) -> ndarray:
 @kernel
 def new_words() -> ndarray:
     """Make four rows for a block of words. 64 bits each saves narrowing and widening them."""
-    return new_rows(4 * 8).ravel().view(np.uint64).reshape(4, LANES)
+    return new_rows(4 * 8).reshape(-1).view(np.uint64).reshape(4, LANES)
 
 
-@kernel
+@inlined
 def number_lanes(trials: ndarray, first: int, step: int) -> None:
     """Give the lanes the trials `first`, `first` + `step`, and so on."""
     for lane in range(len(trials)):
@@ -55,19 +55,19 @@ def block_of(seed: int, trial: int, stage: int, use: int) -> tuple[int, int, int
     return a, b, c, d
 
 
-@kernel
+@inlined
 def fill_words(
     seed: int, trials: ndarray, stage: int, purpose: int, block: int, words: ndarray
 ) -> None:
     """Write each lane's block into four rows. Only the low half of each entry is the word."""
-    flat = words.ravel()  # Rows a constant distance apart provably cannot overlap.
+    flat = words.reshape(-1)  # Rows a constant distance apart provably cannot overlap.
     for lane in range(len(trials)):
         four = block_of(seed, trials[lane], stage, purpose + (block << 8))
         for place in range(4):
             flat[place * LANES + lane] = four[place]
 
 
-@kernel
+@inlined
 def fair_word(seed: int, trial: int, stage: int, purpose: int, number: int, outcomes: int) -> int:
     """Return the first attempt at a word that is accepted for a draw among `outcomes`."""
     use = purpose + (number // 4 << 8)
@@ -87,7 +87,7 @@ def _split(word: int, sizes: tuple[int, int, int], rows: ndarray, lane: int) -> 
     return uint64(word & LOW_HALF)
 
 
-@kernel
+@inlined
 def _split_row(words: ndarray, sizes: tuple[int, int, int], rows: ndarray) -> int:
     """Split a row of words, and return the least that is left of any."""
     least = uint64(LOW_HALF)
@@ -96,13 +96,13 @@ def _split_row(words: ndarray, sizes: tuple[int, int, int], rows: ndarray) -> in
     return least
 
 
-@kernel
+@inlined
 def _step_over(card: ndarray, taken: ndarray, lanes: int) -> None:
     for lane in range(lanes):
         card[lane] = uint8(card[lane] + uint8(card[lane] >= taken[lane]))
 
 
-@kernel
+@inlined
 def deal(
     seed: int, trials: ndarray, stage: int, pack: int, count: int, cards: ndarray, words: ndarray
 ) -> None:
@@ -118,7 +118,7 @@ def deal(
         left, wanted = pack - first, count - first
         sizes = (left, left - 1 if wanted > 1 else 1, left - 2 if wanted > 2 else 1)
         outcomes = sizes[0] * sizes[1] * sizes[2]
-        row, rows, fair = words[number % 4, :lanes], cards[first:].ravel(), uint64(WORD % outcomes)
+        row, rows, fair = words[number % 4, :lanes], cards[first:].reshape(-1), uint64(WORD % outcomes)
         # Few rows hold a rejected word, so the vector loop only notes whether this one does.
         if _split_row(row, sizes, rows) < fair:
             for lane in range(lanes):
@@ -130,7 +130,7 @@ def deal(
             _step_over(cards[later], cards[earlier], lanes)
 
 
-@kernel
+@inlined
 def to_ranks(cards: ndarray, suits: int, lanes: int) -> None:
     """Turn rows of card numbers into ranks."""
     # Vectors have no division, nor any multiplication of bytes. So take two lanes as one 16-bit

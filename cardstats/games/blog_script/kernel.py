@@ -3,7 +3,7 @@
 import numpy as np
 from numpy import ndarray
 
-from cardstats.compiling import kernel
+from cardstats.compiling import inlined, kernel
 from cardstats.games.blog_script.rules import CHAIN, COUNTED, STATED_RULES, UNCOUNTED, WARM_UP
 from cardstats.games.chase_the_ace.kernel import (
     NO_HAND,
@@ -19,9 +19,9 @@ from cardstats.games.chase_the_ace.kernel import (
 from cardstats.streams.rows import LANES, number_lanes
 
 
-@kernel
+@inlined
 def _remember(table: Table, players: int) -> None:
-    final, lost = table.cards[:players].ravel(), table.lost[:players].ravel()
+    final, lost = table.cards[:players].reshape(-1), table.lost[:players].reshape(-1)
     for place in range(len(final)):
         lost[place] = final[place]
 

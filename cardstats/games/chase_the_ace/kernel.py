@@ -7,7 +7,7 @@ import numpy as np
 from numba import uint8, uint32
 from numpy import ndarray
 
-from cardstats.compiling import kernel
+from cardstats.compiling import inlined, kernel
 from cardstats.games.chase_the_ace.rules import TIES, ChaseTheAce
 from cardstats.games.chase_the_ace.strategies import Threshold
 from cardstats.streams.bits import count_bits
@@ -77,7 +77,7 @@ def new_table(players: int) -> Table:
     )
 
 
-@kernel
+@inlined
 def _compare(held: ndarray, lost: ndarray, rank: int, keep_equal: int, asks: ndarray) -> None:
     for lane in range(len(asks)):
         # With nothing lost, 0 - 1 wraps to 255, which no card exceeds.
@@ -85,14 +85,14 @@ def _compare(held: ndarray, lost: ndarray, rank: int, keep_equal: int, asks: nda
         asks[lane] = (held[lane] <= rank) & unsafe
 
 
-@kernel
+@inlined
 def _look_up(held: ndarray, lost: ndarray, limits: ndarray, tosses: ndarray, asks: ndarray) -> None:
     # An unmixed limit is 0 or 2**32, so whatever is lying in `tosses` will do for it.
     for lane in range(len(asks)):
         asks[lane] = uint32(tosses[lane]) < limits[uint32(lost[lane] << HELD_BITS | held[lane])]
 
 
-@kernel
+@inlined
 def _swap(asks: ndarray, blocker: int, own: ndarray, next_: ndarray, next_lost: ndarray) -> None:
     for lane in range(len(asks)):
         held, found, lost = own[lane], next_[lane], next_lost[lane]
@@ -102,13 +102,13 @@ def _swap(asks: ndarray, blocker: int, own: ndarray, next_: ndarray, next_lost: 
         next_lost[lane] = found if swaps else lost
 
 
-@kernel
+@inlined
 def _lower(lowest: ndarray, card: ndarray, lanes: int) -> None:
     for lane in range(lanes):
         lowest[lane] = min(lowest[lane], card[lane])
 
 
-@kernel
+@inlined
 def play_hands(plan: Plan, seed: int, trials: ndarray, stage: int, table: Table) -> None:
     """Deal and play a hand in each lane, leaving the final cards and the lowest on the table.
 
@@ -134,20 +134,20 @@ def play_hands(plan: Plan, seed: int, trials: ndarray, stage: int, table: Table)
         _lower(lowest, cards[seat], len(trials))
 
 
-@kernel
+@inlined
 def fill(row: ndarray, value: int) -> None:
     """Set every lane of a row."""
     for lane in range(len(row)):
         row[lane] = value
 
 
-@kernel
+@inlined
 def forget(table: Table, players: int) -> None:
     """Start a hand with no seat having lost a card."""
-    fill(table.lost[:players].ravel(), 0)
+    fill(table.lost[:players].reshape(-1), 0)
 
 
-@kernel
+@inlined
 def count_losers(plan: Plan, table: Table, losers: ndarray, joint: ndarray) -> None:
     """Add the hands on the table to the lower triangle of `joint`.
 
