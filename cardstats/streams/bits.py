@@ -14,13 +14,3 @@ def count_bits(context: Any, word: Any) -> Any:
         return builder.ctpop(arguments[0])
 
     return types.int64(types.uint64), emit
-
-
-@intrinsic
-def lowest_bit(context: Any, word: Any) -> Any:
-    """Return the place of a 64-bit integer's lowest set bit, or 64 if it has none."""
-
-    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        return builder.cttz(arguments[0], context.get_constant(types.boolean, False))
-
-    return types.uint64(types.uint64), emit

@@ -31,9 +31,9 @@ def new_cards(count: int) -> ndarray:
 
 
 @kernel
-def new_words() -> ndarray:
-    """Make four rows for a block of words. 64 bits each saves narrowing and widening them."""
-    return new_rows(4 * 8).reshape(-1).view(np.uint64).reshape(4, LANES)
+def new_wide_rows(count: int) -> ndarray:
+    """Make rows of 64-bit numbers. Words are kept in these, which saves narrowing them."""
+    return new_rows(8 * count).reshape(-1).view(np.uint64).reshape(count, LANES)
 
 
 @inlined

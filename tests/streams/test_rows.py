@@ -11,7 +11,7 @@ from tests.streams.test_philox import VECTORS
 
 def dealt(seed, trials, stage, pack, count):
     cards = rows.new_cards(count)
-    rows.deal(np.uint64(seed), np.array(trials), stage, pack, count, cards, rows.new_words())
+    rows.deal(np.uint64(seed), np.array(trials), stage, pack, count, cards, rows.new_wide_rows(4))
     return cards[:count, : len(trials)].T.tolist()
 
 

@@ -9,13 +9,12 @@ from cardstats.games.chase_the_ace.kernel import (
     NO_HAND,
     Plan,
     Table,
-    count_losers,
     forget,
-    mirrored,
     new_table,
     plan_of,
     play_hands,
 )
+from cardstats.games.chase_the_ace.losses import add_up, new_losses, note_losers
 from cardstats.streams.rows import LANES, number_lanes
 
 
@@ -27,10 +26,10 @@ def _remember(table: Table, players: int) -> None:
 
 
 @kernel
-def _count(plan: Plan, seed: int, start: int, stop: int, joint: ndarray) -> None:
+def _count(plan: Plan, seed: int, start: int, stop: int) -> ndarray:
     players = len(plan.seats)
     table, row = new_table(players), np.empty(LANES, np.int64)
-    losers = np.empty((players, LANES // 64), np.uint64)
+    losses = new_losses(players, plan.ties)
     for first in range(start - start % CHAIN, stop, LANES * CHAIN):
         trials = row[: -((first - stop) // CHAIN)]
         forget(table, players)
@@ -45,11 +44,11 @@ def _count(plan: Plan, seed: int, start: int, stop: int, joint: ndarray) -> None
                     table.lowest[0] = NO_HAND
                 if trials[-1] >= stop:
                     table.lowest[len(trials) - 1] = NO_HAND
-                count_losers(plan, table, losers, joint)
+                note_losers(losses, table.cards, table.lowest)
+    add_up(losses)
+    return losses.joint
 
 
 def count(seed: int, start: int, stop: int) -> ndarray:
     """Return the pair counts of trials `start` to `stop` - 1."""
-    joint = np.zeros((STATED_RULES.players, STATED_RULES.players), np.int64)
-    _count(plan_of(STATED_RULES), np.uint64(seed), start, stop, joint)
-    return mirrored(joint)
+    return _count(plan_of(STATED_RULES), np.uint64(seed), start, stop)

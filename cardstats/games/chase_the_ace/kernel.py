@@ -10,7 +10,7 @@ from numpy import ndarray
 from cardstats.compiling import inlined, kernel
 from cardstats.games.chase_the_ace.rules import TIES, ChaseTheAce
 from cardstats.games.chase_the_ace.strategies import Threshold
-from cardstats.streams.bits import count_bits
+from cardstats.games.chase_the_ace.losses import add_up, new_losses, note_losers
 from cardstats.streams.philox import CHOICES, WORD
 from cardstats.streams.rows import (
     LANES,
@@ -18,16 +18,14 @@ from cardstats.streams.rows import (
     fill_words,
     new_cards,
     new_rows,
-    new_words,
+    new_wide_rows,
     number_lanes,
     to_ranks,
 )
 
-FIRST, LAST = TIES.index("first"), TIES.index("last")
 # How a seat decides: by comparing with a threshold, by looking up, or by looking up and tossing.
 COMPARES, LOOKS_UP, MIXES = range(3)
 HELD_BITS = 5  # A lookup is at ``lost << HELD_BITS | held``.
-EIGHTH = LANES // 8
 NO_HAND = 255  # As a lane's lowest card, this matches no seat's, so nobody there loses.
 
 
@@ -73,7 +71,7 @@ def plan_of(game: ChaseTheAce) -> Plan:
 def new_table(players: int) -> Table:
     """Make the rows for up to `players` seats."""
     return Table(
-        new_cards(players + 1), new_rows(players + 1), new_rows(1)[0], new_rows(1)[0], new_words()
+        new_cards(players + 1), new_rows(players + 1), new_rows(1)[0], new_rows(1)[0], new_wide_rows(4)
     )
 
 
@@ -147,56 +145,19 @@ def forget(table: Table, players: int) -> None:
     fill(table.lost[:players].reshape(-1), 0)
 
 
-@inlined
-def count_losers(plan: Plan, table: Table, losers: ndarray, joint: ndarray) -> None:
-    """Add the hands on the table to the lower triangle of `joint`.
-
-    Each seat's losses are packed into `losers`, a bit for a lane, so that 64 hands' pair counts
-    are one AND and one bit count.
-    """
-    players, lowest = len(plan.seats), table.lowest
-    for seat in range(players):
-        card, packed = table.cards[seat], losers[seat].view(np.uint8)
-        for byte in range(EIGHTH):
-            bits = uint8(0)
-            for bit in range(8):
-                lane = bit * EIGHTH + byte
-                bits = uint8(bits | (uint8(1 << bit) if card[lane] == lowest[lane] else uint8(0)))
-            packed[byte] = bits
-    if plan.ties in (FIRST, LAST):
-        for word in range(losers.shape[1]):
-            settled = np.uint64(0)
-            for place in range(players):
-                seat = place if plan.ties == FIRST else players - 1 - place
-                losers[seat, word] &= ~settled
-                settled |= losers[seat, word]
-    for a in range(players):
-        for b in range(a + 1):
-            together = 0
-            for word in range(LANES // 64):
-                together += count_bits(losers[a, word] & losers[b, word])
-            joint[a, b] += together
-
-
 @kernel
-def _count(plan: Plan, seed: int, start: int, stop: int, joint: ndarray) -> None:
-    players = len(plan.seats)
-    table, trials = new_table(players), np.empty(LANES, np.int64)
-    losers = np.empty((players, LANES // 64), np.uint64)
+def _count(plan: Plan, seed: int, start: int, stop: int) -> ndarray:
+    players, trials = len(plan.seats), np.empty(LANES, np.int64)
+    table, losses = new_table(players), new_losses(players, plan.ties)
     for first in range(start, stop, LANES):
         number_lanes(trials, first, 1)
         forget(table, players)
         play_hands(plan, seed, trials[: stop - first], 0, table)
-        count_losers(plan, table, losers, joint)
-
-
-def mirrored(triangle: ndarray) -> ndarray:
-    """Complete pair counts from their lower triangle."""
-    return triangle + np.tril(triangle, -1).T
+        note_losers(losses, table.cards, table.lowest)
+    add_up(losses)
+    return losses.joint
 
 
 def count(game: ChaseTheAce, seed: int, start: int, stop: int) -> ndarray:
     """Return the pair counts of trials `start` to `stop` - 1."""
-    joint = np.zeros((game.players, game.players), np.int64)
-    _count(plan_of(game), np.uint64(seed), start, stop, joint)
-    return mirrored(joint)
+    return _count(plan_of(game), np.uint64(seed), start, stop)
