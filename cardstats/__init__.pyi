@@ -7,6 +7,10 @@ from .games.chase_the_ace.rules import ChaseTheAce as ChaseTheAce
 from .games.chase_the_ace.strategies import Strategy as Strategy
 from .games.chase_the_ace.strategies import Threshold as Threshold
 from .games.chase_the_ace.strategies import Turn as Turn
+from .games.knockout.rules import Knockout as Knockout
+from .games.old_maid.rules import OldMaid as OldMaid
+from .questions.best_play import best_response as best_response
+from .questions.best_play import equilibrium as equilibrium
 from .questions.settling import settle as settle
 from .questions.study import reproduce as reproduce
 from .questions.sweeps import sweep as sweep
@@ -17,4 +21,3 @@ from .results.tally import Tally as Tally
 from .running.simulation import replay as replay
 from .running.simulation import simulate as simulate
 from .solving import solve as solve
-from .games.old_maid.rules import OldMaid as OldMaid

@@ -8,12 +8,13 @@ import click
 
 from cardstats.cli.game_commands import simulate, solve
 from cardstats.cli.reproduce import reproduce
+from cardstats.cli.strategy import strategy
 
 MISTAKE = 2
 
 
 @click.group(
-    commands=[reproduce, simulate, solve],
+    commands=[reproduce, simulate, solve, strategy],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.version_option(package_name="cardstats")

@@ -16,6 +16,9 @@ from cardstats.plot.presets import FORMATS, PRESETS
 
 WIDTH = 100
 JSON = click.Option(["--json", "as_json"], is_flag=True, help="Print one JSON object instead.")
+OUT = click.Option(
+    ["--out"], type=click.Path(path_type=Path), metavar="DIR", help="Write a figure in this folder."
+)
 FIGURE_OPTIONS = [
     click.Option(
         ["--preset"],

@@ -5,5 +5,6 @@ from .by_table import sweep as sweep
 from .by_table import worst_seats as worst_seats
 from .publishing import preset as preset
 from .publishing import save as save
+from .swaps import strategy as strategy
 from .travel import bubbling as bubbling
 from .travel import final_cards as final_cards

@@ -1,11 +1,10 @@
 """What a tally and exact chances have in common: a game, its seats, and a table of them."""
 
 from collections.abc import Sequence
-from html import escape
 from typing import TYPE_CHECKING, Any, Protocol, runtime_checkable
 
 from cardstats.results.values import ArrayValue
-from cardstats.results.wording import EVENTS, Words, numbered
+from cardstats.results.wording import EVENTS, Words, as_html, numbered
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -75,7 +74,7 @@ class BySeat(ArrayValue):
     def seat_name(self, seat: int) -> str:
         """Name a seat in a sentence."""
         if self.named:
-            return self.labels[seat]
+            return f"{'seat ' * self.labels[seat].isdigit()}{self.labels[seat]}"
         return "the dealer" if seat == self.players - 1 else f"seat {seat}"
 
     def to_frame(self) -> "pd.DataFrame":
@@ -126,5 +125,4 @@ class BySeat(ArrayValue):
         return "\n".join([self._heading(), self._table("simple"), *self._notes()])
 
     def _repr_html_(self) -> str:
-        heading, *notes = (f"<p>{escape(line)}</p>" for line in [self._heading(), *self._notes()])
-        return "\n".join([heading, self._table("html"), *notes])
+        return as_html([self._heading(), *self._notes()], self._table("html"))

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from html import escape
 
 
 @dataclass(frozen=True)
@@ -28,3 +29,15 @@ def numbered(players: int) -> tuple[str, ...]:
 def listed(names: Sequence[str], joiner: str = "and") -> str:
     """Write ``a, b and c``."""
     return f"{', '.join(names[:-1])} {joiner} {names[-1]}" if len(names) > 1 else names[0]
+
+
+def ending(event: str, seats: Sequence[int]) -> str:
+    """Write how a game came out."""
+    names, words = [f"seat {seat}" for seat in seats] or ["nobody"], EVENTS[event]
+    return f"So {listed(names)} {words.do if len(names) > 1 else words.does}"
+
+
+def as_html(lines: Sequence[str], table: str) -> str:
+    """Put a line of text above a table and any others below, with nothing taken for mathematics."""
+    heading, *notes = (f"<p>{escape(line, quote=False)}</p>" for line in lines)
+    return f'<div class="tex2jax_ignore mathjax_ignore">{heading}{table}{"".join(notes)}</div>'

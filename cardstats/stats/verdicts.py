@@ -1,11 +1,11 @@
 """Test results, which print as a sentence."""
 
 import sys
-from dataclasses import dataclass, field
-from html import escape
+from dataclasses import dataclass, field, fields
 from math import floor, isinf, log
 
 from cardstats.results.values import ArrayValue
+from cardstats.results.wording import as_html
 
 CLEAR = 0.001
 CONVENTIONAL = 0.05
@@ -13,7 +13,7 @@ CONVENTIONAL = 0.05
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Verdict(ArrayValue):
-    """A finding that prints as a sentence, in a terminal or a notebook."""
+    """A finding that prints as a sentence. A notebook shows its numbers beneath."""
 
     sentence: str = field(repr=False)
 
@@ -21,7 +21,13 @@ class Verdict(ArrayValue):
         return self.sentence
 
     def _repr_html_(self) -> str:
-        return f"<p>{escape(self.sentence)}</p>"
+        from tabulate import tabulate
+
+        if hasattr(self, "to_frame"):
+            return as_html([self.sentence], self.to_frame().to_html())
+        values = ((each.name, getattr(self, each.name)) for each in fields(self))
+        numbers = {name: [value] for name, value in values if isinstance(value, int | float)}
+        return as_html([self.sentence], tabulate(numbers, "keys", "html", floatfmt=".6g"))
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)

@@ -8,9 +8,9 @@ from numba import uint8, uint32
 from numpy import ndarray
 
 from cardstats.compiling import inlined, kernel
+from cardstats.games.chase_the_ace.losses import add_up, new_losses, note_losers
 from cardstats.games.chase_the_ace.rules import TIES, ChaseTheAce
 from cardstats.games.chase_the_ace.strategies import Threshold
-from cardstats.games.chase_the_ace.losses import add_up, new_losses, note_losers
 from cardstats.streams.philox import CHOICES, WORD
 from cardstats.streams.rows import (
     LANES,
@@ -71,7 +71,11 @@ def plan_of(game: ChaseTheAce) -> Plan:
 def new_table(players: int) -> Table:
     """Make the rows for up to `players` seats."""
     return Table(
-        new_cards(players + 1), new_rows(players + 1), new_rows(1)[0], new_rows(1)[0], new_wide_rows(4)
+        new_cards(players + 1),
+        new_rows(players + 1),
+        new_rows(1)[0],
+        new_rows(1)[0],
+        new_wide_rows(4),
     )
 
 

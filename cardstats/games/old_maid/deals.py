@@ -29,7 +29,7 @@ class Splits(NamedTuple):
     """
 
     first: ndarray  # Where each even set's splits begin.
-    index: ndarray
+    flat: ndarray
     fields: ndarray
     ways: ndarray
     guards: int
@@ -45,7 +45,7 @@ class Search(NamedTuple):
     position: ndarray
     orders: ndarray  # The ways to choose which groups are which.
     terms: ndarray
-    index: ndarray
+    flat: ndarray
     fields: ndarray
     ways: ndarray
 
@@ -56,21 +56,25 @@ def dealt_positions(positions: Positions) -> Iterator[tuple[ndarray, ndarray]]:
     groups, even_size, odd_size = positions.groups
     dealt = np.array(game.dealt)
     shape, width = tuple(dealt + 1), int(dealt[0]).bit_length() + 1
-    as_index = np.array([prod(shape[seat + 1 :]) for seat in range(game.players)])
+    as_flat = np.array([prod(shape[seat + 1 :]) for seat in range(game.players)])
     as_fields = 1 << width * np.arange(game.players)
 
     cards, ways, held_by = _splits(even_size, game.players)
-    closing = _ways_to_fill(shape, _splits(odd_size, game.players), cards[held_by == 0], ways[held_by == 0], groups)
+    closing = _ways_to_fill(
+        shape, _splits(odd_size, game.players), cards[held_by == 0], ways[held_by == 0], groups
+    )
     closing /= factorial(len(game.pack)) // prod(map(factorial, game.dealt)) * 1.0
     by_set = [np.flatnonzero(held_by == seats) for seats in code.even_sets]
     order = np.concatenate([np.zeros(0, int), *by_set])
     first = np.cumsum([0, *map(len, by_set)])
     guards = int(as_fields.sum()) << width - 1
-    splits = Splits(first, cards[order] @ as_index, cards[order] @ as_fields, ways[order], guards, width)
+    splits = Splits(
+        first, cards[order] @ as_flat, cards[order] @ as_fields, ways[order], guards, width
+    )
 
     search = _new_search(groups + 1, most_terms(positions))
     search.position[0], search.orders[0], search.terms[0] = game.opener, 1, 1
-    search.index[0, 0], search.fields[0, 0] = dealt @ as_index, dealt @ as_fields + guards
+    search.flat[0, 0], search.fields[0, 0] = dealt @ as_flat, dealt @ as_fields + guards
     search.ways[0, 0] = 1
     slots = np.zeros(closing.size, np.int32)
     while search.depth[0] >= 0:
@@ -86,10 +90,10 @@ def most_terms(positions: Positions) -> int:
 
 def _new_search(depths: int, terms: int) -> Search:
     next_set, repeats, position, lengths = np.zeros((4, depths), np.int64)
-    index, fields = np.zeros((2, depths, terms), np.int64)
+    flat, fields = np.zeros((2, depths, terms), np.int64)
     depth, orders, ways = np.zeros(1, np.int64), np.zeros(depths), np.zeros((depths, terms))
     next_set[0] = -1
-    return Search(depth, next_set, repeats, position, orders, lengths, index, fields, ways)
+    return Search(depth, next_set, repeats, position, orders, lengths, flat, fields, ways)
 
 
 def _splits(size: int, players: int) -> tuple[ndarray, ndarray, ndarray]:
@@ -140,7 +144,7 @@ def _search(
             search.next_set[depth] = -1 - chosen
             chance, odd_set = 0.0, 0
             for term in range(search.terms[depth]):
-                chance += search.ways[depth, term] * closing[search.index[depth, term]]
+                chance += search.ways[depth, term] * closing[search.flat[depth, term]]
             for seat in range(code.players):
                 odd_set |= (search.fields[depth, 0] >> seat * splits.width & 1) << seat
             if chance:
@@ -153,7 +157,9 @@ def _search(
             search.next_set[depth] += 1
             repeats, search.repeats[depth] = search.repeats[depth] + 1, 0
             if _multiply(splits, chosen, search, depth, slots):
-                search.position[depth + 1] = search.position[depth] + code.value[code.even_sets[chosen]]
+                search.position[depth + 1] = (
+                    search.position[depth] + code.value[code.even_sets[chosen]]
+                )
                 search.orders[depth + 1] = search.orders[depth] * (groups - depth) / repeats
                 depth += 1
                 search.next_set[depth], search.repeats[depth] = -1 - chosen, repeats
@@ -164,16 +170,16 @@ def _search(
 @kernel
 def _multiply(splits: Splits, chosen: int, search: Search, depth: int, slots: ndarray) -> int:
     """List the rooms left after one more group, held by the chosen set, and count them."""
-    index, fields, ways, terms = search.index, search.fields, search.ways, 0
+    flat, fields, ways, terms = search.flat, search.fields, search.ways, 0
     for split in range(splits.first[chosen], splits.first[chosen + 1]):
         for term in range(search.terms[depth]):
             left = fields[depth, term] - splits.fields[split]
             if left & splits.guards == splits.guards:
-                room = index[depth, term] - splits.index[split]
+                room = flat[depth, term] - splits.flat[split]
                 slot = slots[room]  # Stale unless it points back at this room.
-                if slot >= terms or index[depth + 1, slot] != room:
+                if slot >= terms or flat[depth + 1, slot] != room:
                     slot = slots[room] = terms
-                    index[depth + 1, slot], fields[depth + 1, slot] = room, left
+                    flat[depth + 1, slot], fields[depth + 1, slot] = room, left
                     ways[depth + 1, slot] = 0
                     terms += 1
                 ways[depth + 1, slot] += ways[depth, term] * splits.ways[split]

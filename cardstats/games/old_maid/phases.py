@@ -18,7 +18,7 @@ SIZE_BITS = 48  # A phase's number has the hands' sizes in this many bits, and i
 
 
 class Outcome(NamedTuple):
-    """Chance that has ended, by the set of seats with the event, and chance that goes on, by phase."""
+    """Chance that has ended, by the set of seats with the event, and the rest, by phase."""
 
     endings: ndarray
     parts: dict[int, Part]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from cardstats.games.old_maid.pack import Card
-from cardstats.results.wording import EVENTS, listed
+from cardstats.results.wording import ending
 from cardstats.streams.philox import DRAWS, Stream
 
 if TYPE_CHECKING:
@@ -49,8 +49,7 @@ class Playthrough:
             if draw.partner:
                 line += f" and discards it with {draw.partner.name}"
             lines.append(line + "".join(f"; seat {seat} is out" for seat in draw.emptied))
-        words, seats = EVENTS[self.event], listed([f"seat {seat}" for seat in self.seats])
-        return "\n".join([*lines, f"So {seats} {words.do if self.seats[1:] else words.does}"])
+        return "\n".join([*lines, ending(self.event, self.seats)])
 
 
 def _names(cards: Iterable[Card]) -> str:
@@ -80,7 +79,9 @@ def play_game(game: "OldMaid", seed: int, trial: int) -> Playthrough:
 
     def with_cards(seat: int) -> int:
         """Return this seat if it has cards, or else the next that has."""
-        return next(s % game.players for s in range(seat, seat + game.players) if hands[s % game.players])
+        return next(
+            s % game.players for s in range(seat, seat + game.players) if hands[s % game.players]
+        )
 
     draws: list[Draw] = []
     first_out = tuple(seat for seat in seats if not hands[seat])

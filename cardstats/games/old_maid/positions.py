@@ -22,7 +22,7 @@ from cardstats.games.old_maid.rules import OldMaid
 class Code(NamedTuple):
     """A position is its turn, plus `value` for the set of every group.
 
-    Read from the least digit, that is the turn, the odd set's number, and a count for each even set.
+    From the least digit, that is the turn, the odd set's number, and a count for each even set.
     """
 
     players: int
@@ -99,7 +99,7 @@ def decode(code: Code, position: int, sets: ndarray, counts: ndarray, hands: nda
     for seats in code.even_sets:
         rest, digit = divmod(rest, np.uint64(code.base))
         sets[found], counts[found] = seats, digit
-        found += digit > 0
+        found += int(digit > 0)
     for seat in range(code.players):
         held = 0
         for entry in range(found):

@@ -15,7 +15,9 @@ SCRAMBLE = np.uint64(0x9E3779B97F4A7C15)
 EXIT = -1
 
 
-def play_until_change(code: Code, positions: ndarray, chances: ndarray) -> tuple[ndarray, ndarray, float]:
+def play_until_change(
+    code: Code, positions: ndarray, chances: ndarray
+) -> tuple[ndarray, ndarray, float]:
     """Play on until a pair is discarded or a hand empties.
 
     Returns the positions that follow, their chances, and the expected number of draws.
@@ -48,7 +50,9 @@ def _next_with_cards(hands: ndarray, seat: int) -> int:
 
 
 @kernel
-def _play(code: Code, starts: ndarray, chances: ndarray, bits: int) -> tuple[ndarray, ndarray, float]:
+def _play(
+    code: Code, starts: ndarray, chances: ndarray, bits: int
+) -> tuple[ndarray, ndarray, float]:
     """Do as `play_until_change` with a hash of 2**bits slots; if that is too few, give no exits."""
     room, most_moves = 1 << bits - 1, len(code.even_sets) + 1
     slots, known = np.full(2 * room, -1, np.int32), np.empty(room, np.int64)
@@ -75,7 +79,9 @@ def _play(code: Code, starts: ndarray, chances: ndarray, bits: int) -> tuple[nda
                 seats = sets[entry]
                 if seats >> giver & 1:
                     change = code.value[seats ^ 1 << giver ^ 1 << drawer] - code.value[seats]
-                    number = _number(known[done] + change + neighbour - turn, slots, bits, known, count)
+                    number = _number(
+                        known[done] + change + neighbour - turn, slots, bits, known, count
+                    )
                     count = max(count, number + 1)
                     if not seats >> drawer & 1 and hands[giver] > 1:
                         turns[number] = neighbour
@@ -85,13 +91,17 @@ def _play(code: Code, starts: ndarray, chances: ndarray, bits: int) -> tuple[nda
         first[done] = moves
 
     inside = np.flatnonzero(turns[:count] != EXIT)
-    draws = _circulate(inside[np.argsort(turns[inside], kind="mergesort")], first, target, share, flow)
+    draws = _circulate(
+        inside[np.argsort(turns[inside], kind="mergesort")], first, target, share, flow
+    )
     exits = np.flatnonzero(turns[:count] == EXIT)
     return known[exits], flow[exits], draws
 
 
 @kernel
-def _circulate(order: ndarray, first: ndarray, target: ndarray, share: ndarray, flow: ndarray) -> float:
+def _circulate(
+    order: ndarray, first: ndarray, target: ndarray, share: ndarray, flow: ndarray
+) -> float:
     draws, passed = 0.0, 1.0
     while passed > NEGLIGIBLE:
         passed = 0.0

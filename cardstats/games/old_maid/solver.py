@@ -9,6 +9,7 @@ from math import comb, prod
 import numpy as np
 
 from cardstats.games.old_maid.deals import dealt_positions, most_terms
+from cardstats.games.old_maid.phases import Ledger, Outcome, Part, sorted_out
 from cardstats.games.old_maid.positions import Positions
 from cardstats.games.old_maid.rounds import play_until_change
 from cardstats.games.old_maid.rules import OldMaid
@@ -17,7 +18,6 @@ from cardstats.games.playable import Unsolvable
 from cardstats.progress import progress_bar
 from cardstats.results.chances import Chances
 from cardstats.threads import cores, thread_pool
-from cardstats.games.old_maid.phases import Ledger, Outcome, Part, sorted_out
 
 MOST_PLAYERS = 8
 MOST_POSITIONS = 10**8
@@ -56,9 +56,18 @@ def _check_size(positions: Positions) -> None:
     holdings = positions.count_holdings()
     count = holdings * game.players * positions.count_sets(True) // 2 ** (game.players - 1)
     if count > MOST_POSITIONS:
-        raise Unsolvable(game, f"it has about {count:.0e} positions, and the limit is {MOST_POSITIONS:.0e}")
-    splits = comb(positions.groups[1] // 2 + game.players - 2, game.players - 1) if positions.groups[1] else 1
-    rooms, steps = prod(cards + 1 for cards in game.dealt), holdings * most_terms(positions) * splits
+        raise Unsolvable(
+            game, f"it has about {count:.0e} positions, and the limit is {MOST_POSITIONS:.0e}"
+        )
+    splits = (
+        comb(positions.groups[1] // 2 + game.players - 2, game.players - 1)
+        if positions.groups[1]
+        else 1
+    )
+    rooms, steps = (
+        prod(cards + 1 for cards in game.dealt),
+        holdings * most_terms(positions) * splits,
+    )
     if rooms > MOST_ROOMS or steps > MOST_DEALING_STEPS or not positions.fit_64_bits():
         raise Unsolvable(game, "there are too many ways to deal its cards")
 

@@ -1,0 +1,141 @@
+"""The rules of a whole game."""
+
+from collections.abc import Collection
+from dataclasses import KW_ONLY, dataclass, replace
+from functools import cached_property
+from typing import ClassVar, NamedTuple
+
+from cardstats import checks
+from cardstats.games.chase_the_ace.rules import ChaseTheAce
+from cardstats.games.knockout.play import Playthrough, play_game
+from cardstats.games.playable import Counted, written
+from cardstats.results.chances import Chances
+
+MOST_LIVES = 100
+
+
+class Player(NamedTuple):
+    """Someone still in the game."""
+
+    seat: int
+    lives: int
+
+
+Table = tuple[Player, ...]  # In playing order, so the dealer is last.
+
+
+@dataclass(frozen=True, repr=False)
+class Knockout:
+    """A whole game of Chase the Ace, with results by starting seat.
+
+    Hands repeat among the seats that have lives left, and each loser of a hand loses a life.
+
+    Parameters
+    ----------
+    hand : ChaseTheAce, default ChaseTheAce()
+        The rules and the starting table. Its strategy sees the shrunken table, with seats counted
+        from the current dealer, so it must cover every size.
+    lives : int, default 1
+        From 1 to 100.
+    rotate : bool, default True
+        Pass the deal to the left after every hand. Otherwise it passes only when the dealer is out.
+    all_out : {"nobody", "redeal"}, default "nobody"
+        If all who are left go out together, nobody wins; or no life is lost and the same dealer
+        deals again. A hand that is dealt again still adds to the game's length.
+    event : {"wins", "first_out"}, default "wins"
+        With ``"first_out"`` the game ends at the first elimination.
+
+    Examples
+    --------
+    >>> import cardstats as cs
+    >>> cs.solve(Knockout(cs.ChaseTheAce(2)), fractions=True).fractions
+    (Fraction(656, 1275), Fraction(6946, 16575))
+    """
+
+    hand: ChaseTheAce = ChaseTheAce()
+    _: KW_ONLY
+    lives: int = 1
+    rotate: bool = True
+    all_out: str = "nobody"
+    event: str = "wins"
+
+    trial_name: ClassVar[str] = "game"
+    length_name: ClassVar[str] = "hands"
+
+    def __post_init__(self) -> None:
+        checks.instance("hand", self.hand, ChaseTheAce)
+        vars(self).update(
+            lives=checks.whole("lives", self.lives, 1, MOST_LIVES),
+            rotate=checks.flag("rotate", self.rotate),
+            all_out=checks.one_of("all_out", self.all_out, ("nobody", "redeal")),
+            event=checks.one_of("event", self.event, ("wins", "first_out")),
+        )
+        try:
+            self.hands  # noqa: B018 (making them checks the strategy)
+        except ValueError as error:
+            raise ValueError(
+                f"a Knockout's table shrinks, so its strategy must cover 2 to {self.players} "
+                f"players: {error}"
+            ) from None
+
+    @property
+    def players(self) -> int:
+        """The number of seats at the start."""
+        return self.hand.players
+
+    @cached_property
+    def hands(self) -> dict[int, ChaseTheAce]:
+        """The hand at every size of table that the game can pass through."""
+        sizes = range(2 if self.event == "wins" else self.players, self.players + 1)
+        return {size: replace(self.hand, players=size) for size in sizes}
+
+    @property
+    def seats_per_trial(self) -> tuple[int, int]:
+        """The fewest and most seats that can have the event in one game."""
+        most = self.hand.seats_per_trial[1]
+        if self.event == "first_out":
+            return 1, most
+        return (0 if most > 1 and self.all_out == "nobody" else 1), 1
+
+    @property
+    def batch(self) -> int:
+        """Enough games to fill the lanes at each size of table, unless games are very long."""
+        return min(2**14, 2**20 // (self.lives * self.players))
+
+    def first_table(self) -> Table:
+        """Seat the players."""
+        return tuple(Player(seat, self.lives) for seat in range(self.players))
+
+    def after_hand(self, table: Table, losers: Collection[int]) -> Table:
+        """Take a life from the players at these places, and pass the deal."""
+        lives = [player.lives - (place in losers) for place, player in enumerate(table)]
+        left = tuple(Player(player.seat, n) for player, n in zip(table, lives, strict=True) if n)
+        if not left and self.all_out == "redeal":
+            return table
+        # The next survivor on the dealer's left is first in the order, and the dealer plays last.
+        return left[1:] + left[:1] if self.rotate or not lives[-1] else left
+
+    def outcome(self, table: Table) -> tuple[int, ...] | None:
+        """Return the seats that had the event, or None if the game goes on."""
+        if self.event == "wins":
+            return tuple(player.seat for player in table) if len(table) < 2 else None
+        return tuple(sorted(set(range(self.players)) - {player.seat for player in table})) or None
+
+    def play(self, seed: int, trial: int) -> Playthrough:
+        """Play one game in plain Python."""
+        return play_game(self, seed, trial)
+
+    def count(self, seed: int, start: int, stop: int) -> Counted:
+        """Play a block of games with the kernel."""
+        from cardstats.games.knockout.kernel import count
+
+        return count(self, seed, start, stop)
+
+    def exact(self, joint: bool, fractions: bool) -> Chances:
+        """Solve the game."""
+        from cardstats.games.knockout.solver import chances
+
+        return chances(self, joint, fractions)
+
+    def __repr__(self) -> str:
+        return written(self)
