@@ -8,8 +8,11 @@ from typing import Any
 import click
 
 import cardstats as cs
-from cardstats.cli.output import JSON, print_json, wrapped
-from cardstats.games.options import Count, games, option
+from cardstats.cli.cluster import playing_on
+from cardstats.cli.file_commands import print_verdicts
+from cardstats.cli.output import JSON, OVERWRITE, print_json
+from cardstats.games.catalogue import modules_named
+from cardstats.games.options import Count, option
 
 
 def _for_every_game(*options: click.Option) -> Callable[[Callable[..., None]], click.Group]:
@@ -27,7 +30,7 @@ def _for_every_game(*options: click.Option) -> Callable[[Callable[..., None]], c
                 params=[*module.OPTIONS, *options],
                 help=module.__doc__,
             )
-            for name, module in games().items()
+            for name, module in modules_named("options").items()
         ]
         return click.Group(
             run.__name__,
@@ -45,16 +48,34 @@ def _for_every_game(*options: click.Option) -> Callable[[Callable[..., None]], c
     option("--seed", type=int, help="The same seed gives the same counts.  [default: a fresh one]"),
     option("--start", type=Count(), default="0", help="The first trial, to split a run."),
     option("--workers", type=int, help="Threads.  [default: one for each core]"),
+    option("--scheduler", metavar="ADDRESS", help="Play on the Dask cluster at this address."),
+    option(
+        "--save",
+        "checkpoint",
+        type=click.Path(dir_okay=False),
+        metavar="FILE",
+        help="Keep the run here as it goes. The same command carries on from it.",
+    ),
+    OVERWRITE,
     JSON,
 )
-def simulate(game: Any, trials: int, seed: int | None, as_json: bool, **how: Any) -> None:
+def simulate(
+    game: Any,
+    trials: int,
+    seed: int | None,
+    workers: int | None,
+    scheduler: str | None,
+    as_json: bool,
+    **how: Any,
+) -> None:
     """Play a game many times, and count by seat."""
-    tally = cs.simulate(game, trials, rng=seed, **how)
+    with playing_on(scheduler, workers) as where:
+        tally = cs.simulate(game, trials, rng=seed, **where, **how)
     if as_json:
         print_json(tally)
     else:
-        verdicts = cs.stats.equal_seats(tally), cs.stats.highest_seat(tally)
-        click.echo("\n".join([str(tally), "", *map(wrapped, verdicts)]))
+        click.echo(tally)
+        print_verdicts(tally)
 
 
 @_for_every_game(

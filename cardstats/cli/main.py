@@ -6,6 +6,7 @@ from typing import NoReturn
 
 import click
 
+from cardstats.cli.file_commands import merge, test
 from cardstats.cli.game_commands import simulate, solve
 from cardstats.cli.reproduce import reproduce
 from cardstats.cli.strategy import strategy
@@ -14,7 +15,7 @@ MISTAKE = 2
 
 
 @click.group(
-    commands=[reproduce, simulate, solve, strategy],
+    commands=[reproduce, simulate, solve, strategy, test, merge],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.version_option(package_name="cardstats")
@@ -35,6 +36,8 @@ def main() -> None:
         _refuse(str(mistake))
     except OSError as trouble:
         _refuse(f"{trouble.filename}: {trouble.strerror}" if trouble.filename else str(trouble))
+    except MemoryError:
+        _refuse("this machine ran out of memory")
     except click.Abort:
         click.echo("Interrupted.", err=True)
         # Dying of the signal tells a calling script to stop too, and waits for no thread.

@@ -12,31 +12,37 @@ from typing import Any
 
 import click
 
+from cardstats.games.options import option
 from cardstats.plot.presets import FORMATS, PRESETS
 
 WIDTH = 100
-JSON = click.Option(["--json", "as_json"], is_flag=True, help="Print one JSON object instead.")
-OUT = click.Option(
-    ["--out"], type=click.Path(path_type=Path), metavar="DIR", help="Write a figure in this folder."
+JSON = option("--json", "as_json", is_flag=True, help="Print one JSON object instead.")
+OVERWRITE = option(
+    "--overwrite", is_flag=True, help="Let --save replace a different run, or any other file."
 )
 FIGURE_OPTIONS = [
-    click.Option(
-        ["--preset"],
+    option(
+        "--preset",
         type=click.Choice(list(PRESETS)),
         default="blog",
-        show_default=True,
         help="What the figures are sized for.",
     ),
-    click.Option(
-        ["--format", "kind"],
+    option(
+        "--format",
+        "kind",
         type=click.Choice(FORMATS),
         default="png",
-        show_default=True,
         help="The figures' file type.",
     ),
 ]
 # What results work out on demand, beside their fields.
 DERIVED = ("event", "rates", "shares", "nobody", "mean_length", "seed")
+
+
+def out_option(default: str | None, help: str) -> click.Option:
+    """Make the ``--out`` option."""
+    folder = click.Path(path_type=Path)
+    return option("--out", type=folder, default=default, metavar="DIR", help=help)
 
 
 def wrapped(text: object, indent: str = "") -> str:

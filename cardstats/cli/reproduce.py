@@ -7,7 +7,14 @@ import click
 
 import cardstats as cs
 from cardstats import checks
-from cardstats.cli.output import FIGURE_OPTIONS, JSON, check_folder, print_json, write_figures
+from cardstats.cli.output import (
+    FIGURE_OPTIONS,
+    JSON,
+    check_folder,
+    out_option,
+    print_json,
+    write_figures,
+)
 from cardstats.games.options import Count, option
 
 TABLE = "curse_table.csv"
@@ -18,13 +25,7 @@ FIGURES = ("curse_seats", "curse_fit", "curse_last_seats")
     params=[
         option("--hands", type=Count(), default="1e7", help="Hands to play each way."),
         option("--seed", default=2015, help="Fixed, so that everyone sees the same study."),
-        option(
-            "--out",
-            type=click.Path(path_type=Path),
-            default="results",
-            metavar="DIR",
-            help="The folder for the table and figures.",
-        ),
+        out_option("results", "The folder for the table and figures."),
         *FIGURE_OPTIONS,
         JSON,
     ]
@@ -43,7 +44,7 @@ def reproduce(hands: int, seed: int, out: Path, preset: str, kind: str, as_json:
         print_json(study)
     else:
         click.echo(report(study))
-    study.to_frame().to_csv(out / TABLE)
+    cs.write_table(study, out / TABLE)
     seats = partial(cs.plot.seats, study.side_by_side, exact=study.exact)
     fits = {f"the {STATED}": study.fits[STATED], SCRIPT: study.fits[SCRIPT]}
     drawings = seats, partial(cs.plot.residuals, fits), partial(seats, only=[-3, -2, -1])

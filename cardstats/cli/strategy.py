@@ -22,7 +22,7 @@ from cardstats.games.options import option
             default="best",
             help="Whether the others play their best too, or keep to --threshold.",
         ),
-        output.OUT,
+        output.out_option(None, "Draw the strategy in this folder."),
         *output.FIGURE_OPTIONS,
         output.JSON,
     ]

@@ -1,14 +1,10 @@
-"""Command-line options that games share, and the list of games that have options.
+"""Command-line options that games share.
 
 A game's ``options.py`` holds `OPTIONS` and a function `build` that makes the game from them. It
 imports nothing heavy until `build` is called.
 """
 
-import pkgutil
 from decimal import Decimal, InvalidOperation
-from importlib import import_module
-from pathlib import Path
-from types import ModuleType
 from typing import Any
 
 import click
@@ -39,11 +35,3 @@ DECK = [
     option("--ranks", default=13, help="Ranks in the pack."),
     option("--suits", default=4, help="Suits in the pack; 8 is two packs."),
 ]
-
-
-def games() -> dict[str, ModuleType]:
-    """Return each game's options module, by the name of its folder with hyphens."""
-    folders = [found.name for found in pkgutil.iter_modules([Path(__file__).parent]) if found.ispkg]
-    return {
-        name.replace("_", "-"): import_module(f"{__package__}.{name}.options") for name in folders
-    }

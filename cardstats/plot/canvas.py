@@ -122,9 +122,9 @@ def colour_bar(ax: Axes, mesh: ScalarMappable, label: str, **options: Any) -> Co
 def thinned(ax: Axes, places: Sequence[int], labels: Sequence[str]) -> tuple[list[int], list[str]]:
     """Keep as many evenly spaced ticks as fit, and always the last."""
     room = letters(ax) / len(places)
-    needed = max(map(len, labels[:-1] or labels)) + 1
+    needed = max(map(len, labels[:-1] or labels)) + 2
     step = next(step for step in (1, 2, 5, 10, 20, 50) if step * room >= needed or step == 50)
-    clearance = ceil((needed + len(labels[-1].split("\n")[0])) / 2 / room) if step > 1 else 1
+    clearance = ceil((needed + max(map(len, labels[-1].split()))) / 2 / room) if step > 1 else 1
     kept = [*range(0, len(places) - clearance, step), len(places) - 1]
     return [places[i] for i in kept], [labels[i] for i in kept]
 

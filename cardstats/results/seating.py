@@ -1,6 +1,6 @@
 """What a tally and exact chances have in common: a game, its seats, and a table of them."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Protocol, runtime_checkable
 
 from cardstats.results.values import ArrayValue
@@ -111,18 +111,22 @@ class BySeat(ArrayValue):
     def _notes(self) -> list[str]:
         raise NotImplementedError
 
-    def _table(self, style: str) -> str:
+    def _table(self, style: str, more: Mapping[str, Sequence[str]]) -> str:
         from tabulate import tabulate
 
         seats = list(self.labels)
         if not self.named:
             seats[-1] += " (dealer)"
-        columns = {"seat": seats, **self._printed_columns()}
+        columns = {"seat": seats, **self._printed_columns(), **more}
         align = ["left"] + ["right"] * (len(columns) - 1)
         return tabulate(columns, "keys", style, colalign=align, disable_numparse=True)
 
+    def describe(self, more: Mapping[str, Sequence[str]]) -> str:
+        """Lay the result out as text, with more columns beside its own."""
+        return "\n".join([self._heading(), self._table("simple", more), *self._notes()])
+
     def __str__(self) -> str:
-        return "\n".join([self._heading(), self._table("simple"), *self._notes()])
+        return self.describe({})
 
     def _repr_html_(self) -> str:
-        return as_html([self._heading(), *self._notes()], self._table("html"))
+        return as_html([self._heading(), *self._notes()], self._table("html", {}))

@@ -37,6 +37,8 @@ class Tally(BySeat):
         The simulated trials that are covered.
     lengths : ndarray or None
         ``lengths[k]`` games lasted k hands or draws.
+    dealing : int or None
+        The version of the dealing that played the runs. Under another, a seed gives other cards.
 
     Examples
     --------
@@ -57,6 +59,7 @@ class Tally(BySeat):
     game: Game | None = None
     runs: tuple[Run, ...] = ()
     lengths: ndarray | None = None
+    dealing: int | None = None
 
     def __post_init__(self) -> None:
         self._set("counts", consistency.whole_counts("counts", self.counts, 1))
@@ -75,6 +78,12 @@ class Tally(BySeat):
         self._set("runs", joined(self.runs))
         if self.runs and (covered := sum(r.stop - r.start for r in self.runs)) != self.trials:
             raise ValueError(f"runs cover {covered} trials, but trials is {self.trials}")
+        if bool(self.runs) != (self.dealing is not None):
+            raise ValueError("runs and a dealing version go together")
+        if self.game and bool(self.game.length_name) != (self.lengths is not None):
+            raise ValueError(
+                f"lengths {'are missing' if self.lengths is None else 'do not belong'}"
+            )
         if self.lengths is not None:
             lengths = consistency.whole_counts("lengths", self.lengths, 1)
             if lengths.sum() != self.trials:
@@ -153,6 +162,11 @@ class Tally(BySeat):
         if self.game != other.game:
             games = (tally.game or "counts from elsewhere" for tally in (self, other))
             raise ValueError("cannot add tallies of different games: {} and {}".format(*games))
+        if self.dealing != other.dealing:
+            raise ValueError(
+                f"cannot add runs of dealing versions {self.dealing} and {other.dealing}, "
+                "under which one seed gives different cards"
+            )
         if self.labels != other.labels:
             raise ValueError(f"cannot add tallies of seats {self.labels} and {other.labels}")
         lengths = None
@@ -166,6 +180,7 @@ class Tally(BySeat):
             self.game,
             self.runs + other.runs,
             lengths,
+            self.dealing,
         )
 
     def __radd__(self, other: int) -> "Tally":

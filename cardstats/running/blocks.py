@@ -10,11 +10,19 @@ from collections.abc import Generator
 from concurrent.futures import Executor, Future
 
 from cardstats.games.playable import Counted, Playable
+from cardstats.streams.philox import DEALING_VERSION
 
 MOST_GROWTH = 8  # A short block is timed too roughly to plan a much longer one.
 
 
-def _play_block(game: Playable, seed: int, start: int, stop: int) -> tuple[Counted, float]:
+def _play_block(
+    game: Playable, dealing: int, seed: int, start: int, stop: int
+) -> tuple[Counted, float]:
+    if dealing != DEALING_VERSION:
+        raise ValueError(
+            f"a worker has dealing version {DEALING_VERSION}, but the run has {dealing}; "
+            "install the same cardstats everywhere"
+        )
     began = time.perf_counter()
     return game.count(seed, start, stop), time.perf_counter() - began
 
@@ -36,7 +44,8 @@ def played_blocks(
                 # Blocks shrink towards the end, so that the workers finish together.
                 share = (trials.stop - start) // (in_flight * game.batch) + 1
                 stop = min((start // game.batch + min(batches, share)) * game.batch, trials.stop)
-                pending.append((start, stop, executor.submit(_play_block, game, seed, start, stop)))
+                block = executor.submit(_play_block, game, DEALING_VERSION, seed, start, stop)
+                pending.append((start, stop, block))
                 start = stop
             first, stop, future = pending[0]
             counted, took = future.result()

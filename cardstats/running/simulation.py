@@ -1,21 +1,40 @@
 """`simulate` and `replay`."""
 
+from concurrent.futures import Executor
 from contextlib import ExitStack, closing
-from typing import Any
+from os import PathLike
+from pathlib import Path
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from cardstats import checks
-from cardstats.games.playable import Playable, Replay, check_game
+from cardstats.games.playable import Counted, Playable, Replay, check_game
 from cardstats.progress import progress_bar
 from cardstats.results.runs import MOST_SEED, Run
 from cardstats.results.tally import Tally, added_histograms
 from cardstats.running.blocks import played_blocks
 from cardstats.running.seeds import seed_from
+from cardstats.streams.philox import DEALING_VERSION
 from cardstats.threads import cores, thread_pool
 
-MOST_WORKERS = 4096
-BLOCK_SECONDS = 0.05
+MOST_WORKERS = 10**5
+ASSUMED_WORKERS = 16  # Of an executor, which has no way to say.
+THREAD_BLOCK_SECONDS, EXECUTOR_BLOCK_SECONDS = 0.05, 0.5
+
+
+class Reached(NamedTuple):
+    """How far a run has got. It is replaced in one step, so Ctrl-C cannot catch it half updated."""
+
+    stop: int
+    counted: Counted
+
+    def plus(self, stop: int, block: Counted) -> "Reached":
+        """Add the next block."""
+        joint, lengths = self.counted
+        if lengths is not None and block.lengths is not None:
+            block = block._replace(lengths=added_histograms(lengths, block.lengths))
+        return Reached(stop, block._replace(joint=joint + block.joint))
 
 
 def simulate(
@@ -25,7 +44,10 @@ def simulate(
     rng: Any = None,
     start: int = 0,
     workers: int | None = None,
+    executor: Executor | None = None,
     progress: bool | None = None,
+    checkpoint: str | PathLike[str] | None = None,
+    overwrite: bool = False,
 ) -> Tally:
     """Play many trials of a game, and count how often each seat has the event.
 
@@ -42,9 +64,17 @@ def simulate(
     start : int, default 0
         The first trial. Runs of one seed that follow on add up to the whole.
     workers : int, optional
-        The number of threads; by default one for each core.
+        The number of threads; by default one for each core. With an `executor`, the number of its
+        workers to keep busy; by default 16, or one for each core here if that is more.
+    executor : concurrent.futures.Executor, optional
+        Play the blocks there, such as on a process pool or on Dask's ``client.get_executor()``.
     progress : bool, optional
         Show a bar. By default one appears after a second, on a terminal or in a notebook.
+    checkpoint : path, optional
+        Save the run here every few seconds and at the end. Repeating the call carries on from the
+        file, which supplies the seed if none is given. Asking for more trials extends the run.
+    overwrite : bool, default False
+        Start afresh, replacing whatever is at `checkpoint`.
 
     Returns
     -------
@@ -61,25 +91,45 @@ def simulate(
     check_game(game)
     trials = checks.whole("trials", trials, 1, checks.MOST_TRIALS)
     start = checks.whole("start", start, 0, checks.MOST_TRIALS - trials)
-    workers = cores() if workers is None else checks.whole("workers", workers, 1, MOST_WORKERS)
-    seed = seed_from(rng)
+    if workers is None:
+        workers = cores() if executor is None else max(cores(), ASSUMED_WORKERS)
+    workers = checks.whole("workers", workers, 1, MOST_WORKERS)
+    if executor is not None:
+        checks.instance("executor", executor, Executor)
+    stop, seed = start + trials, None if rng is None else seed_from(rng)
+    reached = Reached(start, Counted(np.zeros((game.players, game.players), np.int64)))
+    file = None
+    if checkpoint is not None:
+        from cardstats.running.checkpoints import Checkpoint  # It brings in pydantic.
 
-    joint, lengths = np.zeros((game.players, game.players), np.int64), None
+        file = Checkpoint(Path(checkpoint), checks.flag("overwrite", overwrite))
+        if saved := file.resume(game, seed, range(start, stop)):
+            assert saved.joint is not None
+            seed, reached = (
+                saved.seed,
+                Reached(saved.runs[0].stop, Counted(saved.joint, saved.lengths)),
+            )
+    seed = seed_from(None) if seed is None else seed
+
+    def tally() -> Tally:
+        (joint, lengths), runs = reached.counted, (Run(seed, start, reached.stop),)
+        played = reached.stop - start
+        return Tally(joint.diagonal(), played, joint, (), game, runs, lengths, DEALING_VERSION)
+
     with ExitStack() as stack:
-        unit = f" {game.trial_name}s"
-        bar = stack.enter_context(progress_bar(progress, total=trials, unit=unit, unit_scale=True))
-        executor = stack.enter_context(thread_pool(workers))
-        todo = range(start, start + trials)
-        blocks = played_blocks(game, seed, todo, executor, 2 * workers, BLOCK_SECONDS)
-        for stop, counted in stack.enter_context(closing(blocks)):
-            joint += counted.joint
-            if counted.lengths is not None:
-                lengths = added_histograms(
-                    np.zeros(0, int) if lengths is None else lengths, counted.lengths
-                )
-            bar.update(stop - start - bar.n)
-    runs = (Run(seed, start, start + trials),)
-    return Tally(joint.diagonal(), trials, joint, game=game, runs=runs, lengths=lengths)
+        counter = {"total": trials, "initial": reached.stop - start, "unit": f" {game.trial_name}s"}
+        bar = stack.enter_context(progress_bar(progress, unit_scale=True, **counter))
+        if file:
+            stack.callback(lambda: file.save(tally()) if reached.stop > start else None)
+        seconds = THREAD_BLOCK_SECONDS if executor is None else EXECUTOR_BLOCK_SECONDS
+        pool = executor or stack.enter_context(thread_pool(workers))
+        blocks = played_blocks(game, seed, range(reached.stop, stop), pool, 2 * workers, seconds)
+        for block in stack.enter_context(closing(blocks)):
+            reached = reached.plus(*block)
+            bar.update(reached.stop - start - bar.n)
+            if file and file.is_due():
+                file.save(tally())
+    return tally()
 
 
 def replay(game: Playable, seed: int, trial: int) -> Replay:

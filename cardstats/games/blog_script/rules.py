@@ -66,3 +66,6 @@ def play_chain(seed: int, chain: int) -> Iterator[Hand]:
             memory = hand.final
             if stage == COUNTED:
                 yield hand
+
+
+SAVED = (BlogScript,)  # What a saved run may name.

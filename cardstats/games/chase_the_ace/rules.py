@@ -161,3 +161,6 @@ class ChaseTheAce:
 def middle_threshold(deck: Deck) -> Threshold:
     """Return the default strategy: swap the middle rank or lower."""
     return Threshold((deck.ranks + 1) // 2)
+
+
+SAVED = (ChaseTheAce, Deck, Threshold, Strategy)  # What a saved run may name.

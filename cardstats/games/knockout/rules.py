@@ -139,3 +139,6 @@ class Knockout:
 
     def __repr__(self) -> str:
         return written(self)
+
+
+SAVED = (Knockout,)  # What a saved run may name.

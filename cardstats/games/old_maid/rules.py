@@ -114,3 +114,6 @@ class OldMaid:
 
     def __repr__(self) -> str:
         return written(self)
+
+
+SAVED = (OldMaid, Deck)  # What a saved run may name.

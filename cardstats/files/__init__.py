@@ -1,0 +1,1 @@
+"""Saved runs, users' own tables, and tables for publication."""

@@ -1,0 +1,65 @@
+"""Counts as people write them: 1,037,209 or 1.037.209 or 1 037 209, 12.0, 1e7."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from decimal import Decimal
+
+from cardstats import checks
+from cardstats.files.tables.sheet import Row
+
+SPACERS = re.compile(r"(?<=\d)[\s'\u2019_](?=\d{3}(?!\d))")
+GROUPED = {
+    mark: re.compile(rf"[+-]?[1-9]\d{{0,2}}(\{mark}\d{{2,3}})*\{mark}\d{{3}}(\{other}\d+)?")
+    for mark, other in (",.", ".,")
+}
+PLAIN = re.compile(r"[+-]?\d+([.,]\d+)?([eE][+-]?\d{1,2})?")
+EITHER = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
+OTHER = {",": ".", ".": ","}
+
+
+@dataclass(frozen=True)
+class Numerals:
+    """How one table writes numbers. `thousands` is a comma, a point, or None if unclear."""
+
+    thousands: str | None
+
+    @classmethod
+    def of(cls, cells: Iterable[str], delimiter: str | None) -> "Numerals":
+        """Go by the numbers that can be read only one way, or failing those by the delimiter."""
+        marks = set()
+        for cell in cells:
+            text = SPACERS.sub("", cell).rstrip("% \xa0")
+            if not EITHER.fullmatch(text):
+                marks |= {mark for mark, grouped in GROUPED.items() if grouped.fullmatch(text)}
+                if (plain := PLAIN.fullmatch(text)) and plain[1]:
+                    marks.add(OTHER[plain[1][0]])
+        # Spreadsheets use semicolons where the comma is the decimal mark.
+        marks = marks or {"." if delimiter == ";" else ","}
+        return cls(marks.pop() if len(marks) == 1 else None)
+
+    def count(self, row: Row, column: int) -> int:
+        """Read a cell that must be a whole number, and not negative."""
+        text = SPACERS.sub("", row.text(column)).replace("\u2212", "-")
+        if EITHER.fullmatch(text) and text[-4] != self.thousands:
+            raise row.fault(
+                column,
+                "it could be thousands or a fraction; write counts as whole numbers, "
+                f"such as {text[:-4]}{text[-3:]}",
+            )
+        for mark, grouped in GROUPED.items():
+            if grouped.fullmatch(text):
+                text = text.replace(mark, "")
+        if not PLAIN.fullmatch(text):
+            raise row.fault(column, "a count is needed here")
+        number = Decimal(text.replace(",", "."))
+        if number < 0 or number != number.to_integral_value():
+            raise row.fault(
+                column, f"a count cannot be {'negative' if number < 0 else 'fractional'}"
+            )
+        if number > checks.MOST_TRIALS:
+            raise row.fault(column, f"a count can be at most {checks.MOST_TRIALS:.0e}")
+        # 1e7 is a round number, but 1.33E+06 is what a spreadsheet left of 1325231.
+        if int(number.as_tuple().exponent) > 0 and len(number.normalize().as_tuple().digits) > 1:
+            raise row.fault(column, "it looks rounded; write the count out in full")
+        return int(number)

@@ -1,0 +1,54 @@
+"""Write the example tables in data/examples, from the post's counts and from simulated hands.
+
+Run ``python data/make_examples.py``.
+"""
+
+from pathlib import Path
+
+import cardstats as cs
+
+SEED = 1
+CHAIRS = ["North", "East", "South", "West"]
+
+
+def examples():
+    """Return each example's lines, by file name."""
+    post, game = cs.datasets.blog(), cs.ChaseTheAce(len(CHAIRS))
+    tally = cs.simulate(cs.ChaseTheAce.cuckoo(6), 20_000, rng=SEED)
+    losers = [cs.replay(game, SEED, hand).seats for hand in range(200)]
+    note = f"# Simulated: {game}; seed {SEED}"
+    return {
+        "simulated_by_seat.csv": [
+            f"# Simulated: ChaseTheAce.cuckoo(6); seed {SEED}",
+            "seat,losses,hands",
+            *(f"{seat},{count},{tally.trials}" for seat, count in enumerate(tally.counts)),
+        ],
+        "post_layout.txt": [
+            "# The counts in Jim Mackin's 2015 post",
+            "\t".join(["Position", *post.labels, "Total"]),
+            "\t".join(map(str, ["Loses", *post.counts, post.counts.sum()])),
+            "\t".join(["% Loses", *(f"{100 * share:.2f}" for share in post.shares)]),
+        ],
+        "simulated_log.csv": [
+            note,
+            "hand,0,1,2,3",
+            *(
+                ",".join([str(hand), *(str(int(seat in lost)) for seat in range(4))])
+                for hand, lost in enumerate(losers, 1)
+            ),
+        ],
+        "simulated_games_night.csv": [
+            note,
+            "hand,dealer,loser",
+            *(
+                f"{hand + 1},{CHAIRS[hand % 4]},"
+                + " & ".join(CHAIRS[(hand + 1 + seat) % 4] for seat in lost)
+                for hand, lost in enumerate(losers[:40])
+            ),
+        ],
+    }
+
+
+if __name__ == "__main__":
+    for name, lines in examples().items():
+        Path(__file__).with_name("examples").joinpath(name).write_text("\n".join(lines) + "\n")
