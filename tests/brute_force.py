@@ -60,3 +60,22 @@ def loser_sets(game):
 def pair_chances(game):
     sets, seats = loser_sets(game), range(game.players)
     return [[sum(p for s, p in sets.items() if a in s and b in s) for b in seats] for a in seats]
+
+
+def could_gain(game):
+    """Return what each seat could gain alone, in floats, by trying both choices at every turn."""
+    dealt, gains = list(deals(game.deck, game.players + 1)), []
+    for seat in range(game.players):
+        table, losses = game.swap_table.copy(), Counter()
+        table[seat] = 0.5
+        for ranks, deal_chance in dealt:
+            for order, choices, chance in endings(game, ranks, table):
+                if seat in losers(game, ranks, order):
+                    losses[choices[seat]] += 2 * float(deal_chance) * float(chance)
+        gain = 0
+        for lost, held in {choice[:2] for choice in losses}:
+            asks, keeps = losses[lost, held, True], losses[lost, held, False]
+            chance = game.swap_table[seat, lost, held - 1]
+            gain += chance * asks + (1 - chance) * keeps - min(asks, keeps)
+        gains.append(gain)
+    return gains

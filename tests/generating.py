@@ -43,3 +43,35 @@ def hands(draw, players=51, ranks=26, suits=16, mixed=True, every_size=False):
         deck_king_blocks=draw(st.booleans()),
         ties=draw(st.sampled_from(["all", "first", "last"])),
     )
+
+
+@st.composite
+def knockouts(draw, lives=4, **limits):
+    return cs.Knockout(
+        draw(hands(every_size=True, **limits)),
+        lives=draw(st.integers(1, lives)),
+        rotate=draw(st.booleans()),
+        all_out=draw(st.sampled_from(["nobody", "redeal"])),
+        event=draw(st.sampled_from(["wins", "first_out"])),
+    )
+
+
+@st.composite
+def old_maids(draw, players=51, ranks=26, cards=208):
+    pairs = draw(st.sampled_from(["rank", "colour"]))
+    suits = draw(
+        st.sampled_from(range(2 if pairs == "rank" else 4, 17, 2 if pairs == "rank" else 4))
+    )
+    suits = suits if 2 * suits <= cards else 4
+    deck = cs.Deck(draw(st.integers(2, min(ranks, cards // suits))), suits)
+    odd_card = draw(st.sampled_from(["queen", "ace", "joker"]))
+    size = draw(st.integers(2, min(players, deck.size + (1 if odd_card == "joker" else -1))))
+    return cs.OldMaid(
+        size,
+        odd_card=odd_card,
+        pairs=pairs,
+        deck=deck,
+        first_draw=draw(st.integers(0, size - 1)),
+        draw_from=draw(st.sampled_from(["right", "left"])),
+        event=draw(st.sampled_from(["loses", "first_out"])),
+    )

@@ -82,3 +82,37 @@ def test_a_mistake_gets_one_line_and_status_2(command, line, message):
     status, out, err = command(line)
     assert (status, out, err.count("\n")) == (2, "", 1)
     assert message in err
+
+
+@pytest.mark.parametrize(
+    ("line", "game"),
+    [
+        (
+            "old-maid --players 3 --odd-card joker --pairs color --first-draw 1 --draw-from left",
+            cs.OldMaid(3, odd_card="joker", pairs="colour", first_draw=1, draw_from="left"),
+        ),
+        (
+            "knockout --players 3 --lives 2 --no-rotate --all-out redeal --event first-out",
+            cs.Knockout(
+                cs.ChaseTheAce(3), lives=2, rotate=False, all_out="redeal", event="first_out"
+            ),
+        ),
+    ],
+)
+def test_every_game_is_simulated_and_solved_alike(command, line, game):
+    simulated = json.loads(command(f"simulate {line} -n 500 --seed 1 --json")[1])
+    assert simulated["mean_length"] == cs.simulate(game, 500, rng=1).mean_length
+    assert command(f"solve {line}")[1] == f"{cs.solve(game)}\n"
+
+
+def test_strategy_prints_a_card_for_each_seat(command):
+    _, out, _ = command("strategy --players 4 --out cards")
+    assert "seat 0: swap a 6 or lower\n  Loses 20.023% of hands" in out
+    assert "seat 3 (dealer): swap a 7 or lower; if handed a card" in out
+    assert Path("cards/strategy.png").exists()
+    assert json.loads(command("strategy --players 3 --json")[1])["converged"]
+
+
+def test_strategy_can_answer_the_posts_rule(command):
+    printed = json.loads(command("strategy --players 3 --against threshold --json")[1])
+    assert printed["responses"][1]["probability"] == pytest.approx(0.372859297565)

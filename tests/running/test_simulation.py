@@ -6,7 +6,13 @@ import pytest
 import cardstats as cs
 from tests.expecting import joint_of
 
-GAMES = [cs.ChaseTheAce(), cs.ChaseTheAce.cuckoo(5, strategy=lambda turn: 0.3), cs.BlogScript()]
+GAMES = [
+    cs.ChaseTheAce(),
+    cs.ChaseTheAce.cuckoo(5, strategy=lambda turn: 0.3),
+    cs.BlogScript(),
+    cs.OldMaid(),
+    cs.Knockout(lives=2),
+]
 
 
 def enough(game):

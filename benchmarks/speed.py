@@ -1,0 +1,123 @@
+"""Time cardstats against the baselines, in one run. ``python -m benchmarks.speed``
+
+The contenders take turns, and each one's best time counts, so a busy moment spoils no ratio.
+"""
+
+import subprocess
+import sys
+import time
+
+import numba
+import numpy as np
+from llvmlite import binding
+from tabulate import tabulate
+
+import cardstats as cs
+from benchmarks import baselines
+from cardstats.streams.rows import LANES, fill_words, new_wide_rows, number_lanes
+
+ROUNDS = 15
+SCALAR, SCALAR_OLD_MAID = "Compiled scalar loop", "Old Maid, compiled scalar loop"
+
+
+@numba.njit
+def bare_generator(hands):
+    """Make the one Philox block that a ten-player hand needs, and nothing else."""
+    trials, words = np.empty(LANES, np.int64), new_wide_rows(4)
+    for first in range(0, hands, LANES):
+        number_lanes(trials, first, 1)
+        fill_words(np.uint64(1), trials, 0, 0, 0, words)
+    return words[0, 0]
+
+
+def playing(game, workers=1):
+    return lambda trials: cs.simulate(game, trials, rng=1, workers=workers, progress=False)
+
+
+def own_strategy(turn):
+    """A rule that is no threshold, so that it needs the general table."""
+    return turn.held <= (6 if turn.lost is None else turn.lost // 2)
+
+
+def contenders():
+    """Return each one's function and its number of trials."""
+    mixed = cs.ChaseTheAce(strategy=lambda turn: 1 / turn.held)
+    return {
+        "Plain Python": (baselines.plain_python, 20_000),
+        "Vectorised NumPy": (baselines.vectorised_numpy, 10**6),
+        SCALAR: (baselines.scalar_hands, 4 * 10**6),
+        "The bare generator": (bare_generator, 10**8),
+        "cardstats": (playing(cs.ChaseTheAce()), 5 * 10**7),
+        "cardstats, two cores": (playing(cs.ChaseTheAce(), 2), 10**8),
+        "`BlogScript`": (playing(cs.BlogScript()), 24 * 2**21),
+        "A user's own strategy": (playing(cs.ChaseTheAce(strategy=own_strategy)), 2 * 10**7),
+        "A mixed strategy": (playing(mixed), 10**7),
+        "`Knockout`, by the hand": (playing(cs.Knockout()), 10**6),
+        SCALAR_OLD_MAID: (baselines.scalar_old_maid, 500_000),
+        "`OldMaid`": (playing(cs.OldMaid()), 10**6),
+    }
+
+
+def speeds():
+    """Return trials a second, or for a whole game of Chase the Ace, hands."""
+    entries, best = contenders(), {}
+    for _ in range(ROUNDS):
+        for name, (play, trials) in entries.items():
+            began = time.perf_counter()
+            result = play(trials)
+            took = time.perf_counter() - began
+            done = trials * result.mean_length if "Knockout" in name else trials
+            best[name] = max(best.get(name, 0), done / took)
+    return best
+
+
+def in_a_process(warm_up, code):
+    """Return the seconds that some code takes, and the process's peak memory in MB."""
+    script = (
+        "import resource, sys, time, cardstats as cs\n"
+        f"{warm_up}\nbegan = time.perf_counter()\n{code}\n"
+        "peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss\n"
+        "print(time.perf_counter() - began, peak / (1e6 if sys.platform == 'darwin' else 1e3))"
+    )
+    # Started by a shell, it does not inherit this process's own peak.
+    done = subprocess.check_output(["sh", "-c", '"$0" -c "$1"; true', sys.executable, script])
+    return map(float, done.split())
+
+
+HAND, OLD_MAID = "cs.solve(cs.ChaseTheAce(3))", "cs.solve(cs.OldMaid(2))"
+SIMULATE, BEST = "cs.simulate(cs.ChaseTheAce(), 1)", "cs.equilibrium(cs.ChaseTheAce(3))"
+JOBS = {
+    "Simulate 10^7 hands": (SIMULATE, "cs.simulate(cs.ChaseTheAce(), 1e7)"),
+    "Simulate 10^10 hands": (SIMULATE, "cs.simulate(cs.ChaseTheAce(), 1e10)"),
+    "Simulate 10^8 hands on one core": (SIMULATE, "cs.simulate(cs.ChaseTheAce(), 1e8, workers=1)"),
+    "Solve 10 players": (HAND, "cs.solve(cs.ChaseTheAce(10))"),
+    "Solve 2 to 51 players": (HAND, "cs.sweep({0: map(cs.ChaseTheAce, range(2, 52))})"),
+    "Solve `cuckoo(51)`": (HAND, "cs.solve(cs.ChaseTheAce.cuckoo(51))"),
+    "Solve `Knockout()`": (HAND, "cs.solve(cs.Knockout())"),
+    "Solve `OldMaid(4)`": (OLD_MAID, "cs.solve(cs.OldMaid(4))"),
+    "Solve `OldMaid(5)`": (OLD_MAID, "cs.solve(cs.OldMaid(5))"),
+    "Equilibrium for 10 players": (BEST, "cs.equilibrium(cs.ChaseTheAce(10))"),
+}
+
+
+def main():
+    wide = binding.get_host_cpu_features().get("avx512bw", False)
+    print(
+        f"{numba.config.CPU_NAME or binding.get_host_cpu_name()}, AVX-512 present: {wide}, numba {numba.__version__}\n"
+    )
+    best, rows = speeds(), []
+    for name, speed in best.items():
+        ratio = speed / best[SCALAR_OLD_MAID if "Old" in name else SCALAR]
+        rows.append([name, f"{speed / 1e6:,.2f}", f"{1e9 / speed:,.2f}", f"{ratio:.3g}"])
+    headers = ["", "Million a second", "ns each", "Times the scalar loop"]
+    print(tabulate(rows, headers, "github", disable_numparse=True))
+    print(f"\nTwo cores give {best['cardstats, two cores'] / best['cardstats']:.2f} times one.\n")
+    if "--speeds-only" not in sys.argv:
+        for warm_up in {warm_up for warm_up, _ in JOBS.values()}:
+            in_a_process(warm_up, "")  # Compiling would count towards a job's memory.
+        rows = [[name, *in_a_process(*job)] for name, job in JOBS.items()]
+        print(tabulate(rows, ["", "Seconds", "Peak MB"], "github", floatfmt=("", ".2f", ".0f")))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,108 @@
+import matplotlib as mpl
+import numpy as np
+import pytest
+from matplotlib.figure import Figure
+from matplotlib.text import Text
+
+import cardstats as cs
+from cardstats.plot.presets import FORMATS, PRESETS
+
+GAME = cs.ChaseTheAce(5)
+TALLY, EXACT = cs.simulate(GAME, 2000, rng=1), cs.solve(GAME, joint=True)
+RATES = cs.sweep({"stated": [cs.ChaseTheAce(n) for n in range(2, 9)]})
+FIGURES = {
+    "seats": lambda **ax: cs.plot.seats(TALLY, exact=EXACT, **ax),
+    "51 seats": lambda **ax: cs.plot.seats(cs.simulate(cs.ChaseTheAce(51), 1e5, rng=1), **ax),
+    "51 names": lambda **ax: cs.plot.seats(
+        cs.Tally.from_counts(range(51), labels=[f"Chair {n}" for n in range(51)]), **ax
+    ),
+    "several": lambda **ax: cs.plot.seats({"simulated": TALLY, "solved": EXACT}, **ax),
+    "residuals": lambda **ax: cs.plot.residuals(cs.stats.fit(TALLY, EXACT), **ax),
+    "sweep": lambda **ax: cs.plot.sweep(RATES, **ax),
+    "worst_seats": lambda **ax: cs.plot.worst_seats(RATES, **ax),
+    "seat_map": lambda **ax: cs.plot.seat_map(RATES, **ax),
+    "bubbling": lambda **ax: cs.plot.bubbling(cs.bubbling(GAME), **ax),
+    "final_cards": lambda **ax: cs.plot.final_cards(cs.final_cards(GAME), **ax),
+    "strategy": lambda **ax: cs.plot.strategy(cs.equilibrium(cs.ChaseTheAce.le_her()), **ax),
+    "lengths": lambda **ax: cs.plot.lengths(cs.simulate(cs.OldMaid(), 1e4, rng=1), **ax),
+}
+
+
+@pytest.mark.parametrize("name", FIGURES)
+def test_a_figure_touches_nothing_but_its_axes(name):
+    figure, settings = Figure((8, 3)), dict(mpl.rcParams)
+    ours, other = figure.subplots(1, 2)
+    place = other.get_position().bounds
+    assert FIGURES[name](ax=ours) is ours
+    assert ours.get_title()
+    assert (figure.axes, other.has_data()) == ([ours, other], False)
+    assert (other.get_position().bounds, figure.get_figwidth()) == (place, 8)
+    assert dict(mpl.rcParams) == settings
+
+
+@pytest.mark.parametrize("preset", PRESETS)
+@pytest.mark.parametrize("name", FIGURES)
+def test_nothing_is_clipped_and_no_labels_overlap(name, preset):
+    with cs.plot.preset(preset):
+        ax = FIGURES[name]()
+    ax.figure.draw_without_rendering()
+    drawn, page = ax.figure.get_tightbbox(), ax.figure.bbox_inches.padded(0.01)
+    assert page.contains(*drawn.min)
+    assert page.contains(*drawn.max)
+    low, high = ax.get_xlim()
+    texts = [label for label in ax.get_xticklabels() if low <= label.get_position()[0] <= high]
+    texts += [ax.xaxis.label, *(ax.get_legend().get_texts() if ax.get_legend() else [])]
+    boxes = [text.get_window_extent().padded(-0.5) for text in texts if text.get_text()]
+    assert all(box.count_overlaps(boxes) == 1 for box in boxes)
+
+
+@pytest.mark.parametrize("measure", ["rate", "share"])
+def test_seats_are_drawn_with_their_intervals(measure):
+    ax = cs.plot.seats(TALLY, measure=measure)
+    points, _, (whiskers,) = ax.containers[0]
+    expected = cs.stats.intervals(TALLY, measure=measure)
+    np.testing.assert_allclose(points.get_ydata().astype(float), expected.estimate)
+    np.testing.assert_allclose(
+        np.array(whiskers.get_segments())[:, :, 1], expected[["low", "high"]]
+    )
+    assert ("per hand" if measure == "rate" else "Share") in ax.get_ylabel()
+
+
+@pytest.mark.parametrize(
+    ("result", "title"),
+    [
+        (EXACT, "The dealer loses most often"),
+        (cs.solve(cs.Knockout(cs.ChaseTheAce(2))), "Seat 0 wins most often"),
+        (cs.solve(cs.ChaseTheAce(strategy=cs.Threshold(0))), "Every seat loses equally often"),
+        (cs.Tally.from_counts([3, 4, 5], 12), "No seat stands out from chance"),
+        (cs.Tally.from_counts([0, 0, 0], 12), "No seat stands out from chance"),
+        (cs.Tally.from_counts([1, 50, 52], labels=["a", "b", "c"]), "b or c loses most often"),
+    ],
+)
+def test_the_title_claims_only_what_the_numbers_show(result, title):
+    assert cs.plot.seats(result).get_title() == title
+
+
+@pytest.mark.parametrize("kind", FORMATS)
+@pytest.mark.parametrize("name", ["seats", "seat_map"])
+def test_a_figure_made_or_saved_again_has_the_same_bytes(name, kind):
+    ax = FIGURES[name]()
+    saved = [
+        cs.plot.save(each, f"figure.{kind}").read_bytes() for each in (ax, ax, FIGURES[name]())
+    ]
+    assert len(set(saved)) == 1
+
+
+def test_a_pdf_embeds_truetype_fonts():
+    pdf = cs.plot.save(FIGURES["seats"](), "new/figure.pdf").read_bytes()
+    assert b"/FontFile2" in pdf
+    assert b"/Type3" not in pdf
+
+
+def test_labels_are_drawn_as_typed():
+    labels = [r"$1 \bad$", "<b>&"]
+    tally = cs.Tally.from_counts([90, 10], labels=labels)
+    ax = cs.plot.seats({"_$x^$": tally, "other": tally})
+    svg = cs.plot.save(ax, "figure.svg").read_text()
+    assert all(text in svg for text in [labels[0], "&lt;b&gt;&amp;", "_$x^$"])
+    assert not any(text.get_parse_math() for text in ax.findobj(Text) if "$" in text.get_text())
