@@ -4,8 +4,11 @@ import random
 
 import numba
 import numpy as np
+from llvmlite import binding, ir
 from numba import uint64
+from numba.core import cgutils
 from numba.cpython.unsafe.numbers import trailing_zeros
+from numba.extending import intrinsic
 
 from cardstats.streams.bits import count_bits
 
@@ -79,19 +82,37 @@ def scalar_hands(hands):
     return losses
 
 
-NTH_BIT = np.array(
-    [([1 << bit for bit in range(13) if hand >> bit & 1] + [0] * 16)[:16] for hand in range(2**13)],
-    np.uint16,
-)
+@intrinsic
+def _deposit(context, bits, mask):
+    """x86's `pdep`, which a C programmer would reach for."""
+
+    def emit(context, builder, signature, arguments):
+        kind = ir.FunctionType(ir.IntType(64), [ir.IntType(64)] * 2)
+        name = "llvm.x86.bmi.pdep.64"
+        return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), arguments)
+
+    return numba.int64(numba.int64, numba.int64), emit
+
+
+HAS_PDEP = bool(binding.get_host_cpu_features().get("bmi2"))
+
+
+@numba.njit
+def _nth_card(hand, nth):
+    if HAS_PDEP:
+        return _deposit(1 << nth, hand)
+    for _ in range(nth):
+        hand &= hand - 1
+    return hand & -hand
 
 
 @numba.njit
 def scalar_old_maid(games):
     """Play four-handed Old Maid one game at a time, with hands as bit masks."""
     pack = (1 << PACK[1:] - 1).astype(np.uint64)
-    hands, losses, state = np.zeros(4, np.uint64), np.zeros(4, np.int64), uint64(1)
+    losses, state = np.zeros(4, np.int64), uint64(1)
     for _ in range(games):
-        holding, place = 0, 0
+        hands, holding, place = 0, 0, 0  # Sixteen bits of `hands` for each seat.
         for seat in range(4):
             hand = uint64(0)
             for _ in range(13 if seat < 3 else 12):
@@ -100,17 +121,17 @@ def scalar_old_maid(games):
                 pack[uint64(place)], pack[other] = pack[other], pack[uint64(place)]
                 hand ^= pack[uint64(place)]
                 place += 1
-            hands[seat] = hand
+            hands |= np.int64(hand) << 16 * seat
             holding |= (hand != 0) << seat
         turn = 3
         while holding & holding - 1:
             twice = holding | holding << 4
             giver = turn + trailing_zeros(twice >> turn) & 3
             turn = giver + 1 + trailing_zeros(twice >> giver + 1) & 3
-            state, nth = _draw(state, count_bits(hands[giver]))
-            card = uint64(NTH_BIT[hands[giver], nth])
-            given, taken = hands[giver] ^ card, hands[turn] ^ card
-            hands[giver], hands[turn] = given, taken
-            holding ^= (given == 0) << giver | (taken == 0) << turn
+            offered, own = hands >> 16 * giver & 0xFFFF, hands >> 16 * turn & 0xFFFF
+            state, nth = _draw(state, count_bits(offered))
+            card = _nth_card(offered, np.int64(nth))
+            hands ^= card << 16 * giver | card << 16 * turn
+            holding ^= (offered == card) << giver | (own == card) << turn
         losses[trailing_zeros(holding)] += 1
     return losses

@@ -101,10 +101,7 @@ JOBS = {
 
 
 def main():
-    wide = binding.get_host_cpu_features().get("avx512bw", False)
-    print(
-        f"{numba.config.CPU_NAME or binding.get_host_cpu_name()}, AVX-512 present: {wide}, numba {numba.__version__}\n"
-    )
+    print(f"{numba.config.CPU_NAME or binding.get_host_cpu_name()}, numba {numba.__version__}\n")
     best, rows = speeds(), []
     for name, speed in best.items():
         ratio = speed / best[SCALAR_OLD_MAID if "Old" in name else SCALAR]

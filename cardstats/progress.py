@@ -14,5 +14,7 @@ def progress_bar(progress: bool | None, **options: Any) -> Any:
 
     if progress is None:
         watched = (sys.stderr is not None and sys.stderr.isatty()) or "ipykernel" in sys.modules
-        return tqdm(disable=not watched, delay=QUIET_SECONDS, leave=False, **options)
+        # Leaving `disable` unset lets the environment's TQDM_DISABLE have its say.
+        shown = {"delay": QUIET_SECONDS, "leave": False} if watched else {"disable": True}
+        return tqdm(**shown, **options)
     return tqdm(disable=not checks.flag("progress", progress), **options)

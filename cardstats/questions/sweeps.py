@@ -1,6 +1,7 @@
 """The same question across many tables."""
 
 from collections.abc import Hashable, Iterable, Mapping
+from contextlib import suppress
 from typing import Any
 
 import pandas as pd
@@ -20,6 +21,7 @@ def sweep(
     games: Mapping[Any, Iterable[Playable] | Playable],
     trials: float | None = None,
     *,
+    exact: bool = True,
     rng: Any = None,
     progress: bool | None = None,
 ) -> pd.DataFrame:
@@ -31,6 +33,8 @@ def sweep(
         Each label's games must differ in their number of players.
     trials : int, optional
         How many trials to simulate of each game that cannot be solved; a million by default.
+    exact : bool, default True
+        With False, simulate even the games that could be solved, some of which are slow.
     rng, progress
         As for `simulate`. ``attrs["seed"]`` records the seed.
 
@@ -62,12 +66,14 @@ def sweep(
         raise ValueError("games must hold at least one game")
     trials = DEFAULT_TRIALS if trials is None else trials
     trials = checks.whole("trials", trials, 1, checks.MOST_TRIALS // len(todo))
-    seed, rows = seed_from(rng), []
+    exact, seed, rows = checks.flag("exact", exact), seed_from(rng), []
     with progress_bar(progress, iterable=todo.items(), unit=" games") as bar:
         for number, ((label, players), game) in enumerate(bar):
-            try:
-                found = [(p, p, p, True) for p in solve(game).probabilities]
-            except Unsolvable:
+            found = []
+            if exact:
+                with suppress(Unsolvable):
+                    found = [(p, p, p, True) for p in solve(game).probabilities]
+            if not found:
                 # Each game has trials of its own, so that their errors are independent.
                 tally = simulate(game, trials, rng=seed, start=number * trials, progress=False)
                 found = [(p, low, high, False) for p, low, high in intervals(tally).to_numpy()]

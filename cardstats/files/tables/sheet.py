@@ -92,7 +92,8 @@ def _worksheets(path: Path) -> Iterator[Sheet]:
             raise ValueError(f"it unpacks to {size / 1e6:,.0f} MB, and {limit}; save it as CSV")
     with CalamineWorkbook.from_path(path) as book:
         for name in book.sheet_names:
-            lines = book.get_sheet_by_name(name).to_python(skip_empty_area=False)
+            page = book.get_sheet_by_name(name, load_merged_cells=False)
+            lines = page.to_python(skip_empty_area=False)
             yield Sheet(name, _rows(list(map(_as_text, line)) for line in lines))
 
 
