@@ -2,7 +2,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: reproduce test lint benchmark calibration clean
+.PHONY: reproduce test lint notebooks site wheel-check benchmark calibration clean
 
 reproduce: .venv/base
 	@$(BIN)/cardstats reproduce
@@ -15,6 +15,16 @@ lint: .venv/lint
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
+
+notebooks: .venv/notebooks
+	TQDM_DISABLE=1 $(BIN)/jupyter nbconvert --execute --inplace \
+		--ExecutePreprocessor.record_timing=False notebooks/*.ipynb
+
+site: .venv/notebooks
+	$(BIN)/python notebooks/build_site.py site
+
+wheel-check:
+	PYTHON=$(PYTHON) .ci/wheel-check
 
 benchmark: .venv/base
 	$(BIN)/python -m benchmarks.speed

@@ -10,6 +10,9 @@ from tabulate import tabulate
 
 import cardstats as cs
 from cardstats import stats
+from cardstats.games.blog_script.rules import CHAIN, COUNTED, UNCOUNTED, WARM_UP
+from cardstats.games.chase_the_ace.kernel import new_table, plan_of, play_hands
+from cardstats.streams.rows import LANES
 
 HANDS = (20, 200, 100_000)
 REPEATS = 4000
@@ -127,6 +130,24 @@ def power(game, a, b, wanted, repeats):
     return hands, [stats.compare(t, a, b).pvalue < 0.05 for t in tallies(game, hands, repeats)]
 
 
+def chain_effects(batches=500):
+    """Return the variance of each seat's losses in a chain of `BlogScript`, over the binomial's."""
+    plan, table, chains = plan_of(STATED), new_table(10), []
+    for batch in range(batches):
+        firsts = (batch * LANES + np.arange(LANES)) * CHAIN
+        table.lost[:], losses = 0, np.zeros((10, LANES), np.int16)
+        for stage, hands in (UNCOUNTED, WARM_UP), (COUNTED, CHAIN):
+            losses[:] = 0
+            for hand in range(hands):
+                play_hands(plan, np.uint64(1), firsts + hand, stage, table)
+                table.lost[:10] = table.cards[:10]
+                losses += table.cards[:10] == table.lowest
+        chains.append(losses)
+    losses = np.hstack(chains)
+    rates = losses.mean(axis=1) / CHAIN
+    return losses.var(axis=1) / (CHAIN * rates * (1 - rates))
+
+
 def main():
     print(f"{REPEATS:,} tallies for each figure\n")
     for title, names, measure in [
@@ -143,6 +164,8 @@ def main():
     print(tabulate(rows, ["Seats", "Power asked", "`trials_needed`", "Power found"], "github"))
     errors = np.mean(settle_errors(REPEATS, 10**7))
     print(f"\nsettle named one of two equal seats within 10^7 hands in {errors:.1%} of runs")
+    effects = chain_effects()
+    print(f"BlogScript's variances are {effects.min():.3f} to {effects.max():.3f} of the binomial")
 
 
 if __name__ == "__main__":

@@ -85,7 +85,7 @@ def in_a_process(warm_up, code):
 
 
 HAND, OLD_MAID = "cs.solve(cs.ChaseTheAce(3))", "cs.solve(cs.OldMaid(2))"
-SIMULATE, BEST = "cs.simulate(cs.ChaseTheAce(), 1)", "cs.equilibrium(cs.ChaseTheAce(3))"
+SIMULATE = "cs.simulate(cs.ChaseTheAce(), 1)"
 JOBS = {
     "Simulate 10^7 hands": (SIMULATE, "cs.simulate(cs.ChaseTheAce(), 1e7)"),
     "Simulate 10^10 hands": (SIMULATE, "cs.simulate(cs.ChaseTheAce(), 1e10)"),
@@ -96,7 +96,6 @@ JOBS = {
     "Solve `Knockout()`": (HAND, "cs.solve(cs.Knockout())"),
     "Solve `OldMaid(4)`": (OLD_MAID, "cs.solve(cs.OldMaid(4))"),
     "Solve `OldMaid(5)`": (OLD_MAID, "cs.solve(cs.OldMaid(5))"),
-    "Equilibrium for 10 players": (BEST, "cs.equilibrium(cs.ChaseTheAce(10))"),
 }
 
 

@@ -1,5 +1,6 @@
 """The ``cardstats`` command, and how it reports mistakes."""
 
+import io
 import signal
 import sys
 from typing import NoReturn
@@ -25,6 +26,8 @@ def cardstats() -> None:
 
 def main() -> None:
     """Run a command. A user's mistake gets one line and exit status 2."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # For names that the console lacks.
     try:
         cardstats.main(prog_name="cardstats", standalone_mode=False)
     except click.exceptions.NoArgsIsHelpError as bare:

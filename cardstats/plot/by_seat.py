@@ -21,7 +21,7 @@ from cardstats.stats.verdicts import evidence
 
 Result = Tally | Chances
 MOST_NAMED = 3
-VISIBLE = 0.02  # An interval shorter than this part of the axis hides behind its marker.
+VISIBLE = 0.02  # Less than this part of the axis is hidden by a marker.
 
 
 def seats(
@@ -89,9 +89,10 @@ def seats(
         truth = _numbers(exact, measure, confidence_level)[0][shown]
         dashes = ax.hlines(truth, shown - 0.4, shown + 0.4, color=canvas.COLOURS[1], linewidth=1)
         entries.append((dashes, "exact"))
-    if len(shown) == first.players:
-        fair = next(iter(numbers.values()))[0].mean()
-        line = ax.axhline(fair, color=canvas.GREY, linestyle=":", linewidth=1)
+    # Games with more ties have a higher fair rate, and one line must be true of every series.
+    fair = [estimate.mean() for estimate, _, _ in numbers.values()]
+    if len(shown) == first.players and np.ptp(fair) <= VISIBLE * np.ptp(ax.get_ylim()):
+        line = ax.axhline(fair[0], color=canvas.GREY, linestyle=":", linewidth=1)
         entries.append((line, "fair table"))
 
     label = f"Share of {first.words.plural}"
@@ -124,10 +125,11 @@ def _numbers(result: Result, measure: str, level: float) -> tuple[ndarray, ...]:
 
 
 def _described(result: Result) -> str:
+    game = str(result.game) if len(str(result.game)) < 30 else type(result.game).__name__
     if isinstance(result, Chances):
-        return "exact"
+        return f"{game}, exact" if result.game else "exact"
     if result.trials:
-        return f"{result.trials:,} {result.trial_name}s"
+        return f"{result.trials:,} {result.trial_name}s" + (f" of {game}" if result.game else "")
     return f"{result.counts.sum():,} {result.words.plural}"
 
 

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.colors import CenteredNorm
+from matplotlib.patheffects import withStroke
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from cardstats.plot import canvas
@@ -34,7 +35,7 @@ def sweep(rates: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
     >>> import cardstats as cs
     >>> rates = cs.sweep({"stated rules": [cs.ChaseTheAce(n) for n in range(2, 8)]})
     >>> sweep(rates).get_title().splitlines()[0]
-    'One seat loses from 9% to 13% more...'
+    "A table's highest seat loses..."
     """
     summary, words = spread.worst_seats(rates), _words(rates)
     ax = canvas.axes(ax)
@@ -54,7 +55,7 @@ def sweep(rates: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
     canvas.legend(ax, entries)
     least, most = (f"{bound - 1:.0%}" for bound in summary["excess"].agg(["min", "max"]))
     amount = most if least == most else f"from {least} to {most}"
-    canvas.title(ax, f"One seat {words.does} {amount} more often than is fair")
+    canvas.title(ax, f"A table's highest seat {words.does} {amount} more often than is fair")
     return ax
 
 
@@ -131,7 +132,8 @@ def seat_map(rates: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
     # Shades either side of fair look alike in greyscale, so a sign marks the side.
     size = canvas.marker_size(ax, 2 * len(grid.columns))
     row, column = np.nonzero(unfairness.to_numpy() < -spread.SAME_RATE)
-    (minus,) = ax.plot(column, row + sizes[0], "_", color=canvas.GREY, ms=size, mew=0.6)
+    (minus,) = ax.plot(column, row + sizes[0], "_", color=canvas.INK, ms=size, mew=0.15 * size)
+    minus.set_path_effects([withStroke(linewidth=0.35 * size, foreground="w")])
     clear = summary[summary["clear"]]
     (dots,) = ax.plot(
         clear["seat"], clear["players"], "o", color=canvas.INK, mec="w", mew=0.4, ms=size
@@ -160,6 +162,10 @@ def _dealer_finding(summary: pd.DataFrame, words: Words) -> str:
     sizes = np.sort(cursed.to_numpy())
     stretches = np.split(sizes, np.flatnonzero(np.diff(sizes) > 1) + 1)
     if len(sizes) and summary["label"].nunique() == 1 and len(stretches) <= MOST_STRETCHES:
-        spans = [f"{run[0]} to {run[-1]}" if len(run) > 1 else str(run[0]) for run in stretches]
+        spans = [
+            span
+            for run in stretches
+            for span in ([f"{run[0]} to {run[-1]}"] if len(run) > 2 else map(str, run))
+        ]
         return f"The dealer {words.does} most often with {listed(spans)} players"
     return f"The dealer {words.does} most often at {len(sizes)} of these {len(summary)} tables"

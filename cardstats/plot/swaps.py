@@ -32,7 +32,7 @@ def strategy(play: Any, *, lost: int | None = None, ax: Axes | None = None) -> A
     --------
     >>> import cardstats as cs
     >>> strategy(cs.ChaseTheAce(4)).get_title()
-    'Every seat swaps the card that it was dealt...up to rank 7'
+    'With the card it was dealt,...every seat swaps up to rank 7'
     """
     tables = getattr(getattr(play, "strategy", play), "tables", None)
     table = play.swap_table if hasattr(play, "swap_table") else tables and tables[max(tables)]
@@ -65,10 +65,11 @@ def strategy(play: Any, *, lost: int | None = None, ax: Axes | None = None) -> A
 
 
 def _finding(chances: np.ndarray, lost: int | None) -> str:
-    card = "the card that it was dealt" if lost is None else f"a card got for rank {lost}"
+    turn = "With the card it was dealt" if lost is None else f"After losing rank {lost}"
     highest = ((chances > 0) * np.arange(1, chances.shape[1] + 1)).max(axis=1)
     if not highest.any():
-        return f"No seat swaps {card}"
-    if np.ptp(highest) == 0:
-        return f"Every seat swaps {card}, up to rank {highest[0]}"
-    return f"A seat swaps {card}, up to a rank from {highest.min()} to {highest.max()}"
+        return f"{turn}, no seat swaps"
+    low, high = highest.min(), highest.max()
+    if low == high:
+        return f"{turn}, every seat swaps up to rank {high}"
+    return f"{turn}, a seat swaps up to rank {low} {'or' if high == low + 1 else 'to'} {high}"

@@ -30,7 +30,7 @@ def bubbling(journeys: pd.DataFrame, *, seat: int = 0, ax: Axes | None = None) -
     --------
     >>> import cardstats as cs
     >>> bubbling(cs.bubbling(cs.ChaseTheAce(4))).get_title()
-    'From seat 0, an ace travels 4.0 places...'
+    'From seat 0, an ace moves +4.0 places...'
     """
     checks.frame("journeys", journeys, ["seat", "rank", "destination", "probability"], "bubbling")
     players = int(journeys["destination"].max())
@@ -51,8 +51,8 @@ def bubbling(journeys: pd.DataFrame, *, seat: int = 0, ax: Axes | None = None) -
     middle = moved.index[(len(moved) - 1) // 2]
     canvas.title(
         ax,
-        f"From seat {seat}, an ace travels {moved.iloc[0]:.1f} places on average, "
-        f"and rank {middle} travels {moved[middle]:.1f}",
+        f"From seat {seat}, an ace moves {moved.iloc[0]:+.1f} places on average, "
+        f"and rank {middle} moves {moved[middle]:+.1f}",
     )
     return ax
 

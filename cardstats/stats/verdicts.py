@@ -25,9 +25,16 @@ class Verdict(ArrayValue):
 
         if hasattr(self, "to_frame"):
             return as_html([self.sentence], self.to_frame().to_html())
-        values = ((each.name, getattr(self, each.name)) for each in fields(self))
-        numbers = {name: [value] for name, value in values if isinstance(value, int | float)}
-        return as_html([self.sentence], tabulate(numbers, "keys", "html", floatfmt=".6g"))
+        cells = {name: [text] for name, text in self._numbers().items()}
+        return as_html([self.sentence], tabulate(cells, "keys", "html", disable_numparse=True))
+
+    def _numbers(self) -> dict[str, str]:
+        values = {each.name: getattr(self, each.name) for each in fields(self)}
+        return {
+            name: f"{value:,.6g}" if isinstance(value, float) else f"{value:,}"
+            for name, value in values.items()
+            if isinstance(value, int | float)
+        }
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -57,6 +64,11 @@ class Significance(Verdict):
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "pvalue", as_pvalue(self.log10_pvalue))
+
+    def _numbers(self) -> dict[str, str]:
+        numbers = super()._numbers()
+        del numbers["log10_pvalue"]
+        return numbers | {"pvalue": written_pvalue(self.log10_pvalue).removeprefix("p = ")}
 
 
 def as_log10(natural: float) -> float:

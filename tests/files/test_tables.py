@@ -78,6 +78,7 @@ def test_names_survive_their_encoding(encoding):
     [
         "0,1,2\n1,0,0\n0,1,1\n1,1,0\n",
         "1,0,0\n0,1,1\n1,1,0\n",
+        "```\n0,1,2\n1.0e+00,0.0,0\nno,Yes,1\n1,1,0\n```\n",
         ",2,1,0\n0,0,0,1\n1,1,1,0\n2,0,1,1\n",
         "Log\nHand;0;1;2;Total\n1;1;0;0;1\n2;0;1;1;2\n\n3;1;1;0;2\nTOTAL;2;2;1;5\n",
         "0,1,2\nTRUE,FALSE,FALSE\nFALSE,TRUE,TRUE\nTRUE,TRUE,FALSE\n2,2,1\n",
@@ -136,6 +137,7 @@ def test_a_workbook_reads_like_text_and_names_its_own_cells():
         ("seat,losses\n0,5\n1,2\nTotal,8\n", {}, "cell B4 .*add up to 7"),
         ("Position 0 1 Total\nLoses 5 2 8\n", {}, "cell D2 .*add up to 7"),
         ("a,b,c\n0,1,0\n0,2,0\n1,0,0\n", {}, "cell B3 .*0 or 1"),
+        ("a,,c\n" + "0,1,0\n" * 5, {}, "cell B1 .*need a seat's name"),
         ("a,b,c\n0,1,0\n0,,1\n", {}, "cell B3 .*empty"),
         ("hand,a,b\n1,0,1\nTotal,0,2\n", {}, "cell C3 .*adds up to 1"),
         ("a,b,c\n0,1,0\n", {"trials": 5}, "lists 1 hands"),

@@ -1,6 +1,7 @@
 """A text file or a worksheet as rows of text, each cell knowing where it was."""
 
 import re
+import unicodedata
 import zipfile
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -58,8 +59,10 @@ class Sheet(NamedTuple):
 
 
 def folded(text: str) -> str:
-    """Ignore letter case, spacing, underscores and a closing colon."""
-    return " ".join(text.casefold().replace("_", " ").rstrip(":").split())
+    """Ignore letter case, spacing, underscores, a closing colon and how accents are encoded."""
+    return " ".join(
+        unicodedata.normalize("NFKC", text).casefold().replace("_", " ").rstrip(":").split()
+    )
 
 
 def sheets_in(path: Path) -> Iterator[Sheet]:
@@ -122,7 +125,7 @@ def under(header: Row, rows: Iterable[Row]) -> Iterator[Row]:
     """
     for row in rows:
         first = row.cells[0]
-        if first.startswith("# ") or row.cells == header.cells:
+        if first.startswith(("# ", "```")) or row.cells == header.cells:
             continue
         if " " in first and len(row.cells) == 1 and (":" in first or first.count(" ") > 2):
             continue

@@ -1,0 +1,93 @@
+import inspect
+import re
+import runpy
+import shutil
+import sys
+from operator import attrgetter
+from pathlib import Path
+
+import nbformat
+import pytest
+from nbclient import NotebookClient
+
+import cardstats as cs
+from cardstats.cli.main import main
+from tests import examples
+from tests.expecting import ROOT
+
+PAGES = [ROOT / "README.md", ROOT / "data" / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+NOTEBOOKS = sorted(ROOT.glob("notebooks/*.ipynb"))
+WITH_EXAMPLES = [page for page in PAGES if examples.blocks(page, "(?:sh|python)")]
+
+
+def short(path):
+    return str(path.relative_to(ROOT))
+
+
+@pytest.mark.parametrize("page", WITH_EXAMPLES, ids=short)
+def test_a_pages_examples_run(page, monkeypatch, capsys):
+    shutil.copytree(ROOT / "data", "data")
+    examples.run_python(page)
+    for command in examples.commands(page):
+        assert command[0] == "cardstats"
+        monkeypatch.setattr(sys, "argv", command)
+        main()
+    assert capsys.readouterr().out or len(list(Path().iterdir())) > 1
+
+
+@pytest.mark.parametrize("page", PAGES, ids=short)
+def test_links_lead_somewhere(page):
+    for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+        linked = page.parent / target if target else page
+        assert linked.exists()
+        assert not anchor or f"# {anchor.replace('-', ' ')}\n" in linked.read_text("utf-8").lower()
+
+
+def public_names():
+    modules = {"stats": cs.stats.__all__, "plot": cs.plot.__all__, "datasets": ["blog"]}
+    inside = [f"{module}.{name}" for module, names in modules.items() for name in names]
+    return [name for name in cs.__all__ if name not in modules] + inside + ["Tally.from_counts"]
+
+
+@pytest.mark.parametrize("name", public_names())
+def test_the_reference_lists_every_public_name_with_its_parameters(name):
+    thing = attrgetter(name)(cs)
+    call = f"{name}({', '.join(inspect.signature(thing).parameters)})"
+    entry = name if thing in (cs.Tally, cs.Chances) else call
+    assert f"`{entry}`" in (ROOT / "docs" / "api.md").read_text("utf-8")
+    assert ">>>" in thing.__doc__
+
+
+def numbers_shown(notebook):
+    """List the numbers in each cell's output, leaving out figures and libraries' warnings."""
+    for cell in notebook.cells:
+        shown = ""
+        for output in cell.get("outputs", []):
+            data = output.get("data", {})
+            if output.get("name") == "stdout":
+                shown += output.text
+            elif "image/png" in data:
+                shown += " 0 "
+            elif data:
+                table = re.sub(r"(?s)<style.*?</style>|<[^>]*>", " ", data.get("text/html", ""))
+                shown += table or data["text/plain"]
+        yield re.findall(r"\d[\d.,]*", shown)
+
+
+@pytest.mark.parametrize("path", NOTEBOOKS, ids=short)
+def test_a_notebook_runs_and_shows_the_committed_numbers(path, monkeypatch):
+    monkeypatch.delenv("MPLBACKEND")
+    monkeypatch.setenv("TQDM_DISABLE", "1")
+    committed, fresh = nbformat.read(path, 4), nbformat.read(path, 4)
+    NotebookClient(fresh, resources={"metadata": {"path": path.parent}}).execute()
+    assert list(numbers_shown(fresh)) == list(numbers_shown(committed))
+
+
+def test_the_site_has_every_notebook_and_loads_nothing_from_elsewhere():
+    runpy.run_path(ROOT / "notebooks" / "build_site.py")["build"](Path("site"))
+    index = Path("site/index.html").read_text("utf-8")
+    for path in NOTEBOOKS:
+        assert f'href="{path.stem}.html"' in index
+        page = Path(f"site/{path.stem}.html").read_text("utf-8")
+        assert "data:image/png" in page
+        assert not re.search(r'<script|src="http|<link[^>]*"http', page)
