@@ -97,9 +97,8 @@ def _split_row(words: ndarray, sizes: tuple[int, int, int], rows: ndarray) -> in
 
 
 @inlined
-def _step_over(card: ndarray, taken: ndarray, lanes: int) -> None:
-    for lane in range(lanes):
-        card[lane] = uint8(card[lane] + uint8(card[lane] >= taken[lane]))
+def _past(index: int, taken: int) -> int:
+    return uint8(index + uint8(index >= taken))
 
 
 @inlined
@@ -129,20 +128,30 @@ def deal(
                 if uint32(row[lane] * uint64(outcomes)) < fair:
                     word = fair_word(seed, trials[lane], stage, CARDS, number, outcomes)
                     _split(word, sizes, rows, lane)
-    for earlier in range(count - 2, -1, -1):
-        for later in range(earlier + 1, count):
-            _step_over(cards[later], cards[earlier], lanes)
+    # Stepping over two earlier draws in one loop halves the loads and stores.
+    for earlier in range(count - count % 2 - 2, -1, -2):
+        pair = cards[earlier:].reshape(-1)
+        for later in range(earlier + 2, count):
+            card = cards[later]
+            for lane in range(lanes):
+                card[lane] = _past(_past(card[lane], pair[LANES + lane]), pair[lane])
+        for lane in range(lanes):
+            pair[LANES + lane] = _past(pair[LANES + lane], pair[lane])
 
 
 @inlined
 def to_ranks(cards: ndarray, suits: int, lanes: int) -> None:
     """Turn rows of card numbers into ranks."""
     # Vectors have no division, nor any multiplication of bytes. So take two lanes as one 16-bit
-    # number, and divide each by way of a reciprocal that is exact for every legal pack.
+    # number, and divide each by a shift, or by a reciprocal that is exact for every legal pack.
     reciprocal = uint16(2047 // suits + 1)
     for row in range(len(cards)):
-        pairs = cards[row].view(np.uint16)
-        for pair in range((lanes + 1) // 2):
-            even = uint16(uint16(pairs[pair] & 255) * reciprocal) >> 11
-            odd = uint16(uint16(pairs[pair] >> 8) * reciprocal) >> 11
-            pairs[pair] = uint16(even) + uint16(odd << 8) + 0x0101
+        pairs = cards[row].view(np.uint16)[: (lanes + 1) // 2]
+        if suits == 4:
+            for pair in range(len(pairs)):
+                pairs[pair] = uint16(pairs[pair] >> 2 & 0x3F3F) + 0x0101
+        else:
+            for pair in range(len(pairs)):
+                even = uint16(uint16(pairs[pair] & 255) * reciprocal) >> 11
+                odd = uint16(uint16(pairs[pair] >> 8) * reciprocal) >> 11
+                pairs[pair] = uint16(even) + uint16(odd << 8) + 0x0101
