@@ -87,12 +87,14 @@ def seats(
             ax.errorbar(shown[-1:], estimate[-1:], whiskers[:, -1:], **style)
     if exact is not None:
         truth = _numbers(exact, measure, confidence_level)[0][shown]
-        dashes = ax.hlines(truth, shown - 0.4, shown + 0.4, color=canvas.COLOURS[1], linewidth=1)
+        dashes = ax.hlines(
+            truth, shown - 0.4, shown + 0.4, color=canvas.COLOURS[1], linewidth=canvas.line_width()
+        )
         entries.append((dashes, "exact"))
     # Games with more ties have a higher fair rate, and one line must be true of every series.
     fair = [estimate.mean() for estimate, _, _ in numbers.values()]
     if len(shown) == first.players and np.ptp(fair) <= VISIBLE * np.ptp(ax.get_ylim()):
-        line = ax.axhline(fair[0], color=canvas.GREY, linestyle=":", linewidth=1)
+        line = ax.axhline(fair[0], color=canvas.GREY, linestyle=":", linewidth=canvas.line_width())
         entries.append((line, "fair table"))
 
     label = f"Share of {first.words.plural}"

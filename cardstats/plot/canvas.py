@@ -17,7 +17,8 @@ from matplotlib.transforms import ScaledTranslation
 INK, GREY, PALE, DEALER = "#222222", "#777777", "#dddddd", "#D55E00"
 COLOURS = (INK, "#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", DEALER)
 MARKERS = ("o", "s", "^", "D", "v", "P", "X", "*")
-LETTER_WIDTH = 0.6  # Of the font size, on average.
+LETTER_WIDTH, LINE_HEIGHT = 0.6, 1.25  # In font sizes.
+MOST_LINES = 4  # Names that need more than this are turned on their sides.
 
 
 def axes(ax: Axes | None) -> Axes:
@@ -38,10 +39,15 @@ def text_size() -> float:
     return 0.9 * mpl.rcParams["font.size"]
 
 
+def line_width() -> float:
+    """Return a width of line that suits the text."""
+    return mpl.rcParams["font.size"] / 10
+
+
 def series(number: int, size: float) -> dict[str, Any]:
     """Return the colour and marker of the n-th series."""
     colour, marker = COLOURS[number % len(COLOURS)], MARKERS[number % len(MARKERS)]
-    return {"color": colour, "marker": marker, "markersize": size, "linewidth": 1}
+    return {"color": colour, "marker": marker, "markersize": size, "linewidth": line_width()}
 
 
 def width(ax: Axes) -> float:
@@ -76,7 +82,9 @@ def capital(text: str) -> str:
 def legend(ax: Axes, entries: Sequence[tuple[Any, str]], below: float = 2) -> None:
     """Add a legend, its labels drawn as typed, under `below` lines of the axis's own labels."""
     handles, labels = zip(*entries, strict=True)
-    drop = ScaledTranslation(0, -(1.25 * below + 0.7) * text_size() / 72, ax.figure.dpi_scale_trans)
+    drop = ScaledTranslation(
+        0, -(LINE_HEIGHT * below + 0.7) * text_size() / 72, ax.figure.dpi_scale_trans
+    )
     columns = next(
         (
             columns
@@ -108,7 +116,7 @@ def percent_axis(ax: Axes, label: str) -> None:
     """Mark the vertical axis in percent, with a pale grid."""
     ax.yaxis.set_major_formatter(PercentFormatter(1))
     ax.set_ylabel(label)
-    ax.grid(axis="y", color=PALE, linewidth=0.5)
+    ax.grid(axis="y", color=PALE, linewidth=line_width() / 2)
 
 
 def colour_bar(ax: Axes, mesh: ScalarMappable, label: str, **options: Any) -> Colorbar:
@@ -137,14 +145,15 @@ def seat_axis(ax: Axes, seats: Sequence[int], players: int, names: Sequence[str]
         ax.set_xticks(*thinned(ax, seats, labels))
         ax.set_xlabel("Seat, in playing order", labelpad=0)
         return 3
-    room = letters(ax) // len(seats)
-    shown = [names[seat] for seat in seats]
-    if max(map(len, shown)) < room:
-        ax.set_xticks(seats, shown, parse_math=False)
-        return 1
+    room = max(1, letters(ax) // len(seats) - 1)
+    upright = [textwrap.wrap(names[seat], room, break_long_words=False) for seat in seats]
+    lines = max(map(len, upright))
+    if lines <= MOST_LINES and all(len(line) <= room for name in upright for line in name):
+        ax.set_xticks(seats, list(map("\n".join, upright)), parse_math=False)
+        return lines
     size = min(text_size(), width(ax) / len(seats))
-    shown = [textwrap.fill(name, 20) if len(seats) <= 12 else name for name in shown]
+    shown = [textwrap.fill(names[seat], 15) if room > 3 else names[seat] for seat in seats]
     ax.tick_params(axis="x", labelsize=size)
     ax.set_xticks(seats, shown, parse_math=False, rotation=90)
-    longest = max(len(line) for name in shown for line in name.splitlines() or [""])
-    return longest * LETTER_WIDTH * size / text_size()
+    tallest = max(label.get_window_extent().height for label in ax.get_xticklabels())
+    return tallest * 72 / ax.figure.dpi / (LINE_HEIGHT * text_size())

@@ -41,6 +41,8 @@ def preset(name: str) -> AbstractContextManager[None]:
             "font.size": text,
             "lines.markersize": 0.55 * text,
             "axes.linewidth": 0.07 * text,
+            "figure.constrained_layout.w_pad": text / 144,
+            "figure.constrained_layout.h_pad": text / 144,
         }
     )
 

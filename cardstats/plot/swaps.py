@@ -55,7 +55,7 @@ def strategy(play: Any, *, lost: int | None = None, ax: Axes | None = None) -> A
         text = f"{chance:.1%}" if len(seats) < 6 else f"{chance:.0%}"
         ax.text(seats[row], held[column], text, ha="center", va="center_baseline", **style)
     ax.set_yticks(held[:: 1 + (ranks > 13)])
-    ax.set_ylabel(f"Rank held (1 is the ace, {ranks} the king)")
+    ax.set_ylabel("Rank held (ace is 1)")
     keys = [(Patch(color=SHADES(1.0)), "swap"), (Patch(color=SHADES(0.0)), "keep")]
     if ax.texts:
         keys.insert(1, (Patch(color=SHADES(0.5)), "swap with this chance"))

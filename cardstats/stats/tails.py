@@ -63,7 +63,9 @@ def clopper_pearson(count: float, trials: float, alpha: float) -> tuple[float, f
     lowest, highest = max(0.0, estimate - reach), min(1.0, estimate + reach)
 
     def limit(tail: Callable[[float], float]) -> float:
-        return brentq(lambda p: tail(p) - alpha / 2, lowest, highest, xtol=1e-300, maxiter=2000)
+        return brentq(
+            lambda p: tail(p) - alpha / 2, lowest, highest, xtol=1e-300, rtol=1e-13, maxiter=2000
+        )
 
     low = limit(partial(special.betainc, count, rest + 1)) if count > 0 else 0.0
     high = limit(partial(special.betaincc, count + 1, rest)) if rest > 0 else 1.0
