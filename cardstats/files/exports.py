@@ -43,7 +43,7 @@ def write_table(table: Any, path: str | PathLike[str], *, digits: int = 6) -> Pa
 
     Parameters
     ----------
-    table : DataFrame, or a result with `to_frame`
+    table : DataFrame, or a tally, chances or test result
     path : path
         Ending in ``.csv``, ``.md`` or ``.tex``. In a CSV, text
         that a spreadsheet would run as a formula gets an apostrophe in front.
@@ -73,8 +73,10 @@ def write_table(table: Any, path: str | PathLike[str], *, digits: int = 6) -> Pa
     align = ["right" if pd.api.types.is_numeric_dtype(dtype) else "left" for dtype in frame.dtypes]
 
     def cell(value: Any) -> str:
+        if pd.isna(value) is True:
+            return ""
         if isinstance(value, float):
-            return "" if pd.isna(value) else str(value) if kind == "csv" else f"{value:.{digits}g}"
+            return str(value) if kind == "csv" else f"{value:.{digits}g}"
         return ESCAPES[kind](value) if isinstance(value, str) else str(value)
 
     cells = frame.map(cell).rename(columns=cell)

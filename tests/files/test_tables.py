@@ -60,6 +60,9 @@ def test_each_example_gives_back_the_tally_that_it_came_from():
         "| seat | losses |\n|---|---:|\n| 0 | 1'204 |\n| 1 | 980 |\n",
         "Position 0 1 Total\nLoses 1204 980 2184\n% Loses 55.13 44.87\n",
         "Position      0     1  Total\nLoses     1,204   980  2,184\n% Loses   55.13 44.87\n",
+        "seat,losses\n0,1204\ndealer,980\nTotal losses,2184\nAverage,1092\n\n,Played in May\n",
+        "seat,losses\n0,1204\n1,980\nSource: our simulator, version 2\n",
+        "Position 0 1\nLoses 1204 980\nLoses % 55.13 44.87\n",
         "position;0;1\n% loses;55,13;44,87\nlosses;1204;980\n",
     ],
 )
@@ -78,6 +81,8 @@ def test_names_survive_their_encoding(encoding):
     [
         "0,1,2\n1,0,0\n0,1,1\n1,1,0\n",
         "1,0,0\n0,1,1\n1,1,0\n",
+        "players,3\nseed,1\nhand,0,1,2,tie\n1,1,0,0,0\n2,0,1,1,1\n3,1,1,0,1\n",
+        'date,hand,0,1,2,notes\nMay,1,1,,,"two\nlines"\nMay,2,,1,1\nMay,3,1,1\n,Total,2,2,1\n',
         "```\n0,1,2\n1.0e+00,0.0,0\nno,Yes,1\n1,1,0\n```\n",
         ",2,1,0\n0,0,0,1\n1,1,1,0\n2,0,1,1\n",
         "Log\nHand;0;1;2;Total\n1;1;0;0;1\n2;0;1;1;2\n\n3;1;1;0;2\nTOTAL;2;2;1;5\n",
@@ -86,6 +91,22 @@ def test_names_survive_their_encoding(encoding):
 )
 def test_a_log_gives_pair_counts(text):
     assert read(text) == cs.Tally.from_counts([2, 2, 1], 3, joint=[[2, 1, 0], [1, 2, 1], [0, 1, 1]])
+
+
+def test_a_labelled_totals_row_is_never_a_hand():
+    assert read("date,hand,a,b\nMay,1,1,0\nMay,2,0,1\n,Total,1,1\n").trials == 2
+
+
+def test_numpys_default_output_is_a_log():
+    lost = np.random.default_rng(1).integers(0, 2, (2000, 10))
+    np.savetxt("log.txt", lost)
+    np.testing.assert_array_equal(cs.read_table("log.txt").joint, lost.T @ lost)
+
+
+def test_a_test_result_exports_as_one_row():
+    result = cs.stats.compare(cs.datasets.blog(), 8, 9)
+    heading, row = cs.write_table(result, "test.csv").read_text().splitlines()
+    assert dict(zip(heading.split(","), row.split(","), strict=True))["low"] == str(result.low)
 
 
 def test_a_long_log_is_counted_in_full():
@@ -99,6 +120,8 @@ def test_a_long_log_is_counted_in_full():
     [
         "dealer,loser\nNorth,North\nEast,South and west\n",
         'Date;Loser;DEALER\n1 May; north ;North\n1 May;"South, West";East\nTotal;3;\n',
+        "Hand No,dealer,loser,notes\n# 1,North,North\n# 2,East,South,a tie\n# 2,East,West\n",
+        "dealer,loser,second loser\nNorth,North,\nEast,South,West\n",
         "dealer,loser 1,loser 2\nNorth,North,\nEast,South,West\n",
         "hand,dealer,loser\n1,North,North\n2,East,South\n2,East,West\n",
     ],
@@ -140,7 +163,15 @@ def test_a_workbook_reads_like_text_and_names_its_own_cells():
         ("a,,c\n" + "0,1,0\n" * 5, {}, "cell B1 .*need a seat's name"),
         ("a,b,c\n0,1,0\n0,,1\n", {}, "cell B3 .*empty"),
         ("hand,a,b\n1,0,1\nTotal,0,2\n", {}, "cell C3 .*adds up to 1"),
-        ("a,b,c\n0,1,0\n", {"trials": 5}, "lists 1 hands"),
+        ("a,b,c\n0,1,0\n", {"trials": 5}, "has 1 rows of hands"),
+        ('hand,a,b,notes\n1,1,0,"unlucky\n2,0,1,\n3,0,1,\n', {}, "cell D2 .*quotation mark"),
+        ('hand,a,b,notes\n1,1,0,"\n2,0,1,"\n3,0,1,\n', {}, "cell D2 .*quotation mark"),
+        ("seat,losses\n0,10\n1,20\nGesamt,30\n", {}, "cell A4 .*not one of them"),
+        ("seat,losses\nNorth,10\nSouth,20\nHands,25\n", {}, "cell A4 .*name or number"),
+        ("seat,losses\nNorth,40\nSouth,20\nGesamt,60\n", {}, "cell A4 .*sum of the others"),
+        ("seat,losses\n0 (dealer),30\n1,10\n2,20\n", {}, "cell A2 .*plays last"),
+        ("seat,losses\nNorth,1\nBy the far window\nSouth,2\n", {}, "cell B3 .*empty"),
+        ("a,b,c\n1,,\n1,0,0\n0,1,0\n0,0,1\n", {}, "cell B2 .*empty"),
         ("0,1\n1,0\n0,1\n", {}, "cell A1 .*a hand or a heading"),
         ("dealer,loser\nNorth,East\n", {}, "order in which people sit"),
         ("dealer,loser\nNorth,Est\n", {"seating": CHAIRS}, "cell B2 .*seating order"),

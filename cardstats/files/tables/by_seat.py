@@ -7,12 +7,13 @@ from typing import NamedTuple
 from cardstats import checks
 from cardstats.files.tables.numerals import Numerals
 from cardstats.files.tables.seat_names import order_and_labels
-from cardstats.files.tables.sheet import TOTALS, Row, under
+from cardstats.files.tables.sheet import AVERAGE, TOTAL, Row, under
 from cardstats.results.tally import Tally
 
 SEAT = ("seat", "seats", "position", "positions", "player", "players", "name")
 LOSSES = ("losses", "loses", "loss", "lost", "count", "counts")
 HANDS = ("hands", "hands played", "trials", "games")
+NO_COINCIDENCE = 50  # A last seat with this many losses is unlikely to equal the rest by chance.
 
 Cell = tuple[Row, int]
 
@@ -33,7 +34,7 @@ def in_rows(header: Row, rows: Iterable[Row], delimiter: str | None, trials: int
     body = list(islice(under(header, rows), 2 * checks.MOST_PLAYERS))
     entries = [
         Entry(
-            (row, (row.columns(TOTALS) or [seat])[0]),
+            (row, (row.columns(TOTAL) or [seat])[0]),
             (row, losses),
             None if hands is None else (row, hands),
         )
@@ -48,7 +49,7 @@ def in_columns(
 ) -> Tally:
     """Read a ``Position`` row, a ``Loses`` row and perhaps a ``Hands`` row, but no percents."""
     first = header.filled()[0]
-    losses, *again = (row for row in rows if row.word(first) in LOSSES)
+    losses, *again = (row for row in rows if row.word(first) in LOSSES and "%" not in row.cells)
     if again:
         raise again[0].fault(first, f"row {losses.number} gives the losses already")
     if len(losses.cells) > len(header.cells):
@@ -70,10 +71,19 @@ def _only(header: Row, words: Sequence[str]) -> int | None:
 
 
 def _tally(entries: Sequence[Entry], numerals: Numerals, trials: int | None) -> Tally:
-    totals = [entry for entry in entries if Row.word(*entry.seat) in TOTALS]
+    entries = [entry for entry in entries if not AVERAGE.fullmatch(Row.word(*entry.seat))]
+    totals = [entry for entry in entries if TOTAL.fullmatch(Row.word(*entry.seat))]
     seats = [entry for entry in entries if entry not in totals]
     order, labels = order_and_labels([entry.seat for entry in seats])
     counts = [numerals.count(*entry.losses) for entry in seats]
+    if (
+        not totals
+        and len(counts) > 2
+        and counts[-1] == sum(counts[:-1]) >= NO_COINCIDENCE
+        and not labels[-1].isdigit()
+    ):
+        problem = "its losses are the sum of the others; label a total Total, or add one below"
+        raise Row.fault(*seats[-1].seat, problem)
     for entry in totals:
         if Row.text(*entry.losses) and numerals.count(*entry.losses) != sum(counts):
             raise Row.fault(

@@ -10,26 +10,19 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from cardstats import checks
-from cardstats.files.tables.sheet import TOTALS, Row, folded, under
+from cardstats.files.tables.sheet import HAND_NUMBER, TOTAL, Row, folded, under
 from cardstats.results.tally import Tally
 
 DEALER = ("dealer", "dealt by")
-LOSER = re.compile(r"losers?( ?\d+|\(s\))?")
-HAND = ("hand", "round", "deal", "#")
+LOSER = re.compile(r"(\w+ )?losers?( ?\d+|\(s\))?")
 BETWEEN_NAMES = re.compile(r"\s*[,;/&+|]\s*(?:and )?|\s+and\s+")
-
-
-def loser_columns(header: Row) -> list[int]:
-    """List the columns that name losers."""
-    return [column for column in header.filled() if LOSER.fullmatch(header.word(column))]
 
 
 def read_night(header: Row, rows: Iterable[Row], seating: Sequence[str] | None) -> Tally:
     """Count losses by place after the dealer."""
     chairs = _chairs(seating)
-    players, dealer, losers = len(chairs), header.columns(DEALER)[0], loser_columns(header)
-    numbered = header.columns(HAND)
-    others = [column for column in header.filled() if column not in losers]
+    players, dealer, losers = len(chairs), header.columns(DEALER)[0], header.columns(LOSER)
+    numbering = header.columns(HAND_NUMBER)
 
     def chair(row: Row, column: int, name: str) -> int:
         if name not in chairs:
@@ -42,7 +35,7 @@ def read_night(header: Row, rows: Iterable[Row], seating: Sequence[str] | None) 
     lost: frozenset[int] = frozenset()
     previous = None
     for row in under(header, rows):
-        if (first := row.word(row.filled()[0])) in TOTALS and first not in chairs:
+        if TOTAL.fullmatch(first := row.word(row.filled()[0])) and first not in chairs:
             continue
         first_seat = chair(row, dealer, row.word(dealer)) + 1
         seats = []
@@ -50,8 +43,9 @@ def read_night(header: Row, rows: Iterable[Row], seating: Sequence[str] | None) 
             text = row.word(column)
             for name in [text] if text in chairs else BETWEEN_NAMES.split(text):
                 seats.append((chair(row, column, name) - first_seat) % players)
-        # Rows that differ only in their loser, and carry one hand's number, are that hand's tie.
-        this = tuple(map(row.word, others)) if numbered and row.text(numbered[0]) else None
+        # Neighbouring rows with one hand's number and dealer are that hand's tie.
+        number = tuple(map(row.word, numbering))
+        this = (number, first_seat) if any(number) else None
         if this and this == previous:
             hands[lost] -= 1
             seats += lost

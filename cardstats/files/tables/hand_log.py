@@ -10,14 +10,11 @@ import numpy as np
 
 from cardstats.files.tables.numerals import Numerals
 from cardstats.files.tables.seat_names import order_and_labels
-from cardstats.files.tables.sheet import TOTALS, Row, under
+from cardstats.files.tables.sheet import HAND_NUMBER, TOTAL, Row, under
 from cardstats.results.tally import Tally
 from cardstats.results.wording import numbered
 
-NOT_A_SEAT = re.compile(
-    r"(hand|trial|game|round|deal)s?( ?(#|no\.?|number|id))?|#|no\.?|id|index|unnamed: 0|date|time"
-    r"|notes?|comments?"
-)
+ASIDE = re.compile(r"id|index|unnamed: 0|date|time(stamp)?|notes?|comments?|seed|tie[sd]?")
 MARK = re.compile(r"([01])(?:[.,]0+)?(?:e[+-]?0+)?|(false|no)|(true|yes)", re.IGNORECASE)
 CHUNK = 2**16
 GLANCE = 50
@@ -32,17 +29,18 @@ def _mark(text: str) -> int | None:
 
 def seat_columns(header: Row) -> list[int]:
     """List the columns whose headings could name seats."""
-    words = ((column, header.word(column)) for column in header.filled())
-    return [
-        column for column, word in words if word not in TOTALS and not NOT_A_SEAT.fullmatch(word)
-    ]
+    others = [column for kind in (HAND_NUMBER, ASIDE, TOTAL) for column in header.columns(kind)]
+    return [column for column in header.filled() if column not in others]
 
 
-def looks_like_log(header: Row, first: Row) -> bool:
-    """Say whether most of what is under the headings is 0 or 1."""
-    seats = seat_columns(header)
-    marks = sum(_mark(first.text(column)) is not None for column in seats)
-    return len(seats) >= 2 and 2 * marks >= len(seats) and len(first.cells) <= len(header.cells) + 1
+def heads_a_log(header: Row, below: list[Row]) -> bool:
+    """Say whether the next few rows fit under these headings, and are mostly 0s and 1s."""
+    seats, below = seat_columns(header), below[:3]
+    cells = [row.text(column) for row in below for column in seats if row.text(column)]
+    marks = sum(_mark(cell) is not None for cell in cells)
+    opens = any(_mark(row.text(column)) is not None for row in below[:1] for column in seats)
+    fitting = all(len(row.cells) <= len(header.cells) + 1 for row in below)
+    return len(seats) >= 2 and fitting and opens and 2 * marks >= len(cells)
 
 
 def read_log(header: Row, rows: Iterable[Row], delimiter: str | None) -> Tally:
@@ -56,8 +54,11 @@ def read_log(header: Row, rows: Iterable[Row], delimiter: str | None) -> Tally:
     rows = iter(rows)
     first_rows, seats = list(islice(rows, GLANCE)), seat_columns(header)
     _check_headings(header, first_rows)
+    blank_is_0 = all(
+        _mark(row.text(seat)) != 0 for row in first_rows for seat in seats if not row.columns(TOTAL)
+    )
     order, labels = order_and_labels([(header, column) for column in seats])
-    seats, sums = [seats[place] for place in order], header.columns(TOTALS)
+    seats, sums = [seats[place] for place in order], header.columns(TOTAL)
     joint, hands, totals = np.zeros((len(seats), len(seats)), np.int64), 0, []
     marks = bytearray()
 
@@ -66,7 +67,7 @@ def read_log(header: Row, rows: Iterable[Row], delimiter: str | None) -> Tally:
         joint[:] += (lost.T @ lost).astype(np.int64)  # Exact, as a chunk is far short of 2**24.
         marks.clear()
 
-    for row, lost in _marked(header, chain(first_rows, rows), seats):
+    for row, lost in _marked(header, chain(first_rows, rows), seats, blank_is_0):
         if lost is None:
             totals.append(row)
             continue
@@ -95,28 +96,34 @@ def _check_headings(header: Row, rows: list[Row]) -> None:
 
 
 def _marked(
-    header: Row, rows: Iterable[Row], seats: list[int]
+    header: Row, rows: Iterable[Row], seats: list[int], blank_is_0: bool
 ) -> Iterator[tuple[Row, bytes | None]]:
     """Yield each row with its 0s and 1s, or with None if it can only be a row of totals."""
-    cells, first = itemgetter(*seats), min(seats)
+    cells, before = itemgetter(*seats), range(min(seats))
     for row in under(header, rows):
+        if blank_is_0:
+            row = Row(
+                row.number, [row.text(c) or "0" * (c in seats) for c in range(len(header.cells))]
+            )
         try:
             lost = bytes(map(_mark, cells(row.cells)))  # type: ignore[arg-type]
         except (TypeError, IndexError):  # A cell is not 0 or 1, or is missing.
             lost = None
-        labelled = first and row.cells[0][:1].isalpha() and row.word(0) in TOTALS
-        yield row, None if labelled else lost
+        for column in before:
+            if row.text(column)[:1].isalpha() and TOTAL.fullmatch(row.word(column)):
+                lost = None
+        yield row, lost
 
 
 def _not_a_hand(row: Row, seats: list[int]) -> ValueError:
     for column in seats:
-        if _mark(row.text(column)) is None and not row.columns(TOTALS):
+        if _mark(row.text(column)) is None and not row.columns(TOTAL):
             return row.fault(column, "a log needs 0 or 1 for every seat in every hand")
-    return row.fault(row.columns(TOTALS)[0], "more hands follow these totals")
+    return row.fault(row.columns(TOTAL)[0], "more hands follow these totals")
 
 
 def _check_totals(row: Row, seats: list[int], counts: list[int], delimiter: str | None) -> None:
-    numerals, labelled = Numerals.of(row.cells, delimiter), row.columns(TOTALS)
+    numerals, labelled = Numerals.of(row.cells, delimiter), row.columns(TOTAL)
     for column, count in zip(seats, counts, strict=True):
         if labelled:
             if column not in labelled and row.text(column) and numerals.count(row, column) != count:

@@ -70,7 +70,7 @@ def read_table(
             raise ValueError(f"worksheets {list(tables)} all hold tables; choose one (--sheet)")
         tally = tables.popitem()[1]()
         if hands and hands != tally.trials:
-            raise ValueError(f"it lists {tally.trials:,} hands, but trials is {hands:,}")
+            raise ValueError(f"it has {tally.trials:,} rows of hands, but trials is {hands:,}")
     except (UnicodeError, clevercsv.Error) as error:
         raise ValueError(f"{path}: it cannot be read as a text table ({error})") from None
     except ValueError as error:
@@ -98,15 +98,13 @@ def _reader(
         return lambda: by_seat.in_rows(top[rows], body(rows), sheet.delimiter, trials)
     if (post := heading(_lists_positions)) is not None:
         return lambda: by_seat.in_columns(top[post], top[post + 1 :], sheet.delimiter, trials)
-    if (
-        log := heading(lambda row, below: below and hand_log.looks_like_log(row, below[0]))
-    ) is not None:
+    if (log := heading(hand_log.heads_a_log)) is not None:
         return lambda: hand_log.read_log(top[log], body(log), sheet.delimiter)
     return None
 
 
 def _names_dealers_and_losers(row: Row, below: list[Row]) -> object:
-    return row.columns(games_night.DEALER) and games_night.loser_columns(row)
+    return row.columns(games_night.DEALER) and row.columns(games_night.LOSER)
 
 
 def _heads_seats_and_losses(row: Row, below: list[Row]) -> object:
@@ -115,4 +113,5 @@ def _heads_seats_and_losses(row: Row, below: list[Row]) -> object:
 
 def _lists_positions(row: Row, below: list[Row]) -> object:
     first = row.filled()[0]
-    return row.word(first) in by_seat.SEAT and any(r.word(first) in by_seat.LOSSES for r in below)
+    counts = (each for each in below if "%" not in each.cells)
+    return row.word(first) in by_seat.SEAT and any(r.word(first) in by_seat.LOSSES for r in counts)

@@ -8,13 +8,18 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import clevercsv
+from clevercsv.encoding import get_encoding
 from python_calamine import CalamineError, CalamineWorkbook
 
 MOST_BYTES = 250 * 10**6
 MOST_UNPACKED_BYTES = 10**9
 SAMPLE_CHARACTERS = 20_000
 WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
-TOTALS = {"total", "totals", "sum", "grand total", "all"}
+DELIMITERS = ",;\t| "
+TOTAL = re.compile(r"((grand )?totals?|sum)( .*)?|overall|all")
+AVERAGE = re.compile(r"(average|mean)( .*)?")
+HAND_NUMBER = re.compile(r"(hand|trial|game|round|deal)s?( ?(#|no\.?|number|id))?|#|no\.?")
+CREDIT = re.compile(r"```|# \D|(sources?|notes?):", re.IGNORECASE)
 
 
 class Row(NamedTuple):
@@ -35,8 +40,10 @@ class Row(NamedTuple):
         """List the columns that hold something."""
         return [column for column, cell in enumerate(self.cells) if cell]
 
-    def columns(self, words: Iterable[str]) -> list[int]:
-        """List the columns that hold one of these words."""
+    def columns(self, words: Iterable[str] | re.Pattern[str]) -> list[int]:
+        """List the columns that hold one of these words, or match this pattern."""
+        if isinstance(words, re.Pattern):
+            return [column for column in self.filled() if words.fullmatch(self.word(column))]
         return [column for column in self.filled() if self.word(column) in words]
 
     def fault(self, column: int, problem: str) -> ValueError:
@@ -76,14 +83,27 @@ def sheets_in(path: Path) -> Iterator[Sheet]:
 
 
 def _text_sheet(path: Path) -> Sheet:
-    dialect = clevercsv.detect_dialect(path, num_chars=SAMPLE_CHARACTERS)
+    encoding = get_encoding(path)
+    with path.open(encoding=encoding, newline="") as file:
+        dialect = clevercsv.Detector().detect(file.read(SAMPLE_CHARACTERS), DELIMITERS)
     if dialect is None:
         raise ValueError("it does not look like a table")
     dialect.quotechar = dialect.quotechar or '"'  # The first quote may come after the sample.
-    lines: Iterable[list[str]] = clevercsv.stream_table(path, dialect)
+    lines: Iterable[list[str]] = clevercsv.stream_table(path, dialect, encoding)
     if dialect.delimiter == " ":  # Pasted text is lined up with runs of spaces.
         lines = ([cell for cell in line if cell] for line in lines)
-    return Sheet("", _rows(list(map(str.strip, line)) for line in lines), dialect.delimiter)
+    return Sheet("", _rows(_stripped(lines, dialect.delimiter or ",")), dialect.delimiter)
+
+
+def _stripped(lines: Iterable[list[str]], delimiter: str) -> Iterator[list[str]]:
+    """Trim the cells, refusing one in which a stray quotation mark has swallowed the next rows."""
+    for number, cells in enumerate(lines, 1):
+        if "\n" in (text := "".join(cells)) or "\r" in text:
+            for column, cell in enumerate(cells):
+                if any(line.count(delimiter) >= max(1, column) for line in cell.splitlines()[1:]):
+                    problem = "a quotation mark here runs on into the rows below"
+                    raise Row(number, cells).fault(column, problem)
+        yield list(map(str.strip, cells))
 
 
 def _worksheets(path: Path) -> Iterator[Sheet]:
@@ -121,15 +141,16 @@ def _rows(lines: Iterable[list[str]]) -> Iterator[Row]:
 def under(header: Row, rows: Iterable[Row]) -> Iterator[Row]:
     """Yield the rows of a table, leaving out notes and any repeat of its heading.
 
-    A note is a comment, or a sentence that has a row to itself.
+    A note is a comment, a credit, or a lone phrase that has a colon or follows a blank row.
     """
+    previous = header.number
     for row in rows:
-        first = row.cells[0]
-        if first.startswith(("# ", "```")) or row.cells == header.cells:
+        apart, previous = row.number > previous + 1, row.number
+        if CREDIT.match(row.cells[0]) or row.cells == header.cells:
             continue
-        if " " in first and len(row.cells) == 1 and (":" in first or first.count(" ") > 2):
+        if " " in (last := row.cells[-1]) and not any(row.cells[:-1]) and (apart or ": " in last):
             continue
         if len(row.cells) > len(header.cells):
-            problem = "that column has no heading; put quotes round anything with a comma in it"
+            problem = "that column has no heading; quote any name or number that was split in two"
             raise row.fault(len(row.cells) - 1, problem)
         yield row
