@@ -7,7 +7,8 @@ from numbers import Integral, Real
 from typing import Any
 
 MOST_PLAYERS = 51
-MOST_TRIALS = 10**17  # Leaves 64-bit room for the total of 51 seats' counts.
+MOST_TRIALS = 10**16  # In one tally. Beyond this, floats are too coarse for the statistics.
+LAST_TRIAL = 9 * 10**18  # Trials are numbered with signed 64-bit integers.
 
 
 def whole(field: str, value: Any, low: int, high: int) -> int:

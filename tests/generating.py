@@ -6,7 +6,9 @@ from hypothesis import strategies as st
 import cardstats as cs
 
 seeds = st.integers(0, 2**64 - 1)
-starts = st.sampled_from([0, 2040, 2**32 - 5, 10**15 + 1]) | st.integers(0, 10**16)
+starts = st.sampled_from([0, 2040, 2**32 - 5, 10**15 + 1, 9 * 10**18 - 100]) | st.integers(
+    0, 10**16
+)
 
 
 @st.composite

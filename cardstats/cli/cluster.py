@@ -1,6 +1,8 @@
 """``--scheduler``: playing on a Dask cluster."""
 
+import logging
 from collections.abc import Iterator
+from concurrent.futures import CancelledError
 from contextlib import contextmanager
 from typing import Any
 
@@ -16,9 +18,11 @@ def playing_on(scheduler: str | None, workers: int | None) -> Iterator[dict[str,
         yield {"workers": workers}
         return
     try:
-        from distributed import Client
+        from distributed import Client, KilledWorker
+        from distributed.client import ClosedClientError
     except ImportError:
         raise ValueError('--scheduler needs Dask: pip install ".[cluster]" in a clone') from None
+    logging.getLogger("distributed.client").setLevel(logging.CRITICAL)  # Faults are told below.
     try:
         client = Client(scheduler, timeout=CONNECT_SECONDS)
     except OSError:
@@ -29,4 +33,10 @@ def playing_on(scheduler: str | None, workers: int | None) -> Iterator[dict[str,
             client.wait_for_workers(1)
         threads = sum(client.nthreads().values())
         # Twice the threads leaves room for delays on the network, and for workers that join late.
-        yield {"executor": client.get_executor(pure=False), "workers": workers or 2 * threads}
+        try:
+            yield {"executor": client.get_executor(pure=False), "workers": workers or 2 * threads}
+        except (CancelledError, ClosedClientError, KilledWorker):
+            raise ValueError(
+                f"the cluster at {scheduler} dropped the work; with --save, the same command "
+                "carries on from the last save"
+            ) from None

@@ -13,20 +13,19 @@ import pandas as pd
 from cardstats import checks
 from cardstats.games.chase_the_ace import newton
 from cardstats.games.chase_the_ace.advice import advice
-from cardstats.games.chase_the_ace.choices import check_choices, values_of
+from cardstats.games.chase_the_ace.choices import MOST_THREADS, check_choices, values_of
 from cardstats.games.chase_the_ace.replies import best_replies
 from cardstats.games.chase_the_ace.rules import ChaseTheAce
 from cardstats.games.chase_the_ace.strategies import Strategy
 from cardstats.games.knockout.rules import Knockout
 from cardstats.progress import progress_bar
 from cardstats.results.chances import Chances
-from cardstats.results.wording import numbered
+from cardstats.results.wording import as_html, numbered
 from cardstats.solving import solve
 from cardstats.stats.verdicts import Verdict
 from cardstats.threads import cores, thread_pool
 
 CONVERGED = 1e-9
-MOST_THREADS = 2  # The two lowest losing ranks are most of the work, and of the memory.
 LIMITS = (
     "This is best for one hand, for players who go only by their own card and any card just lost."
 )
@@ -83,6 +82,10 @@ class Equilibrium(Verdict):
     def to_frame(self) -> pd.DataFrame:
         """Return each seat's chance of losing, gain and advice."""
         return self.chances.to_frame()[["probability"]].assign(gain=self.gains, advice=self.advice)
+
+    def _repr_html_(self) -> str:
+        with pd.option_context("display.max_colwidth", None):
+            return as_html([self.sentence], self.to_frame().to_html())
 
 
 def best_response(game: ChaseTheAce, seat: int) -> BestResponse:

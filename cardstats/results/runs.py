@@ -21,8 +21,8 @@ def joined(runs: Iterable[tuple[int, int, int]]) -> tuple[Run, ...]:
     fused: list[Run] = []
     for seed, start, stop in sorted(runs):
         seed = checks.whole("seed", seed, 0, MOST_SEED)
-        start = checks.whole("a run's start", start, 0, checks.MOST_TRIALS - 1)
-        stop = checks.whole("a run's stop", stop, start + 1, checks.MOST_TRIALS)
+        start = checks.whole("a run's start", start, 0, checks.LAST_TRIAL)
+        stop = checks.whole("a run's stop", stop, start + 1, checks.LAST_TRIAL + 1)
         if fused and fused[-1].seed == seed and start <= fused[-1].stop:
             last = fused.pop()
             if start < last.stop:

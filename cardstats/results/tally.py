@@ -206,7 +206,8 @@ class Tally(BySeat):
 
     def _heading(self) -> str:
         trials = f"{self.trials:,}" if self.trials else "an unknown number of"
-        heading = f"{self.words.plural.capitalize()} in {trials} {self.trial_name}s"
+        heading = f"{self.words.plural.capitalize()} in {trials} {self.trial_name}"
+        heading += "s" * (self.trials != 1)
         heading += f" of {self.game}" if self.game else ""
         seeds = list(dict.fromkeys(str(run.seed) for run in self.runs))
         return heading + (f", seed{'s' * (len(seeds) > 1)} {listed(seeds)}" if seeds else "")

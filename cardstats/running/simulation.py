@@ -90,7 +90,7 @@ def simulate(
     """
     check_game(game)
     trials = checks.whole("trials", trials, 1, checks.MOST_TRIALS)
-    start = checks.whole("start", start, 0, checks.MOST_TRIALS - trials)
+    start = checks.whole("start", start, 0, checks.LAST_TRIAL - trials + 1)
     if workers is None:
         workers = cores() if executor is None else max(cores(), ASSUMED_WORKERS)
     workers = checks.whole("workers", workers, 1, MOST_WORKERS)
@@ -159,4 +159,4 @@ def replay(game: Playable, seed: int, trial: int) -> Replay:
     """
     check_game(game)
     seed = checks.whole("seed", seed, 0, MOST_SEED)
-    return game.play(seed, checks.whole("trial", trial, 0, checks.MOST_TRIALS - 1))
+    return game.play(seed, checks.whole("trial", trial, 0, checks.LAST_TRIAL))

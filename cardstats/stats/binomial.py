@@ -1,7 +1,7 @@
 """One seat's record, such as "the dealer lost 5 of 12"."""
 
 from dataclasses import dataclass
-from math import exp
+from math import exp, isinf
 
 from cardstats import checks
 from cardstats.results.chances import Chances
@@ -65,6 +65,7 @@ def one_seat(count: int, trials: int, chances: Chances, seat: int = -1) -> OneSe
         log10_p = as_log10(log_two_sided(count, trials, chance))
         finding = {"clear": "very surprising", "some": "surprising", None: "not surprising"}
         outcome = f"{finding[evidence(log10_p)]} (two-sided {METHOD}, {written_pvalue(log10_p)})"
+        outcome = "impossible" if isinf(log10_p) else outcome
         return Record(
             statistic=count,
             df=1,
@@ -73,7 +74,7 @@ def one_seat(count: int, trials: int, chances: Chances, seat: int = -1) -> OneSe
             chance=chance,
             at_least=exp(log_at_least(count, trials, chance)),
             sentence=(
-                f"{setting}, {chances.seat_name(seat)} {chances.words.does} {chance:.1%} of "
+                f"{setting}, {chances.seat_name(seat)} {chances.words.does} in {chance:.1%} of "
                 f"{chances.trial_name}s, so {count:,} of {trials:,} is {outcome}."
             ),
         )

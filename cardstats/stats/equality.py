@@ -2,7 +2,7 @@
 
 With k seats, counts c and t events in each trial, Cochran's Q is (k - 1)(k sum c^2 - (sum c)^2)
 over sum t(k - t). Without ties every t is 1, and Q is Pearson's statistic. With ties Pearson's is
-the smaller, so its test stays valid and merely loses power.
+the smaller, so its test merely loses power. For both, "alike" means interchangeable.
 """
 
 from functools import lru_cache
@@ -20,7 +20,10 @@ FEW_EVENTS = 100
 
 
 def equal_seats(tally: Tally, *, method: str = "auto") -> Significance:
-    """Test whether every seat has the same chance.
+    """Test whether the seats are alike.
+
+    Seats with equal rates but very uneven ties also count as unalike. `pairwise` compares rates
+    whatever the ties.
 
     Parameters
     ----------

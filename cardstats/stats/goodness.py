@@ -6,7 +6,7 @@ that the model cannot produce, which the pseudo-inverse alone would overlook.
 """
 
 from dataclasses import dataclass
-from math import inf, log
+from math import inf
 from typing import NamedTuple
 
 import numpy as np
@@ -17,7 +17,8 @@ from cardstats.results.chances import Chances
 from cardstats.results.runs import joined
 from cardstats.results.tally import Tally
 from cardstats.stats.moments import pairs_of
-from cardstats.stats.tails import log_chi_square, log_two_sided
+from cardstats.stats.small_fits import log_small_fit
+from cardstats.stats.tails import log_chi_square
 from cardstats.stats.verdicts import Significance, as_log10, evidence, written_pvalue
 
 ENOUGH_VARIANCE = 40  # With less than this in a count, the chi-square tail is too rough.
@@ -39,8 +40,7 @@ class Gap(NamedTuple):
     covariance: ndarray
     size: float
     method: str
-    # What the counts of the tally, and of a model that is one, are out of.
-    out_of: tuple[int, ...]
+    of_rates: bool
 
 
 def fit(tally: Tally, model: Chances | Tally) -> Fit:
@@ -48,7 +48,7 @@ def fit(tally: Tally, model: Chances | Tally) -> Fit:
 
     Rates are compared, allowing for the covariance that ties put between seats. A side without pair
     counts borrows the other's. If neither has them, or a number of trials is unknown, shares are
-    compared instead. Small counts get an exact test of each seat, with Bonferroni's correction.
+    compared instead. Small counts get exact tests of each seat and of the total instead.
 
     Parameters
     ----------
@@ -81,33 +81,35 @@ def fit(tally: Tally, model: Chances | Tally) -> Fit:
     variances, directions = np.linalg.eigh(gap.covariance)
     free, along = variances > ROUNDING, gap.difference @ directions
     statistic, df = float(gap.size * np.sum(along[free] ** 2 / variances[free])), int(free.sum())
-    errors = np.sqrt(gap.covariance.diagonal().clip(0) / gap.size)
+    errors = np.sqrt((gap.centre * (1 - gap.centre)).clip(0) / gap.size)
     beyond = np.where(gap.difference == 0, 0, np.copysign(inf, gap.difference))
     residuals = np.divide(gap.difference, errors, out=beyond, where=errors > 0)
     residuals.flags.writeable = False
 
     method = gap.method
-    spreads = np.append(gap.covariance.diagonal(), gap.covariance.sum())
-    exact_model = isinstance(model, Chances)
-    if _ruled_out(tally, model) or (exact_model and np.any(np.abs(along[~free]) > 100 * ROUNDING)):
+    if _ruled_out(tally, model) or (
+        isinstance(model, Chances) and np.any(np.abs(along[~free]) > 100 * ROUNDING)
+    ):
         statistic, log10_p = inf, -inf
         sentence = "These counts are impossible under the model, so they do not fit it."
     else:
+        spreads = np.append(gap.covariance.diagonal(), gap.covariance.sum())
         if np.any((spreads > ROUNDING) & (gap.size * spreads < ENOUGH_VARIANCE)):
-            log10_p = as_log10(_log_seat_by_seat(tally, model, gap))
-            method += "; counts being small, p is from exact tests of each seat with Bonferroni"
+            log10_p = as_log10(log_small_fit(tally, model, gap.of_rates))
+            method = shown = method.replace("chi-square", "exact tests for small counts")
         else:
             log10_p = as_log10(log_chi_square(statistic, df))
+            shown = f"{method}: {statistic:,.1f} on {df} degrees of freedom"
         finding = {
-            "clear": "The counts do not fit the model",
-            "some": "The counts stray a little further from the model than chance usually does",
-            None: "The counts are consistent with the model",
+            "clear": "do not fit the model",
+            "some": "stray a little further from the model than chance usually does",
+            None: "are consistent with the model",
         }[evidence(log10_p)]
         worst = int(np.abs(residuals).argmax())
         sentence = (
-            f"{finding}: the largest gap is {abs(residuals[worst]):,.1f} standard errors, for "
-            f"{tally.seat_name(worst)} ({method}: {statistic:,.1f} on {df} degrees of freedom, "
-            f"{written_pvalue(log10_p)})."
+            f"The {'counts' if gap.of_rates else 'shares'} {finding}: the largest gap is "
+            f"{abs(residuals[worst]):,.1f} standard errors, for {tally.seat_name(worst)} "
+            f"({shown}, {written_pvalue(log10_p)})."
         )
     return Fit(
         statistic=statistic,
@@ -130,7 +132,7 @@ def _gap_in_rates(tally: Tally, model: Chances | Tally) -> Gap | None:
         centre, size = model.probabilities, float(trials[0])
         difference, pairs = tally.rates - centre, pairs_of(model)
         if pairs is not None:
-            return Gap(difference, centre, pairs - np.outer(centre, centre), size, method, trials)
+            return Gap(difference, centre, pairs - np.outer(centre, centre), size, method, True)
     else:
         centre = (tally.counts + model.counts) / sum(trials)
         difference, size = tally.rates - model.rates, 1 / (1 / trials[0] + 1 / trials[1])
@@ -145,21 +147,20 @@ def _gap_in_rates(tally: Tally, model: Chances | Tally) -> Gap | None:
     covariance = pairs - np.outer(mean, mean) + np.outer(mean - centre, mean - centre)
     if len(lenders) == 1:
         method += f", with the {'tally' if lenders[0] is tally else 'model'}'s pair counts"
-    return Gap(difference, centre, covariance, size, method, trials)
+    return Gap(difference, centre, covariance, size, method, True)
 
 
 def _gap_in_shares(tally: Tally, model: Chances | Tally) -> Gap:
     """Compare shares as if events fell independently, which ties make cautious."""
     difference = tally.shares - model.shares
-    totals: tuple[int, ...] = (int(tally.counts.sum()),)
-    centre, size = model.shares, float(totals[0])
+    centre, size = model.shares, float(tally.counts.sum())
     if isinstance(model, Tally):
-        totals += (int(model.counts.sum()),)
-        centre, size = (tally.counts + model.counts) / sum(totals), 1 / sum(1 / t for t in totals)
+        both = tally.counts + model.counts
+        centre, size = both / both.sum(), 1 / (1 / size + 1 / model.counts.sum())
     known = tally.trials and (isinstance(model, Chances) or model.trials)
     needed = "pair counts, as from solve(game, joint=True)" if known else "the number of trials"
-    method = f"Pearson's chi-square on shares, since rates need {needed}"
-    return Gap(difference, centre, np.diag(centre) - np.outer(centre, centre), size, method, totals)
+    method = f"chi-square on shares alone, since rates need {needed}"
+    return Gap(difference, centre, np.diag(centre) - np.outer(centre, centre), size, method, False)
 
 
 def _ruled_out(tally: Tally, model: Chances | Tally) -> bool:
@@ -175,14 +176,3 @@ def _ruled_out(tally: Tally, model: Chances | Tally) -> bool:
     if tally.joint is not None and model.joint is not None and tally.joint[model.joint == 0].any():
         return True
     return bool(tally.counts[model.probabilities == 0].any())
-
-
-def _log_seat_by_seat(tally: Tally, model: Chances | Tally, gap: Gap) -> float:
-    """Return the least log p-value of the seats' exact binomial tests, times their number."""
-    seats, own = tally.players, gap.out_of[0]
-    if isinstance(model, Chances):
-        tests = zip(tally.counts, [own] * seats, gap.centre, strict=True)
-    else:
-        both, fair = tally.counts + model.counts, own / sum(gap.out_of)
-        tests = zip(tally.counts, both, [fair] * seats, strict=True)
-    return min(0.0, min(log_two_sided(*test) for test in tests) + log(seats))

@@ -4,6 +4,9 @@ import sys
 from dataclasses import dataclass, field, fields
 from math import floor, isinf, log
 
+import pandas as pd
+from tabulate import tabulate
+
 from cardstats.results.values import ArrayValue
 from cardstats.results.wording import as_html
 
@@ -20,11 +23,12 @@ class Verdict(ArrayValue):
     def __str__(self) -> str:
         return self.sentence
 
-    def _repr_html_(self) -> str:
-        from tabulate import tabulate
+    def to_frame(self) -> pd.DataFrame:
+        """Return the numbers, and the method if there is one, as a table with one row."""
+        values = {each.name: getattr(self, each.name) for each in fields(self) if each.repr}
+        return pd.DataFrame([{k: v for k, v in values.items() if isinstance(v, int | float | str)}])
 
-        if hasattr(self, "to_frame"):
-            return as_html([self.sentence], self.to_frame().to_html())
+    def _repr_html_(self) -> str:
         cells = {name: [text] for name, text in self._numbers().items()}
         return as_html([self.sentence], tabulate(cells, "keys", "html", disable_numparse=True))
 
@@ -84,7 +88,7 @@ def as_pvalue(log10_pvalue: float) -> float:
 def written_pvalue(log10_pvalue: float) -> str:
     """Write ``p = 0.0446`` or ``p = 8e-47711``."""
     if isinf(log10_pvalue):
-        return "no p-value: that is impossible"
+        return "impossible"
     if log10_pvalue > -4:
         return f"p = {10**log10_pvalue:.3g}"
     exponent = floor(log10_pvalue)
@@ -93,9 +97,17 @@ def written_pvalue(log10_pvalue: float) -> str:
 
 
 def evidence(log10_pvalue: float, alpha: float = CONVENTIONAL) -> str | None:
-    """Grade a p-value as ``"clear"`` or ``"some"`` evidence, or None if it is above `alpha`."""
+    """Grade a p-value as "clear", "some" or (past 0.05) "weak" evidence; None above `alpha`."""
     pvalue = 10**log10_pvalue
-    return None if pvalue >= alpha else "clear" if pvalue < CLEAR else "some"
+    return (
+        None
+        if pvalue >= alpha
+        else "clear"
+        if pvalue < CLEAR
+        else "some"
+        if pvalue < CONVENTIONAL
+        else "weak"
+    )
 
 
 def in_points(difference: float, low: float, high: float, level: float) -> tuple[str, str]:

@@ -27,7 +27,7 @@ def test_ctrl_c_ends_a_run_that_would_take_years():
         "import sys, threading, cardstats as cs; from cardstats.cli.main import main;"
         "cs.simulate(cs.ChaseTheAce(), 1);"
         "threading.Timer(0.3, print, ['playing'], {'flush': True}).start();"
-        "sys.argv[1:] = 'simulate chase-the-ace -n 1e17'.split(); main()"
+        "sys.argv[1:] = 'simulate chase-the-ace -n 1e16'.split(); main()"
     )
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
     # A test runner started in the background ignores SIGINT, and children would inherit that.

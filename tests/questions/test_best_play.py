@@ -99,5 +99,5 @@ def test_advice_names_the_exceptions_to_its_rule():
 
 
 def test_too_large_a_table_is_refused_at_once():
-    with pytest.raises(ValueError, match="cannot be solved exactly"):
+    with pytest.raises(ValueError, match="out of reach: it needs about"):
         cs.equilibrium(cs.ChaseTheAce(20))

@@ -35,6 +35,7 @@ def test_with_no_pair_counts_anywhere_shares_are_compared_and_it_says_so():
     result = fit(BLOG, cs.solve(STATED))
     assert result.df == 9
     assert "shares" in result.method
+    assert str(result).startswith("The shares do not fit")
     assert "joint=True" in str(result)
 
 
@@ -65,3 +66,26 @@ def test_tallies_that_share_trials_are_refused():
 def test_a_model_of_another_table_is_refused():
     with pytest.raises(ValueError, match=r"10 seats.* at 4"):
         fit(BLOG, cs.solve(UNTIED))
+
+
+def test_a_few_hundred_hands_with_the_wrong_number_of_ties_do_not_fit():
+    too_many = cs.Tally.from_counts([38, 46, 49, 51, 52, 53, 53, 54, 54, 54], 300)
+    too_few = cs.simulate(cs.ChaseTheAce(10, ties="first"), 500, rng=0)
+    for model in cs.solve(STATED, joint=True), cs.simulate(STATED, 1e7, rng=1):
+        assert fit(too_many, model).pvalue < 1e-10
+        assert fit(too_few, model).pvalue < 1e-10
+
+
+def test_small_tallies_get_fishers_test_for_each_seat():
+    a, b = cs.simulate(UNTIED, 30, rng=1), cs.Tally.from_counts([2, 3, 5, 40], 50)
+    tables = ([[x, 30 - x], [y, 50 - y]] for x, y in zip(a.counts, b.counts, strict=True))
+    tails = [
+        scipy.stats.fisher_exact(t, side).pvalue for t in tables for side in ("less", "greater")
+    ]
+    assert fit(b, a).pvalue == pytest.approx(4 * 2 * min(tails))
+
+
+def test_residuals_do_not_depend_on_whose_pair_counts_are_used():
+    game, tally = cs.ChaseTheAce(3), cs.Tally.from_counts([9, 0, 0], 9, joint=np.diag([9, 0, 0]))
+    borrowed, own = (fit(tally, cs.solve(game, joint=joint)).residuals for joint in (False, True))
+    np.testing.assert_allclose(borrowed, own)

@@ -8,6 +8,7 @@ be decided on its own.
 from collections.abc import Iterator
 from concurrent.futures import Executor
 from dataclasses import replace
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -19,6 +20,9 @@ from cardstats.games.chase_the_ace.rules import ChaseTheAce
 from cardstats.games.chase_the_ace.solver import check_size, count_deals, endings, ways_to_lose
 from cardstats.games.chase_the_ace.strategies import Strategy
 from cardstats.games.chase_the_ace.walk import Step, Walk
+from cardstats.games.playable import Unsolvable
+
+MOST_THREADS = 2  # The two lowest losing ranks are most of the work, and of the memory.
 
 
 class Values(NamedTuple):
@@ -43,7 +47,10 @@ class Values(NamedTuple):
 
 def check_choices(game: ChaseTheAce) -> None:
     """Refuse a game too large for every rank to be told apart."""
-    check_size(next(_walks(game)))
+    try:
+        check_size(*islice(_walks(game), MOST_THREADS))
+    except Unsolvable as error:
+        raise ValueError(f"best play for {game} is out of reach: {error.args[1]}") from None
 
 
 def values_of(game: ChaseTheAce, table: ndarray, pool: Executor) -> Values:

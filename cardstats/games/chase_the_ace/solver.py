@@ -87,11 +87,13 @@ def walks(game: ChaseTheAce) -> Iterator[Walk]:
         yield planned.pop()  # Dropping each walk frees its piles.
 
 
-def check_size(walk: Walk) -> None:
-    """Refuse a walk that needs too much memory."""
-    piles = walk.pile_counts(walk.ranks >= walk.lowest)
-    # Every pile keeps 14 bytes for each kind, and up to four `Weights` of 16 are in use at once.
-    needed = (14 * sum(piles) + 64 * max(piles)) * len(walk.ranks)
+def check_size(*at_once: Walk) -> None:
+    """Refuse walks that together need too much memory."""
+    needed = 0
+    for walk in at_once:
+        piles = walk.pile_counts(walk.ranks >= walk.lowest)
+        # Every pile keeps 14 bytes for each kind, and up to four `Weights` of 16 are in use.
+        needed += (14 * sum(piles) + 64 * max(piles)) * len(walk.ranks)
     if needed > MOST_BYTES:
         raise Unsolvable(
             walk.game,

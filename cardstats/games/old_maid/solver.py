@@ -59,6 +59,8 @@ def _check_size(positions: Positions) -> None:
         raise Unsolvable(
             game, f"it has about {count:.0e} positions, and the limit is {MOST_POSITIONS:.0e}"
         )
+    if not positions.fit_64_bits():
+        raise Unsolvable(game, "its seats can share cards in too many combinations")
     splits = (
         comb(positions.groups[1] // 2 + game.players - 2, game.players - 1)
         if positions.groups[1]
@@ -68,7 +70,7 @@ def _check_size(positions: Positions) -> None:
         prod(cards + 1 for cards in game.dealt),
         holdings * most_terms(positions) * splits,
     )
-    if rooms > MOST_ROOMS or steps > MOST_DEALING_STEPS or not positions.fit_64_bits():
+    if rooms > MOST_ROOMS or steps > MOST_DEALING_STEPS:
         raise Unsolvable(game, "there are too many ways to deal its cards")
 
 
