@@ -42,7 +42,7 @@ def test(
     kind: str,
     as_json: bool,
 ) -> None:
-    """Test a saved run (.json), or your own CSV, TSV, text or xlsx table."""
+    """Test a saved run, or your own CSV, text or xlsx table."""
     if file.suffix.lower() != ".json" and not _begins_as_json(file):
         tally = cs.read_table(
             file, trials, seating=seating.split(",") if seating else None, sheet=sheet
