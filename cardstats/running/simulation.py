@@ -105,10 +105,8 @@ def simulate(
         file = Checkpoint(Path(checkpoint), checks.flag("overwrite", overwrite))
         if saved := file.resume(game, seed, range(start, stop)):
             assert saved.joint is not None
-            seed, reached = (
-                saved.seed,
-                Reached(saved.runs[0].stop, Counted(saved.joint, saved.lengths)),
-            )
+            seed = saved.seed
+            reached = Reached(saved.runs[0].stop, Counted(saved.joint, saved.lengths))
     seed = seed_from(None) if seed is None else seed
 
     def tally() -> Tally:

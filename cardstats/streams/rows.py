@@ -117,11 +117,9 @@ def deal(
         left, wanted = pack - first, count - first
         sizes = (left, left - 1 if wanted > 1 else 1, left - 2 if wanted > 2 else 1)
         outcomes = sizes[0] * sizes[1] * sizes[2]
-        row, rows, fair = (
-            words[number % 4, :lanes],
-            cards[first:].reshape(-1),
-            uint64(WORD % outcomes),
-        )
+        row = words[number % 4, :lanes]
+        rows = cards[first:].reshape(-1)
+        fair = uint64(WORD % outcomes)
         # Few rows hold a rejected word, so the vector loop only notes whether this one does.
         if _split_row(row, sizes, rows) < fair:
             for lane in range(lanes):

@@ -106,10 +106,8 @@ def _count(plan: Plan, seed: int, start: int, stop: int) -> tuple[ndarray, ndarr
     rows, trials, losers = new_table(players), np.empty(LANES, np.int64), new_wide_rows(1)[0]
     tables = np.empty((GAMES, players), np.uint16)
     # The games waiting for this hand and for the next, by players left. Size 0 is the finished.
-    waiting, sizes = (
-        np.empty((2, players + 1, GAMES), np.uint16),
-        np.zeros((2, players + 1), np.int64),
-    )
+    waiting = np.empty((2, players + 1, GAMES), np.uint16)
+    sizes = np.zeros((2, players + 1), np.int64)
     joint, lengths = np.zeros((players, players), np.int64), [0]
     for first in range(start, stop, GAMES):
         going, stage = min(GAMES, stop - first), 0

@@ -183,11 +183,9 @@ def _clear(plan: Plan, games: Games, lanes: int, drew: bool, joint: ndarray) -> 
 @kernel
 def _count(plan: Plan, seed: int, start: int, stop: int) -> tuple[ndarray, ndarray]:
     rows, cards = new_wide_rows(5), new_cards(plan.cards)
-    trials, words, queue = (
-        np.empty(LANES, np.int64),
-        new_wide_rows(4),
-        new_wide_rows(plan.players + 2),
-    )
+    trials = np.empty(LANES, np.int64)
+    words = new_wide_rows(4)
+    queue = new_wide_rows(plan.players + 2)
     games = Games(trials, words, queue, rows[0], rows[1], rows[2], rows[3], rows[4])
     joint, lengths = np.zeros((plan.players, plan.players), np.int64), [0]
     for first in range(start, stop, LANES):

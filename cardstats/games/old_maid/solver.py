@@ -61,15 +61,10 @@ def _check_size(positions: Positions) -> None:
         )
     if not positions.fit_64_bits():
         raise Unsolvable(game, "its seats can share cards in too many combinations")
-    splits = (
-        comb(positions.groups[1] // 2 + game.players - 2, game.players - 1)
-        if positions.groups[1]
-        else 1
-    )
-    rooms, steps = (
-        prod(cards + 1 for cards in game.dealt),
-        holdings * most_terms(positions) * splits,
-    )
+    # Two seats are left holding a card of a group, and the rest of it is dealt in pairs.
+    splits = comb(max(1, positions.groups[1] // 2) + game.players - 2, game.players - 1)
+    rooms = prod(cards + 1 for cards in game.dealt)
+    steps = holdings * most_terms(positions) * splits
     if rooms > MOST_ROOMS or steps > MOST_DEALING_STEPS:
         raise Unsolvable(game, "there are too many ways to deal its cards")
 
