@@ -8,7 +8,7 @@ reproduce: .venv/base
 	@$(BIN)/cardstats reproduce
 
 test: .venv/test
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses=2 --dist=worksteal
 
 lint: .venv/lint
 	$(BIN)/ruff check .
