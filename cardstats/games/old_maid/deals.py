@@ -26,6 +26,7 @@ class Splits(NamedTuple):
 
     A room is written twice: as a flat index, and with a bit field for each seat. Each field has a
     spare bit, set in `guards`, which a subtraction clears just when that seat has too little room.
+    That needs every split to fit the dealt hands, or it would borrow from the next field.
     """
 
     first: ndarray  # Where each even set's splits begin.
@@ -64,7 +65,8 @@ def dealt_positions(positions: Positions) -> Iterator[tuple[ndarray, ndarray]]:
         shape, _splits(odd_size, game.players), cards[held_by == 0], ways[held_by == 0], groups
     )
     closing /= factorial(len(game.pack)) // prod(map(factorial, game.dealt)) * 1.0
-    by_set = [np.flatnonzero(held_by == seats) for seats in code.even_sets]
+    fitting = (cards <= dealt).all(axis=1)
+    by_set = [np.flatnonzero(fitting & (held_by == seats)) for seats in code.even_sets]
     order = np.concatenate([np.zeros(0, int), *by_set])
     first = np.cumsum([0, *map(len, by_set)])
     guards = int(as_fields.sum()) << width - 1

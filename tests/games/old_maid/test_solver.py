@@ -82,6 +82,15 @@ def test_three_suits_serve_when_there_are_two_ranks(players):
     assert_equals_brute_force(cs.OldMaid(players, deck=cs.Deck(2, 3)))
 
 
+@pytest.mark.parametrize("players", [3, 4, 5])
+@pytest.mark.parametrize("suits", range(6, 17, 2))
+def test_a_rank_may_have_more_cards_than_a_hand_holds(players, suits):
+    game = cs.OldMaid(players, odd_card="joker", deck=cs.Deck(2, suits))
+    chances = cs.solve(game).probabilities
+    assert chances.sum() == pytest.approx(1, abs=1e-12)
+    assert_rates(cs.simulate(game, 2e5, rng=1).counts, 2e5, chances)
+
+
 @settings(max_examples=25)
 @given(old_maids(players=4, ranks=8, cards=40))
 def test_the_simulator_agrees_with_the_solver(game):
