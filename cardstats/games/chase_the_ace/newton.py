@@ -83,11 +83,14 @@ def _linear_equilibrium(now: ndarray, saving: ndarray, slopes: ndarray) -> ndarr
         ([eye, zero, zero, -eye], now),
         ([-eye, zero, zero, -eye], -now),
     ]
+    # Several equilibria are often equally near, and scipy's versions would pick different ones.
+    costs = np.geomspace(1.1, 1, len(now))
     found = milp(
-        np.repeat([0, 0, 0, 1], len(now)),
+        np.kron([0, 0, 0, 1], costs),
         integrality=np.repeat([0, 1, 1, 0], len(now)),
         bounds=Bounds(0, 1),
         constraints=[LinearConstraint(np.hstack(blocks), ub=most) for blocks, most in rows],
+        options={"mip_rel_gap": 0},
     )
     if not found.success:
         return (now + (saving > 0)) / 2
