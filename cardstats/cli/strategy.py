@@ -57,8 +57,9 @@ def strategy(
         for seat, (advice, chance, gain) in enumerate(rows):
             name = f"seat {seat}{' (dealer)' * (seat == game.players - 1)}"
             click.echo(textwrap.fill(f"{name}: {advice}", output.WIDTH, subsequent_indent="  "))
-            saved = f"{100 * gain:.3f} points less than with {game.strategy}"
-            click.echo(f"  Loses {chance:.3%} of hands, {saved}")
+            saved = f"{100 * gain:.3f} points less than" if round(gain, 5) else "the same as"
+            instead = f"if this seat played {game.strategy}"
+            click.echo(f"  Loses {chance:.3%} of hands, {saved} {instead}")
         click.echo("\n" + output.wrapped(closing))
     if out:
         output.write_figures(out, preset, {figure: partial(cs.plot.strategy, play)})
