@@ -9,7 +9,7 @@ from cardstats.questions.study import LONG_SCRIPT, SCRIPT, STATED, Study
 from cardstats.results.wording import listed
 from cardstats.stats.differences import Comparison
 from cardstats.stats.goodness import Fit
-from cardstats.stats.verdicts import Significance, evidence, written_pvalue
+from cardstats.stats.verdicts import CLEAR, CONVENTIONAL, Significance, evidence, written_pvalue
 
 EXACT = "stated, exact"
 
@@ -31,6 +31,8 @@ def report(study: Study) -> str:
             _differences(study.dealer, study.exact_dealer, 2),
             "Does the second-to-last seat lose more than the dealer? Its rate minus the dealer's:",
             _differences(study.last_two, study.exact_last_two, 3),
+            f'"Yes", "no" and "does not fit" need p < {CLEAR}; '
+            f'"probably" needs p < {CONVENTIONAL}.',
             "",
             wrapped(_conclusion(study)),
         ]

@@ -16,6 +16,7 @@ def test_reproduce_finds_the_studys_facts_on_one_screen(command):
     text = " ".join(out.split())
     assert "matches its script's behaviour and does not follow from its stated rules" in text
     assert "the post probably +0.033 (95%: +0.001 to +0.065) p = 0.0446" in text
+    assert '"does not fit" need p < 0.001' in text
     assert "the worst place is seat 8, with 13.1643%" in text
     table = pd.read_csv("study/curse_table.csv")
     assert table.post_losses.tolist() == cs.datasets.blog().counts.tolist()
@@ -108,6 +109,8 @@ def test_every_game_is_simulated_and_solved_alike(command, line, game):
 def test_strategy_prints_a_card_for_each_seat(command):
     _, out, _ = command("strategy --players 4 --out cards")
     assert "seat 0: swap a 6 or lower\n  Loses 20.023% of hands" in out
+    assert "0.620 points less than if this seat played Threshold(7)" in out
+    assert "31.463% of hands, the same as if this seat played Threshold(7)" in out
     assert "seat 3 (dealer): swap a 7 or lower; if handed a card" in out
     assert Path("cards/strategy.png").exists()
     assert json.loads(command("strategy --players 3 --json")[1])["converged"]
