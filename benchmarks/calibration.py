@@ -3,38 +3,43 @@
 Run ``python -m benchmarks.calibration``. It prints the tables in docs/methods.md.
 """
 
-from functools import cache
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import suppress
+from functools import partial
+from itertools import product
 
 import numpy as np
 from tabulate import tabulate
 
 import cardstats as cs
+from benchmarks import tables
+from benchmarks.tables import bare, tallies, truth
 from cardstats import stats
 from cardstats.games.blog_script.rules import CHAIN, COUNTED, UNCOUNTED, WARM_UP
 from cardstats.games.chase_the_ace.kernel import new_table, plan_of, play_hands
 from cardstats.streams.rows import LANES
 
 HANDS = (20, 200, 100_000)
+OTHER_HANDS = (21, 25, 30, 37, 50, 75, 120, 500, 3000)
 REPEATS = 4000
+ROUNDING = 1e-12
 FAIR = cs.ChaseTheAce(10, strategy=cs.Threshold(0))  # Nobody swaps, and ties still happen.
 STATED = cs.ChaseTheAce(10)
 # Seats 0 and 1 keep their cards and tie for the worst, while the dealer improves a low one.
 TWO_WORST = cs.ChaseTheAce(3, strategy=cs.Threshold([0, 0, 7]))
 
 
-@cache
-def truth(game, joint=True):
-    return cs.solve(game, joint=joint)
-
-
-@cache
-def tallies(game, hands, repeats, seed=1):
-    return [cs.simulate(game, hands, rng=seed, start=k * hands, workers=1) for k in range(repeats)]
-
-
-def bare(tally):
-    """Keep what a published table would give: counts and hands."""
-    return cs.Tally.from_counts(tally.counts, tally.trials)
+FAIR_TIES = {
+    "Five partnerships": tables.teams(10, 2),
+    "Two teams of five": tables.teams(10, 5),
+    "A dealer against six": tables.dealer_against_the_table(7),
+    "One winner in ten": tables.one_winner(10),
+}
+ANY_TIES = FAIR_TIES | {
+    "A dealer who never loses": tables.dealer_never_loses(10),
+    "A dealer who loses 70% against six": tables.dealer_against_the_table(7, [3, 7]),
+}
+VIEWS = {"pair counts": lambda tally: tally, "counts alone": bare}
 
 
 def twin(tally, times=1):
@@ -44,17 +49,17 @@ def twin(tally, times=1):
 
 
 def holds(low, true, high):
-    return (low <= true) & (true <= high)
+    return (low - ROUNDING <= true) & (true <= high + ROUNDING)
 
 
-def seats_covered(tally, measure, game=STATED, **options):
+def seats_covered(tally, measure, table=STATED, **options):
     frame = stats.intervals(tally, measure=measure, **options)
-    true = truth(game).probabilities if measure == "rate" else truth(game).shares
+    true = truth(table).probabilities if measure == "rate" else truth(table).shares
     return holds(frame.low, true, frame.high)
 
 
-def difference_covered(tally, a, b=None):
-    result, true = stats.compare(tally, a, b), truth(STATED).probabilities
+def difference_covered(tally, a, b=None, table=STATED):
+    result, true = stats.compare(tally, a, b), truth(table).probabilities
     rival = np.delete(true, a).mean() if b is None else true[b]
     return holds(result.low, true[a] - rival, result.high)
 
@@ -62,6 +67,33 @@ def difference_covered(tally, a, b=None):
 def pairs_covered(tally):
     frame, true = stats.pairwise(tally), truth(STATED).probabilities
     return holds(frame.low, true[frame.a] - true[frame.b], frame.high).all()
+
+
+def gap_covered(tally, table=STATED):
+    result = stats.largest_gap(tally)
+    return holds(result.low, np.ptp(truth(table).probabilities), result.high)
+
+
+def slope_covered(tally, table=STATED):
+    result, true = stats.trend(tally), truth(table).probabilities
+    return holds(result.low, np.polyfit(range(len(true)), true, 1)[0], result.high)
+
+
+def misfit_covered(tally):
+    result = stats.fit(tally, truth(FAIR))
+    true = np.abs(truth(STATED).probabilities - truth(FAIR).probabilities).max()
+    return holds(result.low, true, result.high)
+
+
+def change_covered(tally):
+    """Compare seat 0 under the stated rules with an independent run at a fair table."""
+    other = cs.simulate(FAIR, tally.trials, rng=2, start=tally.runs[0].start, workers=1)
+    row = stats.difference(tally, other).iloc[0]
+    return holds(row.low, truth(STATED).probabilities[0] - truth(FAIR).probabilities[0], row.high)
+
+
+def highest_covered(tally, table):
+    return truth(table).probabilities.argmax() in stats.highest_seat(tally).candidates
 
 
 # Each is a game for which the null hypothesis is true, and a function that gives a p-value.
@@ -72,6 +104,9 @@ FALSE_ALARMS = {
     "`compare` two seats, counts alone": (FAIR, lambda t: stats.compare(bare(t), 8, 9).pvalue),
     "`compare` with the rest": (FAIR, lambda t: stats.compare(t, 9).pvalue),
     "`compare` with the rest, counts alone": (FAIR, lambda t: stats.compare(bare(t), 9).pvalue),
+    "`trend`": (FAIR, lambda t: stats.trend(t).pvalue),
+    "`trend`, counts alone": (FAIR, lambda t: stats.trend(bare(t)).pvalue),
+    "`difference`": (STATED, lambda t: stats.difference(t, twin(t)).pvalue.iloc[-1]),
     "`pairwise`, any pair": (FAIR, lambda t: stats.pairwise(t).pvalue.min()),
     "`one_seat`, fair table": (
         FAIR,
@@ -83,7 +118,14 @@ FALSE_ALARMS = {
     ),
     "`fit` to chances": (STATED, lambda t: stats.fit(t, truth(STATED)).pvalue),
     "`fit` to chances without pairs": (STATED, lambda t: stats.fit(t, truth(STATED, False)).pvalue),
-    "`fit` to chances, shares": (STATED, lambda t: stats.fit(bare(t), truth(STATED, False)).pvalue),
+    "`fit`, no pair counts at all": (
+        STATED,
+        lambda t: stats.fit(bare(t), truth(STATED, False)).pvalue,
+    ),
+    "`fit`, shares": (
+        STATED,
+        lambda t: stats.fit(cs.Tally.from_counts(t.counts), truth(STATED)).pvalue,
+    ),
     "`fit` to a tally": (STATED, lambda t: stats.fit(t, twin(t)).pvalue),
     "`fit` counts alone to a tally": (STATED, lambda t: stats.fit(bare(t), twin(t, 5)).pvalue),
 }
@@ -103,10 +145,44 @@ COVERAGE = {
     "`compare` two seats, counts alone": (STATED, lambda t: difference_covered(bare(t), 0, 9)),
     "`compare` with the rest": (STATED, lambda t: difference_covered(t, 0)),
     "`compare` with the rest, counts alone": (STATED, lambda t: difference_covered(bare(t), 0)),
+    "`largest_gap`": (STATED, gap_covered),
+    "`trend`": (STATED, slope_covered),
+    "`difference`": (STATED, change_covered),
+    "`fit`, the largest difference": (STATED, misfit_covered),
     "`pairwise`, every pair": (STATED, pairs_covered),
     "`highest_seat`, stated rules": (STATED, lambda t: 8 in stats.highest_seat(t).candidates),
     "`highest_seat`, ten seats tied": (FAIR, lambda t: 0 in stats.highest_seat(t).candidates),
     "`highest_seat`, two tied": (TWO_WORST, lambda t: 0 in stats.highest_seat(t).candidates),
+}
+# The same for tables with other ties. Each is a function of a tally and its table.
+TIED_TESTS = {
+    "`equal_seats`": lambda t, table: stats.equal_seats(t).pvalue,
+    "`compare` with the rest": lambda t, table: stats.compare(t, -1).pvalue,
+    "`trend`": lambda t, table: stats.trend(t).pvalue,
+    "`fit`": lambda t, table: stats.fit(t, truth(table, False)).pvalue,
+}
+TIED_INTERVALS = {
+    "`compare` with the rest": lambda t, table: difference_covered(t, -1, None, table),
+    "`largest_gap`": gap_covered,
+    "`trend`": slope_covered,
+    "`intervals`, share": lambda t, table: seats_covered(t, "share", table).iloc[-1],
+    "`highest_seat`": highest_covered,
+}
+# Each is a table that is not fair, a number of hands, and a function that gives a p-value.
+POWER = {
+    "Stated rules": (STATED, 500, lambda t: stats.equal_seats(t).pvalue),
+    "Stated rules, seat 0 against the rest": (STATED, 500, lambda t: stats.compare(t, 0).pvalue),
+    "Stated rules, by `trend`": (STATED, 500, lambda t: stats.trend(t).pvalue),
+    "One winner in ten, and one seat wins twice as often": (
+        tables.one_winner(10, [2] + [1] * 9),
+        300,
+        lambda t: stats.equal_seats(t).pvalue,
+    ),
+    "Two teams of five, and one loses 60%": (
+        tables.teams(10, 5, [6, 4]),
+        200,
+        lambda t: stats.equal_seats(t).pvalue,
+    ),
 }
 
 
@@ -120,6 +196,24 @@ def coverage(name, hands, repeats):
     return [covered(tally) for tally in tallies(game, hands, repeats)]
 
 
+def _with_ties(measures, name, table, view, hands, repeats):
+    drawn = map(VIEWS[view], tallies(ANY_TIES[table], hands, repeats))
+    return np.array([measures[name](tally, ANY_TIES[table]) for tally in drawn])
+
+
+def tied_pvalues(name, table, view, hands, repeats):
+    return _with_ties(TIED_TESTS, name, table, view, hands, repeats)
+
+
+def tied_coverage(name, table, view, hands, repeats):
+    return _with_ties(TIED_INTERVALS, name, table, view, hands, repeats)
+
+
+def detections(name, view, repeats):
+    table, hands, pvalue = POWER[name]
+    return [pvalue(VIEWS[view](tally)) < 0.05 for tally in tallies(table, hands, repeats)]
+
+
 def settle_errors(repeats, max_trials):
     runs = (cs.settle(FAIR, 8, 9, max_trials=max_trials, rng=seed) for seed in range(repeats))
     return [run.higher is not None for run in runs]
@@ -128,6 +222,15 @@ def settle_errors(repeats, max_trials):
 def power(game, a, b, wanted, repeats):
     hands = stats.trials_needed(truth(game), a, b, power=wanted)
     return hands, [stats.compare(t, a, b).pvalue < 0.05 for t in tallies(game, hands, repeats)]
+
+
+def planned_powers(pilot_hands, repeats):
+    """Return the true power of each plan for seats 8 and 9 that a pilot is willing to make."""
+    plans = []
+    for pilot in tallies(STATED, pilot_hands, repeats):
+        with suppress(ValueError):
+            plans.append(stats.trials_needed(pilot, 8, 9))
+    return [stats.power(truth(STATED), 8, 9, min(hands, 10**16)) for hands in plans]
 
 
 def chain_effects(batches=500):
@@ -148,25 +251,69 @@ def chain_effects(batches=500):
     return losses.var(axis=1) / (CHAIN * rates * (1 - rates))
 
 
-def main():
+def grid(pool, measure, *axes):
+    """Measure every combination of the axes' values, and return an array of the results."""
+    jobs = zip(*product(*axes), strict=True)
+    results = list(pool.map(partial(measure, repeats=REPEATS), *jobs))
+    return np.reshape(results, [*map(len, axes), REPEATS])
+
+
+def show(rows, headers):
+    print(tabulate(rows, headers, "github", floatfmt=".1%"), end="\n\n", flush=True)
+
+
+def show_ties(title, rates, names, seatings):
+    """Print rates by [name, table, view, hands], with each cell's sizes side by side."""
+    rows = [
+        [f"{table}, {view}", *(" / ".join(f"{100 * r:.1f}" for r in cell) for cell in cells)]
+        for (table, view), cells in zip(
+            product(seatings, VIEWS),
+            rates.reshape(len(names), -1, len(HANDS)).swapaxes(0, 1),
+            strict=True,
+        )
+    ]
+    show(rows, [title, *names])
+
+
+def main(pool):
     print(f"{REPEATS:,} tallies for each figure\n")
     for title, names, measure in [
         ("False alarms at 5%", FALSE_ALARMS, false_alarms),
         ("Coverage at 95%", COVERAGE, coverage),
     ]:
-        rows = [[name, *(np.mean(measure(name, n, REPEATS)) for n in HANDS)] for name in names]
-        headers = [title, *(f"{hands:,} hands" for hands in HANDS)]
-        print(tabulate(rows, headers, "github", floatfmt=".1%"), end="\n\n")
+        rates = grid(pool, measure, names, HANDS).mean(axis=-1)
+        rows = [[name, *row] for name, row in zip(names, rates, strict=True)]
+        show(rows, [title, *(f"{hands:,} hands" for hands in HANDS)])
+
+    pvalues = grid(pool, tied_pvalues, TIED_TESTS, FAIR_TIES, VIEWS, HANDS + OTHER_HANDS)
+    alarms, clear = ((pvalues < level).mean(axis=-1) for level in (0.05, 0.001))
+    show_ties("False alarms, %", alarms[..., : len(HANDS)], TIED_TESTS, FAIR_TIES)
+    print(f"At {OTHER_HANDS} hands, false alarms reach {alarms[..., len(HANDS) :].max():.1%}")
+    print(f"At any of these sizes, clear false alarms reach {clear.max():.2%}\n")
+    covered = grid(pool, tied_coverage, TIED_INTERVALS, ANY_TIES, VIEWS, HANDS).mean(axis=-1)
+    show_ties("Coverage, %", covered, TIED_INTERVALS, ANY_TIES)
+
+    found = grid(pool, detections, POWER, VIEWS).mean(axis=-1)
+    rows = [[name, POWER[name][1], *row] for name, row in zip(POWER, found, strict=True)]
+    show(rows, ["Power", "Hands", *map(str.capitalize, VIEWS)])
     rows = []
     for a, b, wanted in [(8, 9, 0.8), (0, 9, 0.8), (0, 9, 0.95)]:
         hands, found = power(STATED, a, b, wanted, REPEATS)
-        rows.append([f"{a} and {b}", f"{wanted:.0%}", f"{hands:,}", f"{np.mean(found):.1%}"])
-    print(tabulate(rows, ["Seats", "Power asked", "`trials_needed`", "Power found"], "github"))
+        expected = stats.power(truth(STATED), a, b, hands)
+        rows.append([f"{a} and {b}", f"{wanted:.0%}", f"{hands:,}", expected, np.mean(found)])
+    show(rows, ["Seats", "Power asked", "`trials_needed`", "`power`", "Power found"])
+    for hands in 10**5, 10**6:
+        powers = planned_powers(hands, REPEATS)
+        share = len(powers) / REPEATS
+        print(
+            f"{share:.0%} of {hands:,}-hand pilots plan, for a mean power of {np.mean(powers):.0%}"
+        )
     errors = np.mean(settle_errors(REPEATS, 10**7))
-    print(f"\nsettle named one of two equal seats within 10^7 hands in {errors:.1%} of runs")
+    print(f"settle named one of two equal seats within 10^7 hands in {errors:.1%} of runs")
     effects = chain_effects()
     print(f"BlogScript's variances are {effects.min():.3f} to {effects.max():.3f} of the binomial")
 
 
 if __name__ == "__main__":
-    main()
+    with ProcessPoolExecutor() as processes:
+        main(processes)

@@ -2,7 +2,7 @@
 
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -77,16 +77,22 @@ def _begins_as_json(file: Path) -> bool:
         return stream.read(1) == b"{"
 
 
-def _verdicts(tally: "Tally") -> dict[str, object]:
+def _verdicts(tally: "Tally") -> dict[str, Any]:
     return {
         "equal_seats": cs.stats.equal_seats(tally),
+        "largest_gap": cs.stats.largest_gap(tally),
         "highest_seat": cs.stats.highest_seat(tally),
     }
 
 
 def print_verdicts(tally: "Tally") -> None:
-    """Say whether the seats differ, and which is highest."""
-    click.echo("\n".join(["", *map(output.wrapped, _verdicts(tally).values())]))
+    """Say whether the seats differ and, only if they do, by how much and which is highest."""
+    from cardstats.stats.verdicts import evidence
+
+    verdicts = _verdicts(tally)
+    equality = verdicts["equal_seats"]
+    shown = verdicts.values() if evidence(equality.log10_pvalue) else [equality]
+    click.echo("\n".join(["", *map(output.wrapped, shown)]))
 
 
 @click.command(

@@ -6,10 +6,16 @@ from tabulate import tabulate
 
 from cardstats.cli.output import wrapped
 from cardstats.questions.study import LONG_SCRIPT, SCRIPT, STATED, Study
-from cardstats.results.wording import listed
 from cardstats.stats.differences import Comparison
 from cardstats.stats.goodness import Fit
-from cardstats.stats.verdicts import CLEAR, CONVENTIONAL, Significance, evidence, written_pvalue
+from cardstats.stats.verdicts import (
+    CLEAR,
+    CONVENTIONAL,
+    Significance,
+    bound_in_points,
+    evidence,
+    written_pvalue,
+)
 
 EXACT = "stated, exact"
 
@@ -23,7 +29,7 @@ def report(study: Study) -> str:
             *_table(study),
             'Share is of all losses (the post\'s "% Loses") and rate is per hand; ties all lose.',
             "",
-            f"Does the post's table fit its rules (exact), or its script ({long_run:,} hands)?",
+            f"Is the post's table off its rules (exact), or its script ({long_run:,} hands)?",
             _rows([_fit(source, result) for source, result in study.fits.items()]),
             "Are all seats alike?",
             _rows([_equality(source, result) for source, result in study.equal_seats.items()]),
@@ -31,8 +37,8 @@ def report(study: Study) -> str:
             _differences(study.dealer, study.exact_dealer, 2),
             "Does the second-to-last seat lose more than the dealer? Its rate minus the dealer's:",
             _differences(study.last_two, study.exact_last_two, 3),
-            f'"Yes", "no" and "does not fit" need p < {CLEAR}; '
-            f'"probably" needs p < {CONVENTIONAL}.',
+            f'"Yes" and "no" need p < {CLEAR}, and "probably" p < {CONVENTIONAL}. '
+            "Limits in points are at 95% confidence.",
             "",
             wrapped(_conclusion(study)),
         ]
@@ -65,16 +71,18 @@ def _rows(rows: Sequence[Sequence[str]]) -> str:
     return "\n".join(f"  {line}" for line in text.splitlines())
 
 
-def _fits(result: Fit) -> bool:
-    """Only a clear miss counts against a model, so that no verdict turns on p near 0.05."""
-    return evidence(result.log10_pvalue) != "clear"
+def _distance(result: Fit) -> str:
+    """Say by how much the post's worst seat can be off a model."""
+    least, most = bound_in_points(result.low, result.high)
+    clear = evidence(result.log10_pvalue) == "clear"
+    return f"{least} to {most} points" if clear else f"at most {most} points"
 
 
 def _fit(source: str, result: Fit) -> list[str]:
     return [
         source,
-        "fits" if _fits(result) else "does not fit",
-        f"{abs(result.residuals).max():.1f} s.e. off at most",
+        {"clear": "yes", "some": "probably", None: "cannot tell"}[evidence(result.log10_pvalue)],
+        f"by {_distance(result)}",
         f"chi-square {result.statistic:,.1f} on {result.df} df",
         written_pvalue(result.log10_pvalue),
     ]
@@ -84,7 +92,7 @@ def _equality(source: str, result: Significance) -> list[str]:
     return [
         source,
         {"clear": "no", "some": "probably not", None: "cannot tell"}[evidence(result.log10_pvalue)],
-        f"{result.method} {result.statistic:,.1f} on {result.df} df",
+        f"{result.method.split(' with ')[0]} {result.statistic:,.1f} on {result.df} df",
         written_pvalue(result.log10_pvalue),
     ]
 
@@ -111,15 +119,20 @@ def _differences(results: dict[str, Comparison], exact: float, decimals: int) ->
     return _rows([*rows, [EXACT, "yes" if exact > 0 else "no", points(exact), "", ""]])
 
 
+def _origin(result: Fit, model: str) -> str:
+    least, most = bound_in_points(result.low, result.high)
+    if evidence(result.log10_pvalue) == "clear":
+        return f"does not follow from {model}, which it misses by at least {least} points"
+    return f"is within {most} points of {model} at every seat"
+
+
 def _conclusion(study: Study) -> str:
-    exact, names = study.exact, {STATED: "its stated rules", SCRIPT: "its script's behaviour"}
-    fitting = [names[source] for source, result in study.fits.items() if _fits(result)]
-    missing = [name for name in names.values() if name not in fitting]
-    origin = [f"matches {listed(fitting)}"] if fitting else []
-    origin += [f"does not follow from {listed(missing, 'or')}"] if missing else []
+    exact = study.exact
     worst, chances = int(exact.probabilities.argmax()), exact.probabilities
     return (
-        f"The post's table {listed(origin)}. Under the stated rules the dealer loses exactly "
+        f"The post's table {_origin(study.fits[STATED], 'its stated rules')}, and "
+        f"{_origin(study.fits[SCRIPT], 'its script')}. "
+        "Under the stated rules the dealer loses exactly "
         f"{chances[-1]:.4%} of hands, {'more' if study.exact_dealer > 0 else 'no more'} than a "
         f"fair {chances.mean():.4%}, and the worst place is {exact.seat_name(worst)}, with "
         f"{chances[worst]:.4%}."

@@ -5,13 +5,14 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.lines import Line2D
 from numpy import ndarray
 
 from cardstats import checks
 from cardstats.plot import canvas
 from cardstats.results.chances import Chances
 from cardstats.results.tally import Tally
-from cardstats.results.wording import listed
+from cardstats.results.wording import listed, words_for
 from cardstats.stats.equality import equal_seats
 from cardstats.stats.estimates import intervals
 from cardstats.stats.goodness import Fit
@@ -22,6 +23,7 @@ from cardstats.stats.verdicts import evidence
 Result = Tally | Chances
 MOST_NAMED = 3
 VISIBLE = 0.02  # Less than this part of the axis is hidden by a marker.
+SAME_LINE = 0.005  # Lines closer than this part of the axis run together.
 
 
 def seats(
@@ -91,15 +93,14 @@ def seats(
             truth, shown - 0.4, shown + 0.4, color=canvas.COLOURS[1], linewidth=canvas.line_width()
         )
         entries.append((dashes, "exact"))
-    # Games with more ties have a higher fair rate, and one line must be true of every series.
-    fair = [estimate.mean() for estimate, _, _ in numbers.values()]
-    if len(shown) == first.players and np.ptp(fair) <= VISIBLE * np.ptp(ax.get_ylim()):
-        line = ax.axhline(fair[0], color=canvas.GREY, linestyle=":", linewidth=canvas.line_width())
-        entries.append((line, "fair table"))
+    if len(shown) == first.players:
+        entries += _fair_lines(ax, [estimate.mean() for estimate, _, _ in numbers.values()])
 
-    label = f"Share of {first.words.plural}"
+    words = words_for(each.event for each in results.values())
+    label = f"Share of {words.plural}"
     if measure == "rate":
-        label = f"{first.words.plural.capitalize()} per {first.trial_name}"
+        trial_names = sorted({each.trial_name for each in results.values()})
+        label = f"{words.plural.capitalize()} per {listed(trial_names, 'or')}"
     widest = max((high - low)[shown].max() for _, low, high in numbers.values())
     if widest > VISIBLE * np.ptp(ax.get_ylim()):
         label += f"\n({100 * confidence_level:g}% intervals)"
@@ -118,6 +119,16 @@ def seats(
             ax, finding if finding.startswith(tuple(first.labels)) else canvas.capital(finding)
         )
     return ax
+
+
+def _fair_lines(ax: Axes, levels: Sequence[float]) -> list[tuple[Any, str]]:
+    """Mark each series' mean. Games with more ties have a higher fair rate, so they can differ."""
+    style: Any = {"linestyle": ":", "linewidth": canvas.line_width()}
+    if np.ptp(levels) <= SAME_LINE * np.ptp(ax.get_ylim()):
+        return [(ax.axhline(float(np.mean(levels)), color=canvas.GREY, **style), "fair table")]
+    for number, level in enumerate(levels):
+        ax.axhline(level, color=canvas.series(number, 0)["color"], **style)
+    return [(Line2D([], [], color=canvas.GREY, **style), "fair table, in each series' colour")]
 
 
 def _numbers(result: Result, measure: str, level: float) -> tuple[ndarray, ...]:
@@ -146,12 +157,12 @@ def _finding(result: Result, level: float) -> str:
             return f"{len(top)} seats tie to {words.do} most often"
         names = listed([result.seat_name(seat) for seat in top])
         return f"{names} {words.do if len(top) > 1 else words.does} most often"
+    if not evidence(equal_seats(result).log10_pvalue, 1 - level):
+        return "no seat stands out from chance"
     top = highest_seat(result, confidence_level=level).candidates
     if len(top) <= MOST_NAMED and len(top) < result.players:
         return f"{listed([result.seat_name(seat) for seat in top], 'or')} {words.does} most often"
-    if evidence(equal_seats(result).log10_pvalue, 1 - level):
-        return f"seats differ, but it is not clear which {words.does} most often"
-    return "no seat stands out from chance"
+    return f"seats differ, but it is not clear which {words.does} most often"
 
 
 def residuals(fits: Fit | Mapping[str, Fit], *, ax: Axes | None = None) -> Axes:
@@ -186,8 +197,17 @@ def residuals(fits: Fit | Mapping[str, Fit], *, ax: Axes | None = None) -> Axes:
     players = max(len(each.residuals) for each in named.values())
     ax.set_ylabel("Counts minus model\n(standard errors)")
     canvas.legend(ax, entries, below=canvas.seat_axis(ax, range(players), players))
-    (name, worst), *others = ((name, np.abs(each.residuals).max()) for name, each in named.items())
-    misses = [f"{name} by up to {worst:.{int(worst < 10)}f} standard errors"]
-    misses += [f"{name} by {gap:.{int(gap < 10)}f}" for name, gap in others]
-    canvas.title(ax, f"The counts miss {listed(misses)}")
+    canvas.title(
+        ax, f"The counts {listed([_distance(name, each) for name, each in named.items()])}"
+    )
     return ax
+
+
+def _distance(name: str, fit: Fit) -> str:
+    """Say how far the counts are from a model, calling it a miss only if that is clear."""
+    worst = np.abs(fit.residuals).max()
+    if np.isinf(fit.log10_pvalue):
+        return f"are impossible under {name}"
+    if evidence(fit.log10_pvalue) == "clear":
+        return f"miss {name} by up to {worst:.{int(worst < 10)}f} standard errors"
+    return f"are within {np.ceil(10 * worst) / 10:.1f} standard errors of {name}"

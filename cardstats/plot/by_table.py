@@ -10,11 +10,10 @@ from matplotlib.patheffects import withStroke
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from cardstats.plot import canvas
-from cardstats.results.wording import EVENTS, Words, listed
+from cardstats.results.wording import Words, listed, words_for
 from cardstats.stats import spread
 
 MOST_STRETCHES = 4
-ANY_EVENT = Words("has the event", "have the event", "events")
 
 
 def sweep(rates: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
@@ -23,7 +22,8 @@ def sweep(rates: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
     Parameters
     ----------
     rates : DataFrame
-        From `cardstats.sweep`. Simulated tables get hollow markers.
+        From `cardstats.sweep`. Simulated tables get hollow markers, and intervals that hold for
+        all of them at once.
     ax : Axes, optional
 
     Returns
@@ -44,18 +44,17 @@ def sweep(rates: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
         tables, style = tables.sort_values("players"), canvas.series(number, size)
         (line,) = ax.plot(tables["players"], tables["excess"] - 1, **style)
         rough = tables[~tables["exact"]]
-        ax.plot(rough["players"], rough["excess"] - 1, linestyle="", mfc="white", **style)
+        whiskers = np.abs(rough[["excess_low", "excess_high"]].T - rough["excess"]).to_numpy()
+        ax.errorbar(rough["players"], rough["excess"] - 1, whiskers, ls="", mfc="white", **style)
         entries.append((line, str(label)))
     if not summary["exact"].all():
         (hollow,) = ax.plot([], [], "o", color=canvas.GREY, mfc="white", markersize=size)
-        entries.append((hollow, "simulated"))
+        entries.append((hollow, "simulated, with 95% interval"))
     ax.set_ylim(bottom=0)
     canvas.percent_axis(ax, "Highest seat's rate\nabove a fair table's")
     _players_axis(ax)
     canvas.legend(ax, entries)
-    least, most = (f"{bound - 1:.0%}" for bound in summary["excess"].agg(["min", "max"]))
-    amount = most if least == most else f"from {least} to {most}"
-    canvas.title(ax, f"A table's highest seat {words.does} {amount} more often than is fair")
+    canvas.title(ax, _excess_finding(summary, words))
     return ax
 
 
@@ -81,7 +80,7 @@ def worst_seats(rates: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
     """
     summary, words = spread.worst_seats(rates), _words(rates)
     rows, labels = pd.factorize(summary["label"], use_na_sentinel=False)
-    clear, before = summary["clear"], summary["before_dealer"]
+    clear, before = summary["clear"], summary["before_dealer"].fillna(-1).astype(int)
     kinds: dict[str, Any] = {
         "dealer": (clear & (before == 0), {"marker": "s", "color": canvas.DEALER}),
         "second-to-last": (clear & (before == 1), {"marker": "o", "color": canvas.INK, "mfc": "w"}),
@@ -131,8 +130,12 @@ def seat_map(rates: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
     mesh = ax.pcolormesh(grid.columns, sizes, unfairness, cmap="PuOr_r", norm=CenteredNorm())
     # Shades either side of fair look alike in greyscale, so a sign marks the side.
     size = canvas.marker_size(ax, 2 * len(grid.columns))
-    row, column = np.nonzero(unfairness.to_numpy() < -spread.SAME_RATE)
-    (minus,) = ax.plot(column, row + sizes[0], "_", color=canvas.INK, ms=size, mew=0.15 * size)
+    limits = spread.with_simultaneous_limits(rates)
+    fair = limits.groupby("players")["low"].transform("mean").to_numpy()
+    below = limits[limits["high"].to_numpy() < fair - spread.SAME_RATE]
+    (minus,) = ax.plot(
+        below["seat"], below["players"], "_", color=canvas.INK, ms=size, mew=0.15 * size
+    )
     minus.set_path_effects([withStroke(linewidth=0.35 * size, foreground="w")])
     clear = summary[summary["clear"]]
     (dots,) = ax.plot(
@@ -143,13 +146,14 @@ def seat_map(rates: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
     for axis in ax.xaxis, ax.yaxis:
         axis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1, steps=[1, 2, 5, 10]))
     canvas.colour_bar(ax, mesh, "Rate against a fair table", format=PercentFormatter(1))
-    canvas.legend(ax, [(dots, "highest"), (minus, "below fair")])
+    sure = "" if summary["exact"].all() else "clearly "
+    canvas.legend(ax, [(dots, f"{sure}highest"), (minus, f"{sure}below fair")])
     canvas.title(ax, _dealer_finding(summary, _words(rates)))
     return ax
 
 
 def _words(rates: pd.DataFrame) -> Words:
-    return EVENTS.get(rates.attrs.get("event", "loses"), ANY_EVENT)
+    return words_for(rates.get("event", ()))
 
 
 def _players_axis(ax: Axes) -> None:
@@ -157,15 +161,39 @@ def _players_axis(ax: Axes) -> None:
     ax.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1, steps=[1, 2, 5, 10]))
 
 
+def _excess_finding(summary: pd.DataFrame, words: Words) -> str:
+    """Say how far above fair the highest seats are, going by the limits and not by the noise."""
+    least, most = summary["excess_low"].min() - 1, summary["excess_high"].max() - 1
+    if summary["exact"].all():
+        bounds = dict.fromkeys(f"{bound:.0%}" for bound in (least, most))
+        amount = f"{'from ' * (len(bounds) > 1)}{' to '.join(bounds)}"
+    elif summary["excess_low"].max() <= 1 + spread.SAME_RATE:
+        return (
+            f"No table is clearly unfair: no seat {words.does} over {np.ceil(100 * most):.0f}% "
+            "more often than is fair"
+        )
+    else:
+        amount = f"between {np.floor(100 * least):.0f}% and {np.ceil(100 * most):.0f}%"
+    return f"A table's highest seat {words.does} {amount} more often than is fair"
+
+
 def _dealer_finding(summary: pd.DataFrame, words: Words) -> str:
-    cursed: Any = summary["players"][summary["clear"] & (summary["before_dealer"] == 0)]
-    sizes = np.sort(cursed.to_numpy())
+    """Say where the dealer is the highest seat, and at how many tables that is left open."""
+    clear = summary[summary["clear"]]
+    if clear.empty:
+        tables = "this table" if len(summary) == 1 else f"any of these {len(summary)} tables"
+        return f"No one seat clearly {words.does} most often at {tables}"
+    sizes = np.sort(clear["players"][clear["before_dealer"] == 0].to_numpy())
     stretches = np.split(sizes, np.flatnonzero(np.diff(sizes) > 1) + 1)
+    where = f"at {len(sizes)} of these {len(summary)} tables"
     if len(sizes) and summary["label"].nunique() == 1 and len(stretches) <= MOST_STRETCHES:
         spans = [
             span
             for run in stretches
             for span in ([f"{run[0]} to {run[-1]}"] if len(run) > 2 else map(str, run))
         ]
-        return f"The dealer {words.does} most often with {listed(spans)} players"
-    return f"The dealer {words.does} most often at {len(sizes)} of these {len(summary)} tables"
+        where = f"with {listed(spans)} players"
+    finding = f"The dealer {words.does} most often {where}"
+    if unclear := len(summary) - len(clear):
+        finding += f"; {unclear} {'tables are' if unclear > 1 else 'table is'} tied or unclear"
+    return finding

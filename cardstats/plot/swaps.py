@@ -70,6 +70,8 @@ def _finding(chances: np.ndarray, lost: int | None) -> str:
     if not highest.any():
         return f"{turn}, no seat swaps"
     low, high = highest.min(), highest.max()
+    if not np.array_equal((chances > 0).sum(axis=1), highest):  # Some lower card is kept.
+        return f"{turn}, no seat swaps above rank {high}"
     if low == high:
         return f"{turn}, every seat swaps up to rank {high}"
     return f"{turn}, a seat swaps up to rank {low} {'or' if high == low + 1 else 'to'} {high}"

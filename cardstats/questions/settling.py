@@ -9,9 +9,9 @@ from cardstats.progress import progress_bar
 from cardstats.results.tally import Tally
 from cardstats.results.wording import numbered
 from cardstats.running.simulation import simulate
-from cardstats.stats.differences import two_seats
+from cardstats.stats.contrasts import two_seats
 from cardstats.stats.sequences import anytime_interval
-from cardstats.stats.verdicts import Verdict, in_points
+from cardstats.stats.verdicts import Verdict, bound_in_points
 
 FIRST_BLOCK = 1024
 MOST_BLOCK = 2**28
@@ -26,9 +26,11 @@ class Settled(Verdict):
     ----------
     higher : int or None
         The seat with the higher rate. None means undecided, which is not "equal".
-    difference, low, high : float
-        The rate of a minus that of b, and limits that are valid although the data chose when to
-        stop. The difference itself tends to be overstated by stopping early.
+    low, high : float
+        Limits for the rate of a minus that of b, valid although the data chose when to stop.
+    difference : float
+        That difference in the trials played. Stopping when it looks large overstates it, so
+        quote the limits instead.
     trials : int
         How many were played.
     tally : Tally
@@ -37,9 +39,9 @@ class Settled(Verdict):
     """
 
     higher: int | None
-    difference: float
     low: float
     high: float
+    difference: float
     trials: int
     tally: Tally
     method: str = METHOD
@@ -98,13 +100,19 @@ def settle(
     higher = a if low > 0 else b if high < 0 else None
     difference = float(tally.rates[a] - tally.rates[b])
     first, second = tally.seat_name(a), tally.seat_name(b)
+    does = tally.words.does
     if higher is None:
-        finding = f"it is undecided whether {first} or {second} {tally.words.does} more often"
-    else:
+        least, most_points = bound_in_points(low, high)
         finding = (
-            f"{first} {tally.words.does} {'more' if higher == a else 'less'} often than {second}"
+            f"it is undecided whether {first} or {second} {does} more often: the first's rate "
+            f"minus the second's is between {least} and {most_points}"
         )
-    gap, limits = in_points(difference, low, high, confidence_level)
+    else:
+        least, most_points = bound_in_points(*sorted([abs(low), abs(high)]))
+        finding = (
+            f"{first} {does} {'more' if higher == a else 'less'} often than {second}, "
+            f"by between {least} and {most_points}"
+        )
     return Settled(
         higher=higher,
         difference=difference,
@@ -113,7 +121,7 @@ def settle(
         trials=played,
         tally=tally,
         sentence=(
-            f"After {played:,} {game.trial_name}s, {finding}: their rates differ by {gap} "
-            f"({limits}, valid at every look; {METHOD})."
+            f"After {played:,} {game.trial_name}s, {finding} percentage points "
+            f"({100 * confidence_level:g}% interval, valid at every look; {METHOD})."
         ),
     )

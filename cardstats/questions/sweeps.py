@@ -13,6 +13,7 @@ from cardstats.running.seeds import seed_from
 from cardstats.running.simulation import simulate
 from cardstats.solving import solve
 from cardstats.stats.estimates import intervals
+from cardstats.stats.spread import SWEEP_COLUMNS
 
 DEFAULT_TRIALS = 10**6
 
@@ -42,7 +43,8 @@ def sweep(
     -------
     DataFrame
         A row for each `label`, number of `players` and `seat`: its `rate`, the 95% limits `low`
-        and `high`, and whether it is `exact` (in which case the limits equal the rate).
+        and `high`, whether it is `exact` (in which case the limits equal the rate), and the
+        `event` that is counted.
 
     Examples
     --------
@@ -77,8 +79,7 @@ def sweep(
                 # Each game has trials of its own, so that their errors are independent.
                 tally = simulate(game, trials, rng=seed, start=number * trials, progress=False)
                 found = [(p, low, high, False) for p, low, high in intervals(tally).to_numpy()]
-            rows += [(label, players, seat, *row) for seat, row in enumerate(found)]
-    frame = pd.DataFrame(rows, columns=["label", "players", "seat", "rate", "low", "high", "exact"])
-    events = {game.event for game in todo.values()}
-    frame.attrs.update(seed=seed, event=events.pop() if len(events) == 1 else None)
+            rows += [(label, players, seat, *row, game.event) for seat, row in enumerate(found)]
+    frame = pd.DataFrame(rows, columns=[*SWEEP_COLUMNS, "event"])
+    frame.attrs["seed"] = seed
     return frame

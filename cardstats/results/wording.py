@@ -1,6 +1,6 @@
 """The words in which a result describes itself, chosen by the event that it counts."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from html import escape
 
@@ -19,6 +19,13 @@ EVENTS = {
     "wins": Words("wins", "win", "wins"),
     "first_out": Words("goes out first", "go out first", "first exits"),
 }
+ANY_EVENT = Words("has the event", "have the event", "events")
+
+
+def words_for(events: Iterable[str]) -> Words:
+    """Speak of several results' event, in neutral words unless they all count the same one."""
+    kinds = set(events)
+    return EVENTS.get(kinds.pop(), ANY_EVENT) if len(kinds) == 1 else ANY_EVENT
 
 
 def numbered(players: int) -> tuple[str, ...]:

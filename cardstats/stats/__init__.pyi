@@ -2,8 +2,12 @@ from .binomial import one_seat as one_seat
 from .differences import compare as compare
 from .equality import equal_seats as equal_seats
 from .estimates import intervals as intervals
+from .gaps import largest_gap as largest_gap
 from .goodness import fit as fit
-from .power import trials_needed as trials_needed
+from .planning import power as power
+from .planning import trials_needed as trials_needed
 from .ranking import highest_seat as highest_seat
 from .ranking import pairwise as pairwise
 from .spread import worst_seats as worst_seats
+from .trends import trend as trend
+from .two_samples import difference as difference

@@ -1,14 +1,14 @@
 """Confidence intervals for each seat."""
 
 from fractions import Fraction
-from itertools import repeat
 
 import numpy as np
 import pandas as pd
+from scipy.special import stdtrit
 
 from cardstats import checks
 from cardstats.results.tally import Tally
-from cardstats.stats.moments import sums_of
+from cardstats.stats import ties
 from cardstats.stats.tails import clopper_pearson
 
 
@@ -22,7 +22,7 @@ def intervals(
     """Estimate each seat's rate or share, with a confidence interval.
 
     Rates get Clopper-Pearson intervals, which never cover less often than promised. Shares get the
-    same on the number of events, which pair counts correct for ties (Korn and Graubard's method).
+    same on the number of events, corrected for ties (Korn and Graubard's method).
 
     Parameters
     ----------
@@ -47,21 +47,63 @@ def intervals(
     checks.instance("tally", tally, Tally)
     measure = checks.one_of("measure", measure, ("rate", "share"))
     alpha = 1 - checks.level("confidence_level", confidence_level)
-    method, effect = "Clopper-Pearson", np.ones(tally.players)
-    if measure == "rate":
-        estimate, out_of = tally.rates, tally.trials or 0
-    else:
-        estimate, out_of = tally.shares, tally.counts.sum()
-        if sums := sums_of(tally):
-            method = "Korn-Graubard, from pair counts"
-            for seat, count in enumerate(sums.x):
-                scatter = sums.squares_about(seat, Fraction(count, sums.t))
-                effect[seat] = sums.design_effect(seat, scatter)
-    if checks.flag("simultaneous", simultaneous):
+    simultaneous = checks.flag("simultaneous", simultaneous)
+    if simultaneous:
         alpha /= tally.players
+    if measure == "rate":
+        estimate, method = tally.rates, "Clopper-Pearson"
+        limits = [clopper_pearson(count, tally.trials or 0, alpha) for count in tally.counts]
+    else:
+        estimate, (method, effects) = tally.shares, share_design_effects(tally, alpha)
+        limits = [_share_limits(tally, seat, effect, alpha) for seat, effect in enumerate(effects)]
+    if simultaneous:
         method += ", with Bonferroni's correction"
-    limits = map(clopper_pearson, tally.counts / effect, out_of / effect, repeat(alpha))
     low, high = zip(*limits, strict=True)
     frame = pd.DataFrame({"estimate": estimate, "low": low, "high": high}, index=tally.seat_index())
     frame.attrs.update(method=method, measure=measure, confidence_level=confidence_level)
     return frame
+
+
+def share_design_effects(tally: Tally, alpha: float) -> tuple[str, np.ndarray]:
+    """Return a method's name, and what each seat's counts are divided by to allow for ties."""
+    total = int(tally.counts.sum())
+    if sums := ties.sums_of(tally):
+        method = "Korn-Graubard, from pair counts"
+    elif tally.trials and ties.much_tying(total / tally.trials, tally.players):
+        method, sums = "Korn-Graubard, allowing for any ties", ties.worst_sums(tally)
+    else:
+        return "Clopper-Pearson", np.ones(tally.players)
+
+    effects = []
+    for count, shared in zip(sums.x, sums.xt, strict=True):
+        share = Fraction(count, total)
+        variance = count - 2 * share * shared + share**2 * sums.tt  # The sum of (x - share t)^2.
+        untied_variance = count * (1 - share)
+        # Adding 1 to both keeps the ratio near 1 until there are events enough to estimate it.
+        effects.append(float((variance + 1) / (untied_variance + 1)))
+    # The variance is estimated from trials, which are fewer than the events.
+    sizes = total, _trials_behind(tally)
+    t_events, t_trials = (stdtrit(max(1.0, size - 1.0), alpha / 2) for size in sizes)
+    return method, np.array(effects) * (t_trials / t_events) ** 2
+
+
+def _share_limits(tally: Tally, seat: int, effect: float, alpha: float) -> tuple[float, float]:
+    count, total, trials = tally.counts[seat], tally.counts.sum(), _trials_behind(tally)
+    low, high = clopper_pearson(count / effect, total / effect, alpha)
+    if 2 * count > trials and tally.can_tie and (tally.trials or tally.joint is not None):
+        # The design effect is poorly estimated from the few trials in which the seat escaped. So
+        # take in the interval of its rate, scaled to a share.
+        rate_low, rate_high = clopper_pearson(count, trials, alpha)
+        low = min(low, rate_low * trials / total)
+        high = max(high, min(1.0, rate_high * trials / total))
+        if count == total:  # No other seat has shown how it ties, so they may all tie together.
+            low = rate_low / (rate_low + (tally.players - 1) * (1 - rate_low))
+    return low, high
+
+
+def _trials_behind(tally: Tally) -> float:
+    """Estimate the trials in which any seat had the event."""
+    total, sums = int(tally.counts.sum()), ties.sums_of(tally)
+    if tally.trials or not sums:
+        return min(total, tally.trials or total)
+    return max(total**2 / sums.tt, *sums.x)

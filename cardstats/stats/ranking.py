@@ -10,7 +10,7 @@ import pandas as pd
 from cardstats import checks
 from cardstats.results.tally import Tally
 from cardstats.results.wording import listed
-from cardstats.stats.differences import between, denominator
+from cardstats.stats.contrasts import between, estimated
 from cardstats.stats.verdicts import Significance, as_pvalue, written_pvalue
 
 MOST_LISTED = 6
@@ -51,16 +51,15 @@ def pairwise(tally: Tally, *, confidence_level: float = 0.95) -> pd.DataFrame:
     checks.instance("tally", tally, Tally)
     alpha = 1 - checks.level("confidence_level", confidence_level)
     pairs, seats = list(combinations(range(tally.players), 2)), tally.seat_index()
-    contests = [between(tally, a, b) for a, b in pairs]
-    out_of = denominator(tally)
+    contrasts = [between(tally, a, b) for a, b in pairs]
     frame = pd.DataFrame(
         [
-            (seats[a], seats[b], *contest.interval(out_of, alpha / len(pairs)))
-            for (a, b), contest in zip(pairs, contests, strict=True)
+            (seats[a], seats[b], *estimated(contrast, tally, alpha / len(pairs)))
+            for (a, b), contrast in zip(pairs, contrasts, strict=True)
         ],
         columns=["a", "b", "difference", "low", "high"],
     )
-    raw = np.array([contest.log10_pvalue() for contest in contests])
+    raw = np.array([contrast.log10_pvalue() for contrast in contrasts])
     # Holm's step-down rule, on logarithms because these p-values can underflow.
     order, adjusted = raw.argsort(), np.empty_like(raw)
     steps = raw[order] + np.log10(np.arange(len(raw), 0, -1))
@@ -68,7 +67,7 @@ def pairwise(tally: Tally, *, confidence_level: float = 0.95) -> pd.DataFrame:
     frame["pvalue"], frame["log10_pvalue"] = list(map(as_pvalue, adjusted)), adjusted
     frame["significant"] = adjusted < log10(alpha)
     frame["raw_pvalue"] = list(map(as_pvalue, raw))
-    frame.attrs["method"] = f"{contests[0].method}, with Holm's correction"
+    frame.attrs["method"] = f"{contrasts[0].method}, with Holm's correction"
     return frame
 
 
@@ -77,8 +76,7 @@ def highest_seat(tally: Tally, *, confidence_level: float = 0.95) -> Highest:
 
     The seat with the highest count stands alone if it beats every other in an uncorrected
     two-sided test. Otherwise a seat is ruled out only if another beats it after a correction for
-    all its rivals. Each route wrongly drops the true highest seat at most about half as often as
-    the confidence level allows.
+    all its rivals.
 
     Parameters
     ----------
@@ -101,7 +99,7 @@ def highest_seat(tally: Tally, *, confidence_level: float = 0.95) -> Highest:
     leader = int(counts.argmax())
     closest = max(
         (between(tally, leader, seat) for seat in seats if seat != leader),
-        key=lambda contest: contest.log10_pvalue(),
+        key=lambda contrast: contrast.log10_pvalue(),
     )
     log10_p, corrected = closest.log10_pvalue(), log10(alpha / (tally.players - 1))
 

@@ -11,21 +11,23 @@ from scipy.optimize import brentq
 from scipy.special import betaln, xlog1py, xlogy
 
 from cardstats.results.tally import Tally
-from cardstats.stats.differences import between
+from cardstats.stats.contrasts import between
 
-# Nearly all the risk goes on the lean, which alone decides the sign of the difference.
-RISK_ON_LEAN = 0.95
-# The lean's prior is Beta(this, this): close seats are what takes long, so it expects them.
-LEAN_PRIOR = 50.0
+# The difference is the frequency of discordant trials times 2s - 1, where s is seat a's share of
+# them. Nearly all the risk goes on s, which alone decides the sign.
+RISK_ON_SHARE = 0.95
+# The prior of s is Beta(this, this): close seats are what takes long, so it expects them.
+SHARE_PRIOR = 50.0
 
 
 def anytime_interval(tally: Tally, a: int, b: int, alpha: float) -> tuple[float, float]:
     """Bound seat a's rate minus seat b's, for a tally with pair counts."""
     assert tally.trials is not None
-    contest = between(tally, a, b)
-    leans = _chances_left(contest.count, contest.events, LEAN_PRIOR, RISK_ON_LEAN * alpha)
-    oftens = _chances_left(contest.events, tally.trials, 1.0, (1 - RISK_ON_LEAN) * alpha)
-    corners = [often * (2 * lean - 1) for often in oftens for lean in leans]
+    contrast = between(tally, a, b)
+    only_a, discordant = float(contrast.b), float(contrast.b + contrast.c)
+    shares = _chances_left(only_a, discordant, SHARE_PRIOR, RISK_ON_SHARE * alpha)
+    frequencies = _chances_left(discordant, tally.trials, 1.0, (1 - RISK_ON_SHARE) * alpha)
+    corners = [frequency * (2 * share - 1) for frequency in frequencies for share in shares]
     return min(corners), max(corners)
 
 

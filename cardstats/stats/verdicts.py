@@ -2,11 +2,12 @@
 
 import sys
 from dataclasses import dataclass, field, fields
-from math import floor, isinf, log
+from math import ceil, floor, isinf, log
 
 import pandas as pd
 from tabulate import tabulate
 
+from cardstats.results.tally import Tally
 from cardstats.results.values import ArrayValue
 from cardstats.results.wording import as_html
 
@@ -99,19 +100,38 @@ def written_pvalue(log10_pvalue: float) -> str:
 def evidence(log10_pvalue: float, alpha: float = CONVENTIONAL) -> str | None:
     """Grade a p-value as "clear", "some" or (past 0.05) "weak" evidence; None above `alpha`."""
     pvalue = 10**log10_pvalue
-    return (
-        None
-        if pvalue >= alpha
-        else "clear"
-        if pvalue < CLEAR
-        else "some"
-        if pvalue < CONVENTIONAL
-        else "weak"
-    )
+    if pvalue >= alpha:
+        return None
+    if pvalue < CLEAR:
+        return "clear"
+    return "some" if pvalue < CONVENTIONAL else "weak"
+
+
+def measure_of(tally: Tally) -> str:
+    """Say what a tally's seats can be compared by: ``"rate"``, or else ``"share"``."""
+    return "rate" if tally.trials else "share"
+
+
+def measured(tally: Tally) -> str:
+    """Write the same for a sentence, such as ``rate per hand``."""
+    return f"rate per {tally.trial_name}" if tally.trials else f"share of {tally.words.plural}"
 
 
 def in_points(difference: float, low: float, high: float, level: float) -> tuple[str, str]:
     """Write a difference and its interval in percentage points, to the digits that matter."""
-    decimals = max(1, 1 - floor(log(max(100 * (high - low), 1e-12), 10)))
+    decimals = max(1, _decimals(high - low))
     gap, least, most = (f"{100 * value:+.{decimals}f}" for value in (difference, low, high))
     return f"{gap} percentage points", f"{100 * level:g}% interval {least} to {most}"
+
+
+def bound_in_points(low: float, high: float) -> tuple[str, str]:
+    """Write two bounds in percentage points, rounded outwards, but never down to 0."""
+    decimals = max(0, _decimals(high - low), _decimals(low) - 1 if low > 0 else 0)
+    scale = 10**decimals
+    least, most = floor(100 * low * scale) / scale, ceil(100 * high * scale) / scale
+    return f"{least:.{decimals}f}", f"{most:.{decimals}f}"
+
+
+def _decimals(width: float) -> int:
+    """Return the decimal places that show a width, in percentage points, to two digits."""
+    return 1 - floor(log(max(100 * width, 1e-12), 10))

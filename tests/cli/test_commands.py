@@ -14,9 +14,11 @@ def test_reproduce_finds_the_studys_facts_on_one_screen(command):
     assert len(lines) <= 42
     assert max(map(len, lines)) <= 100
     text = " ".join(out.split())
-    assert "matches its script's behaviour and does not follow from its stated rules" in text
+    assert "does not follow from its stated rules, which it misses by at least 0.430" in text
+    assert "is within 0.045 points of its script at every seat" in text
+    assert "the script probably by at most 0.045 points" in text
     assert "the post probably +0.033 (95%: +0.001 to +0.065) p = 0.0446" in text
-    assert '"does not fit" need p < 0.001' in text
+    assert '"Yes" and "no" need p < 0.001' in text
     assert "the worst place is seat 8, with 13.1643%" in text
     table = pd.read_csv("study/curse_table.csv")
     assert table.post_losses.tolist() == cs.datasets.blog().counts.tolist()
@@ -48,6 +50,12 @@ def test_simulate_prints_its_seed_and_verdicts(command):
     _, out, _ = command("simulate blog-script -n 1e5 --seed 7")
     assert "Losses in 100,000 hands of BlogScript(), seed 7" in out
     assert "Cochran's Q" in out
+
+
+def test_no_seat_is_named_unless_the_seats_differ(command):
+    _, out, _ = command("simulate chase-the-ace -n 30 --seed 1")
+    assert "could still differ" in " ".join(out.split())
+    assert "most often" not in " ".join(out.split())
 
 
 def test_solve_prints_fractions_and_pairs(command):

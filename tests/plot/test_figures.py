@@ -1,5 +1,6 @@
 import matplotlib as mpl
 import numpy as np
+import pandas as pd
 import pytest
 from matplotlib.figure import Figure
 from matplotlib.text import Text
@@ -69,7 +70,7 @@ def test_seats_are_drawn_with_their_intervals(measure):
 
 
 @pytest.mark.parametrize(
-    ("result", "title"),
+    ("result", "expected"),
     [
         (EXACT, "The dealer loses most often"),
         (cs.solve(cs.Knockout(cs.ChaseTheAce(2))), "Seat 0 wins most often"),
@@ -77,10 +78,48 @@ def test_seats_are_drawn_with_their_intervals(measure):
         (cs.Tally.from_counts([3, 4, 5], 12), "No seat stands out from chance"),
         (cs.Tally.from_counts([0, 0, 0], 12), "No seat stands out from chance"),
         (cs.Tally.from_counts([1, 50, 52], labels=["a", "b", "c"]), "b or c loses most often"),
+        (cs.Tally.from_counts([33] + [17] * 19), "No seat stands out from chance"),
     ],
 )
-def test_the_title_claims_only_what_the_numbers_show(result, title):
-    assert cs.plot.seats(result).get_title() == title
+def test_the_title_claims_only_what_the_numbers_show(result, expected):
+    assert cs.plot.seats(result).get_title() == expected
+
+
+def title(ax):
+    return " ".join(ax.get_title().split())
+
+
+def test_simulated_fair_tables_are_not_called_unfair():
+    fair = [cs.ChaseTheAce(n, strategy=cs.Threshold(0)) for n in range(2, 9)]
+    rates = cs.sweep({"fair": fair}, 1000, exact=False, rng=1)
+    assert title(cs.plot.sweep(rates)).startswith("No table is clearly unfair")
+    for draw in cs.plot.worst_seats, cs.plot.seat_map:
+        assert title(draw(rates)) == "No one seat clearly loses most often at any of these 7 tables"
+    assert not any(len(line.get_xdata()) for line in cs.plot.seat_map(rates).lines)
+
+
+def test_a_title_counts_the_tables_that_are_unclear():
+    rates = cs.sweep({"stated": [cs.ChaseTheAce(n) for n in (2, 9, 10)]}, 1e4, exact=False, rng=1)
+    expected = "The dealer loses most often with 2 players; 2 tables are tied or unclear"
+    assert title(cs.plot.worst_seats(rates)) == expected
+
+
+def test_joined_sweeps_keep_their_event():
+    wins = [cs.sweep({n: cs.Knockout(cs.ChaseTheAce(n))}) for n in (2, 3)]
+    for draw in cs.plot.sweep, cs.plot.worst_seats:
+        assert " wins " in title(draw(pd.concat(wins)))
+        assert " has the event " in title(draw(pd.concat([*wins, RATES])))
+
+
+def test_each_series_has_its_own_fair_line():
+    results = {ties: cs.solve(cs.ChaseTheAce(5, ties=ties)) for ties in ("all", "first")}
+    lines = [line for line in cs.plot.seats(results).lines if line.get_linestyle() == ":"]
+    expected = [each.probabilities.mean() for each in results.values()]
+    np.testing.assert_allclose([line.get_ydata()[0] for line in lines], expected)
+
+
+def test_counts_that_fit_are_not_said_to_miss():
+    assert title(FIGURES["residuals"]()).startswith("The counts are within")
 
 
 @pytest.mark.parametrize("kind", FORMATS)

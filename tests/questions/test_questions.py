@@ -1,4 +1,7 @@
+import re
+
 import numpy as np
+import pandas as pd
 import pytest
 from scipy.special import betaln
 
@@ -9,7 +12,7 @@ from tests.expecting import assert_at_most, assert_rates, reference
 
 def test_the_worst_seat_depends_on_the_size_of_the_table():
     rates = cs.sweep({"stated": [cs.ChaseTheAce(n) for n in (2, 5, 6, 25, 26)]})
-    assert list(rates) == ["label", "players", "seat", "rate", "low", "high", "exact"]
+    assert list(rates) == ["label", "players", "seat", "rate", "low", "high", "exact", "event"]
     worst = cs.stats.worst_seats(rates)
     assert worst.before_dealer.tolist() == [0, 0, 1, 1, 0]
     assert (worst.clear & worst.exact).all()
@@ -30,6 +33,28 @@ def test_a_fair_table_has_no_clear_worst_seat():
     assert not cs.stats.worst_seats(rates).clear.any()
 
 
+def test_noise_names_no_worst_seat_and_is_bounded():
+    fair = [cs.ChaseTheAce(n, strategy=cs.Threshold(0)) for n in range(2, 9)]
+    sweeps = (cs.sweep({"fair": fair}, 1000, exact=False, rng=seed) for seed in range(40))
+    summaries = list(map(cs.stats.worst_seats, sweeps))
+    assert_at_most([each.seat.notna().any() for each in summaries], 0.05)
+    assert_at_most([(each.excess_low > 1).any() for each in summaries], 0.05)
+    assert all((each.excess_high > each.excess).all() for each in summaries)
+
+
+def test_the_limits_of_a_simulated_excess_hold_the_exact_one():
+    games = {"stated": [cs.ChaseTheAce(n) for n in range(2, 9)]}
+    exact = cs.stats.worst_seats(cs.sweep(games)).excess
+    rough = cs.stats.worst_seats(cs.sweep(games, 1e5, exact=False, rng=1))
+    assert ((rough.excess_low > 1) & (rough.excess_low < exact) & (exact < rough.excess_high)).all()
+
+
+def test_joined_sweeps_cannot_hold_one_table_twice():
+    rates = cs.sweep({"stated": cs.ChaseTheAce(3)})
+    with pytest.raises(ValueError, match="two tables of 3 players"):
+        cs.stats.worst_seats(pd.concat([rates, rates]))
+
+
 def test_a_label_cannot_hold_two_games_of_one_size():
     with pytest.raises(ValueError, match="two games for 3 players"):
         cs.sweep({"both": [cs.ChaseTheAce(3), cs.ChaseTheAce.cuckoo(3)]})
@@ -41,6 +66,14 @@ def test_settle_names_the_worse_seat_with_a_valid_interval():
     runs = [cs.settle(game, 2, -1, rng=seed) for seed in range(100)]
     assert_at_most([run.higher != 9 or not run.low <= true <= run.high for run in runs], 0.05)
     assert runs[0].tally == cs.simulate(game, runs[0].trials, rng=0)
+
+
+def test_settle_prints_its_interval_and_not_the_overstated_difference():
+    result = cs.settle(cs.ChaseTheAce(10), 0, 9, rng=1)
+    least, most = map(float, re.findall(r"between (\S+) and (\S+) percentage", str(result))[0])
+    assert "seat 0 loses less often than the dealer" in str(result)
+    assert least <= -100 * result.high < -100 * result.low <= most
+    assert "differ by" not in str(result)
 
 
 def test_undecided_is_not_equal():

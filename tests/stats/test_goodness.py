@@ -31,12 +31,34 @@ def test_two_untied_tallies_get_the_contingency_test():
     assert fit(a, b).pvalue == pytest.approx(textbook.pvalue)
 
 
-def test_with_no_pair_counts_anywhere_shares_are_compared_and_it_says_so():
-    result = fit(BLOG, cs.solve(STATED))
-    assert result.df == 9
-    assert "shares" in result.method
+def test_without_the_number_of_trials_shares_are_compared_and_it_says_so():
+    result = fit(cs.Tally.from_counts(BLOG.counts), cs.solve(STATED))
+    assert (result.df, result.measure) == (9, "share")
     assert str(result).startswith("The shares do not fit")
-    assert "joint=True" in str(result)
+    assert "number of trials" in str(result)
+
+
+def test_the_right_shares_at_the_wrong_rates_do_not_fit():
+    exact = cs.solve(STATED)
+    result = fit(cs.Tally.from_counts(np.rint(exact.shares * 1e6), 1e6), exact)
+    assert result.log10_pvalue < -500
+    assert result.residuals.min() == pytest.approx(-67, abs=1)
+    assert result.low < (exact.probabilities - exact.shares).max() < result.high
+
+
+@pytest.mark.parametrize("trials", [1000, 10**6, 10**12])
+def test_a_tally_does_not_fit_one_with_double_its_rates(trials):
+    counts = np.array([1, 2, 3]) * trials // 10
+    single, double = (cs.Tally.from_counts(times * counts, trials) for times in (1, 2))
+    assert fit(single, double).pvalue < 1e-20
+    assert fit(single, single).pvalue == 1
+
+
+def test_a_fit_says_how_far_off_the_model_can_still_be():
+    result = fit(cs.simulate(STATED, 1000, rng=1), cs.solve(STATED, joint=True))
+    assert result.low == 0
+    assert 0.02 < result.high < 0.06  # Two standard errors are 0.02.
+    assert f"at most {np.ceil(1000 * result.high) / 10} percentage points" in str(result)
 
 
 @pytest.mark.parametrize("model", [cs.solve(UNTIED), cs.simulate(UNTIED, 1e5, rng=1)])

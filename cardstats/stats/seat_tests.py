@@ -1,4 +1,4 @@
-"""A p-value for fit that needs no large counts: a test of each seat and of their total.
+"""A p-value for fit that needs no covariance: a test of each seat and of their total.
 
 Each is exact or cautious whatever the ties, so Bonferroni's correction of the least is valid.
 """
@@ -6,16 +6,13 @@ Each is exact or cautious whatever the ties, so Bonferroni's correction of the l
 from math import log
 
 from scipy.special import rel_entr
-from scipy.stats import hypergeom
 
 from cardstats.results.chances import Chances
 from cardstats.results.tally import Tally
-from cardstats.stats.tails import LOG_2, NEAR_UNDERFLOW, log_two_sided
-
-MOST_FOR_FISHER = 10**5  # scipy's hypergeometric tail takes time in proportion to this.
+from cardstats.stats.tails import LOG_2, log_fisher, log_two_sided
 
 
-def log_small_fit(tally: Tally, model: Chances | Tally, of_rates: bool) -> float:
+def log_seat_tests(tally: Tally, model: Chances | Tally, of_rates: bool) -> float:
     """Return the log p-value, comparing rates or else shares."""
     own = _out_of(tally, of_rates)
     if isinstance(model, Chances):
@@ -25,7 +22,7 @@ def log_small_fit(tally: Tally, model: Chances | Tally, of_rates: bool) -> float
         ]
     else:
         other, pairs = _out_of(model, of_rates), zip(tally.counts, model.counts, strict=True)
-        tests = [_log_fisher(int(first), own, int(second), other) for first, second in pairs]
+        tests = [log_fisher(int(first), own, int(second), other) for first, second in pairs]
     if of_rates and model.can_tie:
         tests.append(_log_total(tally, model))
     return min(0.0, min(tests) + log(len(tests)))
@@ -33,25 +30,6 @@ def log_small_fit(tally: Tally, model: Chances | Tally, of_rates: bool) -> float
 
 def _out_of(tally: Tally, of_rates: bool) -> int:
     return (of_rates and tally.trials) or int(tally.counts.sum())
-
-
-def _log_fisher(count: int, trials: int, other_count: int, other_trials: int) -> float:
-    """Test two proportions. A binomial on a margin is a cautious stand-in for Fisher's test."""
-    total, both = trials + other_trials, count + other_count
-    if total <= MOST_FOR_FISHER:
-        tails = (
-            hypergeom.cdf(count, total, both, trials),
-            hypergeom.sf(count - 1, total, both, trials),
-        )
-        if min(tails) > NEAR_UNDERFLOW:
-            return LOG_2 + log(min(tails))
-    margins = [
-        (count, both, trials / total),
-        (trials - count, total - both, trials / total),
-        (count, trials, both / total),
-        (other_count, other_trials, both / total),
-    ]
-    return log_two_sided(*min(margins, key=lambda margin: margin[1]))
 
 
 def _log_total(tally: Tally, model: Chances | Tally) -> float:
