@@ -58,8 +58,8 @@ def test_the_reference_lists_every_public_name_with_its_parameters(name):
     assert ">>>" in thing.__doc__
 
 
-def numbers_shown(notebook):
-    """List the numbers in each cell's output, leaving out figures and libraries' warnings."""
+def text_shown(notebook):
+    """List the words and numbers in each cell's output, but not figures or libraries' warnings."""
     for cell in notebook.cells:
         shown = ""
         for output in cell.get("outputs", []):
@@ -67,20 +67,20 @@ def numbers_shown(notebook):
             if output.get("name") == "stdout":
                 shown += output.text
             elif "image/png" in data:
-                shown += " 0 "
+                shown += " figure "
             elif data:
                 table = re.sub(r"(?s)<style.*?</style>|<[^>]*>", " ", data.get("text/html", ""))
                 shown += table or data["text/plain"]
-        yield re.findall(r"\d[\d.,]*", shown)
+        yield shown.split()
 
 
 @pytest.mark.parametrize("path", NOTEBOOKS, ids=short)
-def test_a_notebook_runs_and_shows_the_committed_numbers(path, monkeypatch):
+def test_a_notebook_runs_and_shows_the_committed_words_and_numbers(path, monkeypatch):
     monkeypatch.delenv("MPLBACKEND")
     monkeypatch.setenv("TQDM_DISABLE", "1")
     committed, fresh = nbformat.read(path, 4), nbformat.read(path, 4)
     NotebookClient(fresh, resources={"metadata": {"path": path.parent}}).execute()
-    assert list(numbers_shown(fresh)) == list(numbers_shown(committed))
+    assert list(text_shown(fresh)) == list(text_shown(committed))
 
 
 def test_the_site_has_every_notebook_and_loads_nothing_from_elsewhere():

@@ -1,0 +1,139 @@
+"""Each claim in the README and docs/findings.md, over all the tables that it covers."""
+
+from functools import cache
+
+import numpy as np
+import pytest
+
+import cardstats as cs
+from tests.expecting import ROOT
+
+POST, STATED = cs.datasets.blog(), cs.ChaseTheAce(10)
+SIZES = range(2, 11)
+
+
+def saved(name):
+    return cs.load(ROOT / "data" / "runs" / f"{name}.json")
+
+
+def chances(game):
+    return cs.solve(game).probabilities
+
+
+def dealer_over_fair(**rules):
+    """Return, by table size, how much more than a fair share the dealer loses."""
+    tables = {n: chances(cs.ChaseTheAce(n, **rules)) for n in SIZES}
+    return {n: losing[-1] - losing.mean() for n, losing in tables.items()}
+
+
+@cache
+def with_best_play(**rules):
+    found = cs.equilibrium(cs.Knockout(cs.ChaseTheAce(10, **rules)))
+    assert found.converged
+    return dealer_over_fair(strategy=found.strategy, **rules)
+
+
+def test_the_post_is_far_from_its_rules_and_near_its_script():
+    assert cs.stats.fit(POST, cs.solve(STATED, joint=True)).low > 0.0043
+    assert cs.stats.fit(POST, saved("blog_script")).high < 0.0005
+
+
+def test_seat_8_is_worse_off_than_the_dealer_who_is_worse_off_than_is_fair():
+    exact = chances(STATED)
+    assert exact[8] > exact[9] > exact.mean() > exact[0]
+    for tally in POST, saved("blog_script"):
+        assert cs.stats.compare(tally, 8, 9).low > 0
+        assert cs.stats.compare(tally, 9).low > 0
+
+
+def test_low_cards_bubble_towards_the_dealer():
+    low = cs.final_cards(STATED).query("rank <= 4").groupby("seat").probability.sum()
+    assert low.is_monotonic_increasing
+    assert (round(low[0], 2), round(low[9], 2)) == (0.16, 0.30)
+
+
+def test_there_is_no_plateau_and_the_second_to_last_is_worst_with_6_to_25():
+    for players in range(2, 52):
+        losing = chances(cs.ChaseTheAce(players))
+        assert (np.diff(losing[:-1]) > 0).all()
+        assert losing[-1] > losing.mean()
+        assert losing.argmax() == players - 1 - (6 <= players <= 25)
+
+
+def test_the_stated_equilibrium_for_ten_is_one():
+    def stated(turn):
+        highest = 3 if turn.seat == 9 and turn.lost is None else 4
+        return turn.held <= min(highest, turn.lost or highest)
+
+    found = cs.equilibrium(cs.ChaseTheAce(10, strategy=stated), max_rounds=1)
+    assert found.nash_conv < 1e-12
+    assert found.chances.probabilities[[0, 9]].round(3).tolist() == [0.055, 0.145]
+
+
+def test_best_play_deepens_the_curse_from_four_players_and_eases_it_below():
+    best, post = with_best_play(), dealer_over_fair()
+    assert [n for n in SIZES if best[n] > post[n]] == list(range(4, 11))
+    assert min(best.values()) > 0
+
+
+def test_a_king_that_blocks_in_the_hand_lifts_the_curse():
+    post, best = dealer_over_fair(king_blocks=True), with_best_play(king_blocks=True)
+    assert [n for n in SIZES if post[n] < 0] == list(range(3, 11))
+    assert [n for n in SIZES if best[n] < 0] == list(range(6, 11))
+    losing = chances(cs.ChaseTheAce(10, king_blocks=True))
+    assert (round(losing[9], 4), round(losing.mean(), 4), losing.argmax()) == (0.1082, 0.1244, 8)
+
+
+def test_the_king_on_top_of_the_pack_restores_the_curse():
+    both = {"king_blocks": True, "deck_king_blocks": True}
+    assert min(*dealer_over_fair(**both).values(), *with_best_play(**both).values()) > 0
+
+
+def times_fair(game, trials=2e5):
+    """Return limits for each seat's chance of losing, as a multiple of a fair one."""
+    return game.players * cs.stats.intervals(cs.simulate(game, trials, rng=1), simultaneous=True)
+
+
+def test_old_maids_dealer_is_blessed_at_one_table_and_cursed_at_another():
+    assert chances(cs.OldMaid(3))[-1] < 1 / 3
+    assert times_fair(cs.OldMaid(5)).low.iloc[-1] > 1
+
+
+@pytest.mark.parametrize("draw_from", ["right", "left"])
+@pytest.mark.parametrize("players", range(2, 9))
+def test_parity_decides_old_maid_up_to_eight_players(players, draw_from):
+    game = cs.OldMaid(players, draw_from=draw_from)
+    odd = np.array([(game.dealt[seat] - (seat == game.opener)) % 2 == 1 for seat in range(players)])
+    limits = times_fair(game)
+    if odd.all() or not odd.any():
+        assert limits.high.max() < 1.15 * limits.low.min()
+    elif draw_from == "right":
+        assert limits.low[odd].min() > 0.95 > 0.85 > limits.high[~odd].max()
+        assert 0.45 < limits.estimate.min() < limits.estimate.max() < 1.65
+    else:
+        assert limits.low[~odd].min() > limits.high[odd].max()
+
+
+def test_old_maids_ranges_do_not_hold_for_twelve():
+    assert times_fair(cs.OldMaid(12)).low.max() > 2
+
+
+@pytest.mark.parametrize(
+    "game",
+    [cs.OldMaid(3, odd_card="joker"), cs.OldMaid(6, odd_card="joker"), cs.OldMaid(5, first_draw=1)],
+    ids=str,
+)
+def test_old_maid_can_be_made_nearly_fair(game):
+    limits = times_fair(game)
+    assert limits.high.max() < 1.15 * limits.low.min()
+
+
+def test_the_first_dealer_of_ten_is_the_least_likely_winner():
+    for rotate in True, False:
+        assert chances(cs.Knockout(rotate=rotate)).argmin() == 9
+    for name in "three_lives", "three_lives_fixed_dealer":
+        assert all(cs.stats.compare(saved(name), seat, 9).low > 0 for seat in range(9))
+
+
+def test_the_first_dealer_of_three_is_the_likeliest_winner():
+    assert chances(cs.Knockout(cs.ChaseTheAce(3))).argmax() == 2
