@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from cardstats import checks
+from cardstats.mistakes import BadValue
 
 MOST_CARDS = 208
 _FACES = {1: "A", 11: "J", 12: "Q", 13: "K"}
@@ -32,7 +33,7 @@ class Deck:
         object.__setattr__(self, "ranks", checks.whole("ranks", self.ranks, 2, 26))
         object.__setattr__(self, "suits", checks.whole("suits", self.suits, 1, 16))
         if self.size > MOST_CARDS:
-            raise ValueError(
+            raise BadValue(
                 f"a deck may have at most {MOST_CARDS} cards, "
                 f"not {self.size} (ranks={self.ranks}, suits={self.suits})"
             )

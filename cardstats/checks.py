@@ -6,6 +6,8 @@ from math import isfinite
 from numbers import Integral, Real
 from typing import Any
 
+from cardstats.mistakes import BadType, BadValue
+
 MOST_PLAYERS = 51
 MOST_TRIALS = 10**16  # In one tally. Beyond this, floats are too coarse for the statistics.
 LAST_TRIAL = 9 * 10**18  # Trials are numbered with signed 64-bit integers.
@@ -15,34 +17,34 @@ def whole(field: str, value: Any, low: int, high: int) -> int:
     """Return `value` as an int between `low` and `high` inclusive; ``1e7`` counts as whole."""
     allowed = f"{field} must be a whole number from {low:,} to {high:,}"
     if isinstance(value, bool) or not isinstance(value, Real | Decimal):
-        raise TypeError(f"{allowed}, not {value!r}")
+        raise BadType(f"{allowed}, not {value!r}")
     finite = isinstance(value, Integral) or isfinite(value)
     number: Any = value
     if not (finite and low <= number <= high and number == int(number)):
-        raise ValueError(f"{allowed}, not {value}")
+        raise BadValue(f"{allowed}, not {value}")
     return int(number)
 
 
 def flag(field: str, value: Any) -> bool:
     """Return `value` as a bool, refusing things such as ``"no"`` that merely count as true."""
     if value not in (True, False):
-        raise TypeError(f"{field} must be True or False, not {value!r}")
+        raise BadType(f"{field} must be True or False, not {value!r}")
     return bool(value)
 
 
 def one_of(field: str, value: Any, choices: Sequence[str]) -> str:
     """Return `value`, which must be among `choices`."""
     if not isinstance(value, str) or value not in choices:
-        raise ValueError(f"{field} must be one of {', '.join(map(repr, choices))}, not {value!r}")
+        raise BadValue(f"{field} must be one of {', '.join(map(repr, choices))}, not {value!r}")
     return str(value)
 
 
 def level(field: str, value: Any) -> float:
     """Return a confidence level, power or false-alarm rate, strictly between 0 and 1."""
     if not isinstance(value, Real):
-        raise TypeError(f"{field} must be a number between 0 and 1, not {value!r}")
+        raise BadType(f"{field} must be a number between 0 and 1, not {value!r}")
     if not 0 < float(value) < 1:
-        raise ValueError(f"{field} must be strictly between 0 and 1, such as 0.95, not {value}")
+        raise BadValue(f"{field} must be strictly between 0 and 1, such as 0.95, not {value}")
     return float(value)
 
 
@@ -57,10 +59,10 @@ def instance(field: str, value: Any, *kinds: type) -> None:
     """Refuse a `value` that is none of `kinds`."""
     if not isinstance(value, kinds):
         wanted = " or a ".join(kind.__name__ for kind in kinds)
-        raise TypeError(f"{field} must be a {wanted}, not {value!r:.80}")
+        raise BadType(f"{field} must be a {wanted}, not {value!r:.80}")
 
 
 def frame(field: str, value: Any, columns: Sequence[str], source: str) -> None:
     """Refuse anything but a table with rows and these columns, as the function `source` makes."""
     if not set(columns) <= set(getattr(value, "columns", ())) or value.empty:
-        raise TypeError(f"{field} must be a table from {source}, with rows of {', '.join(columns)}")
+        raise BadType(f"{field} must be a table from {source}, with rows of {', '.join(columns)}")

@@ -8,6 +8,8 @@ from typing import Any
 
 import click
 
+from cardstats.mistakes import BadValue
+
 CONNECT_SECONDS = 10
 
 
@@ -21,12 +23,12 @@ def playing_on(scheduler: str | None, workers: int | None) -> Iterator[dict[str,
         from distributed import Client, KilledWorker
         from distributed.client import ClosedClientError
     except ImportError:
-        raise ValueError('--scheduler needs Dask: pip install ".[cluster]" in a clone') from None
+        raise BadValue('--scheduler needs Dask: pip install ".[cluster]" in a clone') from None
     logging.getLogger("distributed.client").setLevel(logging.CRITICAL)  # Faults are told below.
     try:
         client = Client(scheduler, timeout=CONNECT_SECONDS)
     except OSError:
-        raise ValueError(f"no Dask scheduler answers at {scheduler}") from None
+        raise BadValue(f"no Dask scheduler answers at {scheduler}") from None
     with client:
         if not client.nthreads():
             click.echo(f"Waiting for a worker to join {scheduler}", err=True)
@@ -36,7 +38,7 @@ def playing_on(scheduler: str | None, workers: int | None) -> Iterator[dict[str,
         try:
             yield {"executor": client.get_executor(pure=False), "workers": workers or 2 * threads}
         except (CancelledError, ClosedClientError, KilledWorker):
-            raise ValueError(
+            raise BadValue(
                 f"the cluster at {scheduler} dropped the work; with --save, the same command "
                 "carries on from the last save"
             ) from None

@@ -9,6 +9,7 @@ import click
 import cardstats as cs
 from cardstats.cli import output
 from cardstats.games.options import Count, option
+from cardstats.mistakes import BadValue
 
 if TYPE_CHECKING:
     from cardstats.results.tally import Tally
@@ -48,7 +49,7 @@ def test(
             file, trials, seating=seating.split(",") if seating else None, sheet=sheet
         )
     elif (trials, seating, sheet) != (None, None, None):
-        raise ValueError("--trials, --seating and --sheet are for tables, and this is a saved run")
+        raise BadValue("--trials, --seating and --sheet are for tables, and this is a saved run")
     else:
         tally = cs.load(file)
     figure = f"{file.stem}_seats.{kind}"
@@ -111,7 +112,7 @@ def merge(files: tuple[Path, ...], save: str | None, overwrite: bool, as_json: b
         try:
             total += part
         except ValueError as error:
-            raise ValueError(f"{file}: {error}") from None
+            raise BadValue(f"{file}: {error}") from None
     if save:
         cs.save(total, save, overwrite=overwrite)
     if as_json:

@@ -13,6 +13,7 @@ from typing import Any
 import click
 
 from cardstats.games.options import option
+from cardstats.mistakes import BadValue
 from cardstats.plot.presets import FORMATS, PRESETS
 
 WIDTH = 100
@@ -91,7 +92,7 @@ def check_folder(folder: Path, names: list[str]) -> None:
                 (folder / name).open("ab").close()
     except OSError as trouble:
         reason = "it is not a folder" if folder.is_file() else trouble.strerror
-        raise ValueError(f"cannot write to --out {folder}: {reason}") from None
+        raise BadValue(f"cannot write to --out {folder}: {reason}") from None
 
 
 def write_figures(folder: Path, preset: str, figures: Mapping[str, Callable[..., Any]]) -> None:

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from cardstats.games.catalogue import modules_named
+from cardstats.mistakes import BadValue
 
 
 def as_record(part: Any) -> Any:
@@ -30,11 +31,9 @@ def from_record(record: Any) -> Any:
         kind.__name__: kind for rules in modules_named("rules").values() for kind in rules.SAVED
     }
     if record["type"] not in known:
-        raise ValueError(f"this version of cardstats has no game or part called {record['type']!r}")
+        raise BadValue(f"this version of cardstats has no game or part called {record['type']!r}")
     kind = known[record["type"]]
     # A missing field must not quietly take its default, which would be another game.
     if wrong := values.keys() ^ {field.name for field in fields(kind)}:
-        raise ValueError(
-            f"{kind.__name__} has missing or unknown fields: {', '.join(sorted(wrong))}"
-        )
+        raise BadValue(f"{kind.__name__} has missing or unknown fields: {', '.join(sorted(wrong))}")
     return kind(**values)

@@ -11,6 +11,7 @@ from cardstats import checks
 from cardstats.files.atomic import write_atomically
 from cardstats.files.game_records import as_record, from_record
 from cardstats.games.playable import check_game
+from cardstats.mistakes import BadValue
 from cardstats.results.tally import Tally
 
 FORMAT: Literal["cardstats run"] = "cardstats run"
@@ -88,18 +89,16 @@ def load(path: str | PathLike[str]) -> Tally:
     """
     path = Path(path)
     if path.stat().st_size > MOST_BYTES:
-        raise ValueError(f"{path} is not a saved run: those are under {MOST_BYTES >> 20} MB")
+        raise BadValue(f"{path} is not a saved run: those are under {MOST_BYTES >> 20} MB")
     text = path.read_text("utf-8-sig", errors="replace")
     try:
         version = Header.model_validate_json(text).version
     except ValidationError as error:
         if error.errors()[0]["type"] == "json_invalid":
-            raise ValueError(
-                f"{path} is cut short or is not a saved run: {_first(error)}"
-            ) from None
-        raise ValueError(f"{path} is not a run saved by cardstats: {_first(error)}") from None
+            raise BadValue(f"{path} is cut short or is not a saved run: {_first(error)}") from None
+        raise BadValue(f"{path} is not a run saved by cardstats: {_first(error)}") from None
     if version != VERSION:
-        raise ValueError(
+        raise BadValue(
             f"{path} has format version {version}, but this cardstats reads version {VERSION}"
             + "; it needs a newer cardstats" * (version > VERSION)
         )
@@ -109,11 +108,11 @@ def load(path: str | PathLike[str]) -> Tally:
             parts["game"] = from_record(parts["game"])
             check_game(parts["game"])
             if not (parts["runs"] and parts["joint"]):
-                raise ValueError("a simulated run needs its runs and its joint counts")
+                raise BadValue("a simulated run needs its runs and its joint counts")
         return Tally(**parts)
     except (ValueError, TypeError) as error:
         reason = _first(error) if isinstance(error, ValidationError) else error
-        raise ValueError(f"{path} is damaged: {reason}") from None
+        raise BadValue(f"{path} is damaged: {reason}") from None
 
 
 def already_at(path: Path) -> Tally | None:
@@ -123,12 +122,12 @@ def already_at(path: Path) -> Tally | None:
     try:
         return load(path)
     except ValueError as error:
-        raise ValueError(f"{error}; {_WAYS_OUT}") from None
+        raise BadValue(f"{error}; {_WAYS_OUT}") from None
 
 
-def refusal(path: Path, reason: str) -> ValueError:
+def refusal(path: Path, reason: str) -> BadValue:
     """Make the error for a file that is in the way."""
-    return ValueError(f"{path} {reason}; {_WAYS_OUT}")
+    return BadValue(f"{path} {reason}; {_WAYS_OUT}")
 
 
 def _contains(tally: Tally, saved: Tally) -> bool:

@@ -5,11 +5,12 @@ from typing import Any, NamedTuple, Protocol, runtime_checkable
 
 from numpy import ndarray
 
+from cardstats.mistakes import BadType, BadValue
 from cardstats.results.chances import Chances
 from cardstats.results.seating import Game
 
 
-class Unsolvable(ValueError):
+class Unsolvable(BadValue):
     """The game has no exact solution, or none within the limits on time and memory."""
 
     def __init__(self, game: object, reason: str) -> None:
@@ -55,7 +56,7 @@ class Playable(Game, Protocol):
 def check_game(game: Any) -> None:
     """Refuse anything but a game, such as a game's class or its name."""
     if isinstance(game, type) or not isinstance(game, Playable):
-        raise TypeError(f"game must be a game such as ChaseTheAce(players=10), not {game!r:.80}")
+        raise BadType(f"game must be a game such as ChaseTheAce(players=10), not {game!r:.80}")
 
 
 def written(game: Any, **defaults: Any) -> str:

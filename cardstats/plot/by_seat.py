@@ -9,6 +9,7 @@ from matplotlib.lines import Line2D
 from numpy import ndarray
 
 from cardstats import checks
+from cardstats.mistakes import BadValue
 from cardstats.plot import canvas
 from cardstats.results.chances import Chances
 from cardstats.results.tally import Tally
@@ -68,7 +69,7 @@ def seats(
     first = next(iter(results.values()))
     sizes = {each.players for each in [*results.values(), exact or first]}
     if len(sizes) > 1:
-        raise ValueError(f"results must have the same number of seats, not {sorted(sizes)}")
+        raise BadValue(f"results must have the same number of seats, not {sorted(sizes)}")
     rated = all(isinstance(each, Chances) or each.trials for each in results.values())
     measure = checks.one_of("measure", measure or ("rate" if rated else "share"), ("rate", "share"))
     chosen = range(first.players) if only is None or not len(only) else only

@@ -9,6 +9,7 @@ from matplotlib.colors import CenteredNorm
 from matplotlib.patheffects import withStroke
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
+from cardstats.mistakes import BadValue
 from cardstats.plot import canvas
 from cardstats.results.wording import Words, listed, words_for
 from cardstats.stats import spread
@@ -122,7 +123,7 @@ def seat_map(rates: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
     """
     summary = spread.worst_seats(rates)
     if summary["label"].nunique() > 1:
-        raise ValueError(f"rates must have one label, not {summary['label'].unique().tolist()}")
+        raise BadValue(f"rates must have one label, not {summary['label'].unique().tolist()}")
     sizes = range(summary["players"].min(), summary["players"].max() + 1)
     grid = rates.pivot(index="players", columns="seat", values="rate").reindex(sizes)
     unfairness = grid.div(grid.mean(axis=1), axis=0) - 1

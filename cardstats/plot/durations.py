@@ -7,6 +7,7 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
 from cardstats import checks
+from cardstats.mistakes import BadValue
 from cardstats.plot import canvas
 from cardstats.results.tally import Tally
 
@@ -35,12 +36,12 @@ def lengths(tally: Tally | Mapping[str, Tally], *, ax: Axes | None = None) -> Ax
     """
     tallies = dict(tally) if isinstance(tally, Mapping) else {"": tally}
     if not tallies:
-        raise ValueError("tally must hold at least one Tally")
+        raise BadValue("tally must hold at least one Tally")
     histograms, units = {}, set()
     for name, each in tallies.items():
         checks.instance("tally", each, Tally)
         if each.game is None or each.lengths is None:
-            raise ValueError("only a simulated game of several draws or hands has lengths")
+            raise BadValue("only a simulated game of several draws or hands has lengths")
         histograms[name] = each.lengths / each.lengths.sum()
         units.add(each.game.length_name or "")
     end = max(int(np.searchsorted(shares.cumsum(), SHOWN)) for shares in histograms.values()) + 1

@@ -8,6 +8,7 @@ from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.patches import Patch
 
 from cardstats import checks
+from cardstats.mistakes import BadType
 from cardstats.plot import canvas
 
 SHADES = LinearSegmentedColormap.from_list("swaps", ["#f4f4f4", canvas.COLOURS[1]])
@@ -37,9 +38,7 @@ def strategy(play: Any, *, lost: int | None = None, ax: Axes | None = None) -> A
     tables = getattr(getattr(play, "strategy", play), "tables", None)
     table = play.swap_table if hasattr(play, "swap_table") else tables and tables[max(tables)]
     if table is None:
-        raise TypeError(
-            f"play must be a ChaseTheAce, a Strategy or a result with one, not {play!r}"
-        )
+        raise BadType(f"play must be a ChaseTheAce, a Strategy or a result with one, not {play!r}")
     players, _, ranks = table.shape
     first = 0 if lost is None else 1  # Nobody swaps with seat 0.
     chances = table[first:, 0 if lost is None else checks.whole("lost", lost, 1, ranks)]

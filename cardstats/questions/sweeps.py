@@ -8,6 +8,7 @@ import pandas as pd
 
 from cardstats import checks
 from cardstats.games.playable import Playable, Unsolvable, check_game
+from cardstats.mistakes import BadType, BadValue
 from cardstats.progress import progress_bar
 from cardstats.running.seeds import seed_from
 from cardstats.running.simulation import simulate
@@ -54,18 +55,18 @@ def sweep(
     [1, 2, 3, 4, 4, 5]
     """
     if not isinstance(games, Mapping):
-        raise TypeError(f"games must be a dict of label: list of games, not {games!r:.80}")
+        raise BadType(f"games must be a dict of label: list of games, not {games!r:.80}")
     todo: dict[tuple[Hashable, int], Playable] = {}
     for label, group in games.items():
         for game in group if isinstance(group, Iterable) else [group]:
             check_game(game)
             if (label, game.players) in todo:
-                raise ValueError(
+                raise BadValue(
                     f"{label!r} has two games for {game.players} players; give each its own label"
                 )
             todo[label, game.players] = game
     if not todo:
-        raise ValueError("games must hold at least one game")
+        raise BadValue("games must hold at least one game")
     trials = DEFAULT_TRIALS if trials is None else trials
     trials = checks.whole("trials", trials, 1, checks.MOST_TRIALS // len(todo))
     exact, seed, rows = checks.flag("exact", exact), seed_from(rng), []

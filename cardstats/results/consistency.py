@@ -6,6 +6,7 @@ import numpy as np
 from numpy import ndarray
 
 from cardstats import checks
+from cardstats.mistakes import BadValue
 from cardstats.results.seating import Game
 
 
@@ -14,7 +15,7 @@ def whole_counts(field: str, values: Any, dimensions: int) -> ndarray:
     cells = np.array(values, dtype=object)
     if cells.ndim != dimensions:
         shape = "list" if dimensions == 1 else "square table"
-        raise ValueError(f"{field} must be a {shape} of whole numbers, not {values!r:.80}")
+        raise BadValue(f"{field} must be a {shape} of whole numbers, not {values!r:.80}")
     for index, cell in np.ndenumerate(cells):
         if type(cell) is not int or not 0 <= cell <= checks.MOST_TRIALS:
             checks.whole(f"{field}{list(index)}", cell, 0, checks.MOST_TRIALS)
@@ -25,11 +26,11 @@ def check_trials(counts: ndarray, trials: int, game: Game | None) -> None:
     """Refuse counts that are too many, or for a known game too few, for the trials."""
     if counts.max() > trials:
         seat = counts.argmax()
-        raise ValueError(f"counts[{seat}] is {counts[seat]:,}, more than the {trials:,} trials")
+        raise BadValue(f"counts[{seat}] is {counts[seat]:,}, more than the {trials:,} trials")
     if game:
         fewest, most = game.seats_per_trial
         if not fewest * trials <= counts.sum() <= most * trials:
-            raise ValueError(
+            raise BadValue(
                 f"counts add up to {counts.sum():,}, but {trials:,} {game.trial_name}s of this "
                 f"game give from {fewest * trials:,} to {most * trials:,}"
             )
@@ -38,7 +39,7 @@ def check_trials(counts: ndarray, trials: int, game: Game | None) -> None:
 def check_joint(counts: ndarray, joint: ndarray, trials: int | None, game: Game | None) -> None:
     """Refuse pair counts that contradict the counts, the trials, the game or one another."""
     if joint.shape != (len(counts), len(counts)):
-        raise ValueError(f"joint must be {len(counts)} by {len(counts)}, not {joint.shape}")
+        raise BadValue(f"joint must be {len(counts)} by {len(counts)}, not {joint.shape}")
     faults = {
         "its diagonal must equal counts": np.diag(joint.diagonal() != counts),
         "it must be symmetric": joint != joint.T,
@@ -50,10 +51,10 @@ def check_joint(counts: ndarray, joint: ndarray, trials: int | None, game: Game 
     for reason, where in faults.items():
         if where.any():
             a, b = np.argwhere(where)[0]
-            raise ValueError(f"joint[{a}, {b}] is {joint[a, b]:,}, but {reason}")
+            raise BadValue(f"joint[{a}, {b}] is {joint[a, b]:,}, but {reason}")
     if game and (joint.sum(axis=1) > game.seats_per_trial[1] * counts).any():
-        raise ValueError("joint holds more ties than the game allows")
+        raise BadValue("joint holds more ties than the game allows")
     # No weighted sum of seats can have a negative variance.
     scatter = joint - (np.outer(counts, counts / trials) if trials else 0.0)
     if np.linalg.eigvalsh(scatter)[0] < -1e-10 * counts.max():
-        raise ValueError("joint contradicts itself: no set of trials has these pair counts")
+        raise BadValue("joint contradicts itself: no set of trials has these pair counts")

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from cardstats import checks
+from cardstats.mistakes import BadValue
 
 MOST_SEED = 2**64 - 1
 
@@ -26,7 +27,7 @@ def joined(runs: Iterable[tuple[int, int, int]]) -> tuple[Run, ...]:
         if fused and fused[-1].seed == seed and start <= fused[-1].stop:
             last = fused.pop()
             if start < last.stop:
-                raise ValueError(
+                raise BadValue(
                     f"the tallies share trials {start:,} to {min(stop, last.stop) - 1:,} of seed "
                     f"{seed}, which would be counted twice; use another seed or another start"
                 )

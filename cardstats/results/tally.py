@@ -9,6 +9,7 @@ from numpy import ndarray
 from numpy.typing import ArrayLike
 
 from cardstats import checks
+from cardstats.mistakes import BadType, BadValue
 from cardstats.results import consistency
 from cardstats.results.runs import Run, joined
 from cardstats.results.seating import BySeat, Game
@@ -65,10 +66,10 @@ class Tally(BySeat):
         self._set("counts", consistency.whole_counts("counts", self.counts, 1))
         seats = checks.whole("the number of counts", len(self.counts), 2, checks.MOST_PLAYERS)
         if self.game and self.game.players != seats:
-            raise ValueError(f"there are {seats} counts for a game of {self.game.players} players")
+            raise BadValue(f"there are {seats} counts for a game of {self.game.players} players")
         self._set("labels", tuple(map(str, self.labels)) or numbered(seats))
         if not len(set(self.labels)) == len(self.labels) == seats:
-            raise ValueError(f"labels must be {seats} different names, not {self.labels}")
+            raise BadValue(f"labels must be {seats} different names, not {self.labels}")
         if self.trials is not None:
             self._set("trials", checks.whole("trials", self.trials, 1, checks.MOST_TRIALS))
             consistency.check_trials(self.counts, self.trials, self.game)
@@ -77,17 +78,15 @@ class Tally(BySeat):
             consistency.check_joint(self.counts, self.joint, self.trials, self.game)
         self._set("runs", joined(self.runs))
         if self.runs and (covered := sum(r.stop - r.start for r in self.runs)) != self.trials:
-            raise ValueError(f"runs cover {covered} trials, but trials is {self.trials}")
+            raise BadValue(f"runs cover {covered} trials, but trials is {self.trials}")
         if bool(self.runs) != (self.dealing is not None):
-            raise ValueError("runs and a dealing version go together")
+            raise BadValue("runs and a dealing version go together")
         if self.game and bool(self.game.length_name) != (self.lengths is not None):
-            raise ValueError(
-                f"lengths {'are missing' if self.lengths is None else 'do not belong'}"
-            )
+            raise BadValue(f"lengths {'are missing' if self.lengths is None else 'do not belong'}")
         if self.lengths is not None:
             lengths = consistency.whole_counts("lengths", self.lengths, 1)
             if lengths.sum() != self.trials:
-                raise ValueError(f"lengths add up to {lengths.sum()}, but trials is {self.trials}")
+                raise BadValue(f"lengths add up to {lengths.sum()}, but trials is {self.trials}")
             self._set("lengths", np.trim_zeros(lengths, "b"))
 
     @classmethod
@@ -118,7 +117,7 @@ class Tally(BySeat):
         array([0.25, 0.75])
         """
         if isinstance(labels, str):
-            raise TypeError(f"labels must be a list with a name for each seat, not {labels!r}")
+            raise BadType(f"labels must be a list with a name for each seat, not {labels!r}")
         parts: Any = (counts, trials, joint, () if labels is None else labels)
         return cls(*parts)
 
@@ -126,14 +125,14 @@ class Tally(BySeat):
     def rates(self) -> ndarray:
         """The fraction of trials in which each seat had the event. With ties these sum past 1."""
         if self.trials is None:
-            raise ValueError("rates are unknown without the number of trials; use shares")
+            raise BadValue("rates are unknown without the number of trials; use shares")
         return self.counts / self.trials
 
     @property
     def shares(self) -> ndarray:
         """Each seat's fraction of all the events. These sum to 1."""
         if not self.counts.any():
-            raise ValueError(f"there are no {self.words.plural} at all, so no shares of them")
+            raise BadValue(f"there are no {self.words.plural} at all, so no shares of them")
         return self.counts / self.counts.sum()
 
     @property
@@ -161,14 +160,14 @@ class Tally(BySeat):
             return NotImplemented
         if self.game != other.game:
             games = (tally.game or "counts from elsewhere" for tally in (self, other))
-            raise ValueError("cannot add tallies of different games: {} and {}".format(*games))
+            raise BadValue("cannot add tallies of different games: {} and {}".format(*games))
         if self.dealing != other.dealing:
-            raise ValueError(
+            raise BadValue(
                 f"cannot add runs of dealing versions {self.dealing} and {other.dealing}, "
                 "under which one seed gives different cards"
             )
         if self.labels != other.labels:
-            raise ValueError(f"cannot add tallies of seats {self.labels} and {other.labels}")
+            raise BadValue(f"cannot add tallies of seats {self.labels} and {other.labels}")
         lengths = None
         if self.lengths is not None and other.lengths is not None:
             lengths = added_histograms(self.lengths, other.lengths)

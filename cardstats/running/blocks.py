@@ -10,6 +10,7 @@ from collections.abc import Generator
 from concurrent.futures import Executor, Future
 
 from cardstats.games.playable import Counted, Playable
+from cardstats.mistakes import BadValue
 from cardstats.streams.philox import DEALING_VERSION
 
 MOST_GROWTH = 8  # A short block is timed too roughly to plan a much longer one.
@@ -19,7 +20,7 @@ def _play_block(
     game: Playable, dealing: int, seed: int, start: int, stop: int
 ) -> tuple[Counted, float]:
     if dealing != DEALING_VERSION:
-        raise ValueError(
+        raise BadValue(
             f"a worker has dealing version {DEALING_VERSION}, but the run has {dealing}; "
             "install the same cardstats everywhere"
         )

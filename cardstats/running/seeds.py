@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from cardstats import checks
+from cardstats.mistakes import BadType
 from cardstats.results.runs import MOST_SEED
 
 
@@ -16,5 +17,5 @@ def seed_from(rng: Any) -> int:
     try:
         generator = np.random.default_rng(rng)
     except TypeError:
-        raise TypeError(f"rng must be an int, a numpy Generator or None, not {rng!r}") from None
+        raise BadType(f"rng must be an int, a numpy Generator or None, not {rng!r}") from None
     return int(generator.integers(2**53))  # So that every JSON reader holds it exactly.

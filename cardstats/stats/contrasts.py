@@ -15,6 +15,7 @@ from fractions import Fraction
 from math import hypot, log, sqrt
 
 from cardstats import checks
+from cardstats.mistakes import BadValue
 from cardstats.results.tally import Tally
 from cardstats.stats import ties
 from cardstats.stats.tails import clopper_pearson, log_two_sided, normal_quantile
@@ -96,7 +97,7 @@ def estimated(contrast: Contrast, tally: Tally, alpha: float) -> tuple[float, fl
     if tally.trials:
         return contrast.interval(tally.trials, alpha)
     if not (total := int(tally.counts.sum())):
-        raise ValueError(f"there are no {tally.words.plural} and no number of trials to compare by")
+        raise BadValue(f"there are no {tally.words.plural} and no number of trials to compare by")
     estimate, low, high = contrast.interval(total, alpha)
     if sums := ties.sums_of(tally):
         # Ties make the total itself uncertain, so allow for its relative error in full.
@@ -109,7 +110,7 @@ def two_seats(a: int | str, b: int | str, labels: tuple[str, ...]) -> tuple[int,
     """Return the indexes of two different seats."""
     first, second = checks.seat("a", a, labels), checks.seat("b", b, labels)
     if first == second:
-        raise ValueError(f"a and b must be different seats, but both are seat {first}")
+        raise BadValue(f"a and b must be different seats, but both are seat {first}")
     return first, second
 
 

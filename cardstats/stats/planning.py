@@ -7,6 +7,7 @@ import numpy as np
 from scipy.stats import binom, norm
 
 from cardstats import checks
+from cardstats.mistakes import BadValue
 from cardstats.results.chances import Chances
 from cardstats.results.tally import Tally
 from cardstats.stats.contrasts import between, two_seats
@@ -56,12 +57,10 @@ def trials_needed(
     """
     power, alpha = checks.level("power", power), checks.level("alpha", alpha)
     if power <= alpha:
-        raise ValueError(f"power must be above alpha ({alpha}), not {power}")
+        raise BadValue(f"power must be above alpha ({alpha}), not {power}")
     difference, discordant = _effect(model, a, b)
     if not difference:
-        raise ValueError(
-            "those seats have the same chance, so no number of trials tells them apart"
-        )
+        raise BadValue("those seats have the same chance, so no number of trials tells them apart")
     spread = sqrt(max(0.0, discordant - difference**2))
     errors = normal_quantile(alpha) * sqrt(discordant) + norm.ppf(power) * spread
     plain = (errors / difference) ** 2
@@ -120,11 +119,11 @@ def _effect(model: Chances | Tally, a: int | str, b: int | str) -> Effect:
         return Effect(difference, min(1.0, first + second - 2 * both))
 
     if model.trials is None:
-        raise ValueError("rates are unknown without the number of trials, so no plan can be made")
+        raise BadValue("rates are unknown without the number of trials, so no plan can be made")
     contrast = between(model, a, b)
     estimate, low, high = contrast.interval(model.trials, CONVENTIONAL)
     if low <= 0 <= high:
-        raise ValueError(
+        raise BadValue(
             f"this tally does not show that {model.seat_name(a)} and {model.seat_name(b)} differ, "
             "so it sets no limit on the trials needed; use a larger tally, or exact chances"
         )

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from cardstats import checks
+from cardstats.mistakes import BadValue
 from cardstats.stats.tails import normal_quantile
 from cardstats.stats.verdicts import CONVENTIONAL
 
@@ -52,7 +53,7 @@ def with_simultaneous_limits(rates: pd.DataFrame) -> pd.DataFrame:
     repeats = rates[rates.duplicated(["label", "players", "seat"])]
     if len(repeats):
         label, players = repeats.iloc[0][["label", "players"]]
-        raise ValueError(f"{label!r} has two tables of {players} players; give each its own label")
+        raise BadValue(f"{label!r} has two tables of {players} players; give each its own label")
     simulated = max(1, (~rates["exact"]).sum())
     stretch = normal_quantile(CONVENTIONAL / simulated) / normal_quantile(CONVENTIONAL)
     rate = rates["rate"]

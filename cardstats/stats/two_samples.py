@@ -5,6 +5,7 @@ from math import hypot
 import pandas as pd
 
 from cardstats import checks
+from cardstats.mistakes import BadValue
 from cardstats.results.chances import Chances
 from cardstats.results.runs import joined
 from cardstats.results.tally import Tally
@@ -43,7 +44,7 @@ def difference(a: Tally, b: Tally, *, confidence_level: float = 0.95) -> pd.Data
     alpha = 1 - checks.level("confidence_level", confidence_level)
     check_comparable(a, b)
     if a.trials is None or b.trials is None:
-        raise ValueError("rates are unknown without the number of trials; fit compares shares")
+        raise BadValue("rates are unknown without the number of trials; fit compares shares")
     rows = []
     for first, second in zip(a.counts.tolist(), b.counts.tolist(), strict=True):
         rates = first / a.trials, second / b.trials
@@ -74,11 +75,11 @@ def newcombe(
 def check_comparable(tally: Tally, other: Tally | Chances) -> None:
     """Refuse results that count different things, at different seats, or on the same trials."""
     if tally.players != other.players or (tally.game and other.game and tally.event != other.event):
-        raise ValueError(
+        raise BadValue(
             f"one result counts {tally.words.plural} at {tally.players} seats, "
             f"but the other {other.words.plural} at {other.players}"
         )
     if tally.labels != other.labels and set(tally.labels) == set(other.labels):
-        raise ValueError(f"the seats are in different orders: {tally.labels} and {other.labels}")
+        raise BadValue(f"the seats are in different orders: {tally.labels} and {other.labels}")
     if isinstance(other, Tally):
         joined(tally.runs + other.runs)  # Refuses shared trials.

@@ -11,6 +11,7 @@ import numpy as np
 
 from cardstats import checks
 from cardstats.files.tables.sheet import HAND_NUMBER, TOTAL, Row, folded, under
+from cardstats.mistakes import BadType, BadValue
 from cardstats.results.tally import Tally
 
 DEALER = ("dealer", "dealt by")
@@ -55,7 +56,7 @@ def read_night(header: Row, rows: Iterable[Row], seating: Sequence[str] | None) 
         previous = this
 
     if not hands:
-        raise ValueError("the sheet has no hands")
+        raise BadValue("the sheet has no hands")
     joint = np.zeros((players, players), np.int64)
     for lost, times in hands.items():
         joint[np.ix_(list(lost), list(lost))] += times
@@ -64,15 +65,13 @@ def read_night(header: Row, rows: Iterable[Row], seating: Sequence[str] | None) 
 
 def _chairs(seating: Sequence[str] | None) -> dict[str, int]:
     if seating is None:
-        raise ValueError(
+        raise BadValue(
             "it names dealers and losers, so it needs the order in which people sit: "
             "seating=[...], or --seating with the names in playing order, separated by commas"
         )
     if isinstance(seating, str):
-        raise TypeError(f"seating must be a list of names, not {seating!r}")
+        raise BadType(f"seating must be a list of names, not {seating!r}")
     chairs = {folded(str(name)): place for place, name in enumerate(seating)}
     if len(chairs) != len(seating) or "" in chairs or not 2 <= len(chairs) <= checks.MOST_PLAYERS:
-        raise ValueError(
-            f"seating must be 2 to {checks.MOST_PLAYERS} different names, not {seating}"
-        )
+        raise BadValue(f"seating must be 2 to {checks.MOST_PLAYERS} different names, not {seating}")
     return chairs

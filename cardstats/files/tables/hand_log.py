@@ -11,6 +11,7 @@ import numpy as np
 from cardstats.files.tables.numerals import Numerals
 from cardstats.files.tables.seat_names import order_and_labels
 from cardstats.files.tables.sheet import HAND_NUMBER, TOTAL, Row, under
+from cardstats.mistakes import BadValue
 from cardstats.results.tally import Tally
 from cardstats.results.wording import numbered
 
@@ -83,7 +84,7 @@ def read_log(header: Row, rows: Iterable[Row], delimiter: str | None) -> Tally:
     for row in totals:
         _check_totals(row, seats, joint.diagonal().tolist(), delimiter)
     if not hands:
-        raise ValueError("the log has no hands")
+        raise BadValue("the log has no hands")
     return Tally.from_counts(joint.diagonal(), hands, joint=joint, labels=labels)
 
 
@@ -115,7 +116,7 @@ def _marked(
         yield row, lost
 
 
-def _not_a_hand(row: Row, seats: list[int]) -> ValueError:
+def _not_a_hand(row: Row, seats: list[int]) -> BadValue:
     for column in seats:
         if _mark(row.text(column)) is None and not row.columns(TOTAL):
             return row.fault(column, "a log needs 0 or 1 for every seat in every hand")

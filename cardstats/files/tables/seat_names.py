@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from cardstats import checks
 from cardstats.files.tables.sheet import Row
+from cardstats.mistakes import BadValue
 
 NUMBERED = re.compile(r"(\d+)(?:[.,]0+)?( ?\(?dealer\)?)?")
 NOT_A_NAME = re.compile(r"(seat|hands|trials|games|players|seed)")
@@ -13,7 +14,7 @@ NOT_A_NAME = re.compile(r"(seat|hands|trials|games|players|seed)")
 def order_and_labels(cells: Sequence[tuple[Row, int]]) -> tuple[list[int], list[str]]:
     """Put seats in playing order: by number if they are numbered, and otherwise as they come."""
     if len(cells) < 2:
-        raise ValueError(f"it has {len(cells)} seat{'s' * (not cells)}, and at least 2 are needed")
+        raise BadValue(f"it has {len(cells)} seat{'s' * (not cells)}, and at least 2 are needed")
     words = [row.word(column) for row, column in cells]
     matches = [NUMBERED.fullmatch(word) for word in words]
     numbers = [int(match[1]) for match in matches if match]

@@ -10,6 +10,7 @@ import clevercsv
 from cardstats import checks
 from cardstats.files.tables import by_seat, games_night, hand_log
 from cardstats.files.tables.sheet import Row, Sheet, sheets_in
+from cardstats.mistakes import BadValue
 from cardstats.results.tally import Tally
 
 MOST_ROWS_ABOVE = 60
@@ -62,19 +63,19 @@ def read_table(
         sheets = (each for each in sheets_in(path) if sheet in (None, each.name))
         readers = {each.name: _reader(each, hands, seating) for each in sheets}
         if not readers:
-            raise ValueError(f"it has no worksheet called {sheet!r}")
+            raise BadValue(f"it has no worksheet called {sheet!r}")
         tables = {name: read for name, read in readers.items() if read}
         if not tables:
-            raise ValueError(SHAPES if seating is None else NO_NIGHT)
+            raise BadValue(SHAPES if seating is None else NO_NIGHT)
         if len(tables) > 1:
-            raise ValueError(f"worksheets {list(tables)} all hold tables; choose one (--sheet)")
+            raise BadValue(f"worksheets {list(tables)} all hold tables; choose one (--sheet)")
         tally = tables.popitem()[1]()
         if hands and hands != tally.trials:
-            raise ValueError(f"it has {tally.trials:,} rows of hands, but trials is {hands:,}")
+            raise BadValue(f"it has {tally.trials:,} rows of hands, but trials is {hands:,}")
     except (UnicodeError, clevercsv.Error) as error:
-        raise ValueError(f"{path}: it cannot be read as a text table ({error})") from None
+        raise BadValue(f"{path}: it cannot be read as a text table ({error})") from None
     except ValueError as error:
-        raise ValueError(f"{path}: {error}") from None
+        raise BadValue(f"{path}: {error}") from None
     return tally
 
 

@@ -11,6 +11,8 @@ import clevercsv
 from clevercsv.encoding import get_encoding
 from python_calamine import CalamineError, CalamineWorkbook
 
+from cardstats.mistakes import BadValue
+
 MOST_BYTES = 250 * 10**6
 MOST_UNPACKED_BYTES = 10**9
 SAMPLE_CHARACTERS = 20_000
@@ -46,7 +48,7 @@ class Row(NamedTuple):
             return [column for column in self.filled() if words.fullmatch(self.word(column))]
         return [column for column in self.filled() if self.word(column) in words]
 
-    def fault(self, column: int, problem: str) -> ValueError:
+    def fault(self, column: int, problem: str) -> BadValue:
         """Make an error that names a cell."""
         letters, rest = "", column + 1
         while rest:
@@ -54,7 +56,7 @@ class Row(NamedTuple):
             letters = chr(ord("A") + letter) + letters
         cell = f"cell {letters}{self.number} (row {self.number}, column {column + 1})"
         holds = f"holds {self.text(column)!r:.60}" if self.text(column) else "is empty"
-        return ValueError(f"{cell} {holds}: {problem}")
+        return BadValue(f"{cell} {holds}: {problem}")
 
 
 class Sheet(NamedTuple):
@@ -75,11 +77,11 @@ def folded(text: str) -> str:
 def sheets_in(path: Path) -> Iterator[Sheet]:
     """Yield a workbook's sheets, or a text file as one."""
     if (size := path.stat().st_size) > MOST_BYTES:
-        raise ValueError(f"it is {size / 1e6:,.0f} MB, and the limit is {MOST_BYTES / 1e6:,.0f} MB")
+        raise BadValue(f"it is {size / 1e6:,.0f} MB, and the limit is {MOST_BYTES / 1e6:,.0f} MB")
     try:
         yield from _worksheets(path) if path.suffix.lower() in WORKBOOKS else [_text_sheet(path)]
     except (CalamineError, zipfile.BadZipFile) as error:
-        raise ValueError(f"it is not a readable workbook ({error})") from None
+        raise BadValue(f"it is not a readable workbook ({error})") from None
 
 
 def _text_sheet(path: Path) -> Sheet:
@@ -87,7 +89,7 @@ def _text_sheet(path: Path) -> Sheet:
     with path.open(encoding=encoding, newline="") as file:
         dialect = clevercsv.Detector().detect(file.read(SAMPLE_CHARACTERS), DELIMITERS)
     if dialect is None:
-        raise ValueError("it does not look like a table")
+        raise BadValue("it does not look like a table")
     dialect.quotechar = dialect.quotechar or '"'  # The first quote may come after the sample.
     lines: Iterable[list[str]] = clevercsv.stream_table(path, dialect, encoding)
     if dialect.delimiter == " ":  # Pasted text is lined up with runs of spaces.
@@ -112,7 +114,7 @@ def _worksheets(path: Path) -> Iterator[Sheet]:
             size = sum(entry.file_size for entry in archive.infolist())
         if size > MOST_UNPACKED_BYTES:
             limit = f"the limit is {MOST_UNPACKED_BYTES / 1e6:,.0f} MB"
-            raise ValueError(f"it unpacks to {size / 1e6:,.0f} MB, and {limit}; save it as CSV")
+            raise BadValue(f"it unpacks to {size / 1e6:,.0f} MB, and {limit}; save it as CSV")
     with CalamineWorkbook.from_path(path) as book:
         for name in book.sheet_names:
             page = book.get_sheet_by_name(name, load_merged_cells=False)

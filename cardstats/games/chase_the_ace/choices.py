@@ -21,6 +21,7 @@ from cardstats.games.chase_the_ace.solver import check_size, count_deals, ending
 from cardstats.games.chase_the_ace.strategies import Strategy
 from cardstats.games.chase_the_ace.walk import Step, Walk
 from cardstats.games.playable import Unsolvable
+from cardstats.mistakes import BadValue
 
 MOST_THREADS = 2  # The two lowest losing ranks are most of the work, and of the memory.
 
@@ -50,7 +51,7 @@ def check_choices(game: ChaseTheAce) -> None:
     try:
         check_size(*islice(_walks(game), MOST_THREADS))
     except Unsolvable as error:
-        raise ValueError(f"best play for {game} is out of reach: {error.args[1]}") from None
+        raise BadValue(f"best play for {game} is out of reach: {error.args[1]}") from None
 
 
 def values_of(game: ChaseTheAce, table: ndarray, pool: Executor) -> Values:

@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 
 from cardstats.cards import Deck
 from cardstats.games.options import DECK, option
+from cardstats.mistakes import BadValue
 
 if TYPE_CHECKING:
     from cardstats.games.chase_the_ace.rules import ChaseTheAce
@@ -46,7 +47,7 @@ def build(
         try:
             by_seat = [int(each) for each in threshold.split(",")]
         except ValueError:
-            raise ValueError(
+            raise BadValue(
                 f"threshold must be a rank such as 7, or a list such as 6,7,7, not {threshold!r}"
             ) from None
         rank = by_seat if len(by_seat) > 1 else by_seat[0]

@@ -12,6 +12,7 @@ from cardstats.cards import Deck
 from cardstats.games.chase_the_ace.play import Hand, play_hand
 from cardstats.games.chase_the_ace.strategies import Strategy, Threshold, Turn, tabulate
 from cardstats.games.playable import Counted, written
+from cardstats.mistakes import BadType, BadValue
 from cardstats.results.chances import Chances
 from cardstats.streams.philox import Stream
 
@@ -72,7 +73,7 @@ class ChaseTheAce:
         players = checks.whole("players", players, 2, checks.MOST_PLAYERS)
         checks.instance("deck", deck, Deck)
         if deck.size <= players:
-            raise ValueError(
+            raise BadValue(
                 f"{players} players need at least {players + 1} cards, but {deck} has {deck.size}"
             )
         vars(self).update(
@@ -87,7 +88,7 @@ class ChaseTheAce:
         elif callable(strategy):
             strategy = tabulate(strategy, players, deck.ranks)
         elif not isinstance(strategy, Threshold | Strategy):
-            raise TypeError(
+            raise BadType(
                 "strategy must be a Threshold, a Strategy or a function of a Turn, "
                 f"not {strategy!r:.60}"
             )

@@ -12,6 +12,7 @@ from numpy import ndarray
 from cardstats.games.chase_the_ace.rules import ChaseTheAce
 from cardstats.games.chase_the_ace.walk import Walk, Weights, kinds_of
 from cardstats.games.playable import Unsolvable
+from cardstats.mistakes import BadValue
 from cardstats.results.chances import Chances
 
 MOST_BYTES = 1.5e9
@@ -58,14 +59,14 @@ def count_deals(game: ChaseTheAce) -> int:
 def check_fractions(game: ChaseTheAce) -> None:
     """Refuse a game whose counts of deals are not whole, or too large to recover."""
     if not np.isin(game.swap_table, (0, 1)).all():
-        raise ValueError("fractions need an unmixed strategy, with every swap chance 0 or 1")
+        raise BadValue("fractions need an unmixed strategy, with every swap chance 0 or 1")
     if count_deals(game) > MOST_DEALS_FOR_FRACTIONS:
         fitting = (
             n
             for n in range(game.players)
             if perm(game.deck.size, n + 1) <= MOST_DEALS_FOR_FRACTIONS
         )
-        raise ValueError(
+        raise BadValue(
             f"fractions are available for up to {max(fitting)} players with {game.deck.size} "
             f"cards, not {game.players}; solve without them"
         )

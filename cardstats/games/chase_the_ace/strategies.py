@@ -12,6 +12,7 @@ from numpy import ndarray
 from numpy.typing import ArrayLike
 
 from cardstats import checks
+from cardstats.mistakes import BadType, BadValue
 
 
 @dataclass(frozen=True)
@@ -79,7 +80,7 @@ class Threshold:
         """Return the swap chances for a table of `players` and a pack of `ranks` ranks."""
         by_seat = [self.rank] * players if isinstance(self.rank, int) else self.rank
         if len(by_seat) != players:
-            raise ValueError(
+            raise BadValue(
                 f"threshold lists {len(by_seat)} seats, but the table has {players}; "
                 "give one threshold for each seat, or a single number"
             )
@@ -117,21 +118,21 @@ class Strategy:
         checked = [_checked(table) for table in given]
         sizes = [len(table) for table in checked]
         if isinstance(tables, Mapping) and sizes != list(tables):
-            raise ValueError(f"strategy tables keyed {list(tables)} have {sizes} seats")
+            raise BadValue(f"strategy tables keyed {list(tables)} have {sizes} seats")
         if len({table.shape[2] for table in checked}) != 1:
-            raise ValueError("a strategy needs at least one table, and all for the same ranks")
+            raise BadValue("a strategy needs at least one table, and all for the same ranks")
         by_size = {len(table): table for table in sorted(checked, key=len)}
         object.__setattr__(self, "tables", MappingProxyType(by_size))
 
     def table(self, players: int, ranks: int) -> ndarray:
         """Return the swap chances for a table of `players` and a pack of `ranks` ranks."""
         if players not in self.tables:
-            raise ValueError(
+            raise BadValue(
                 f"strategy has no table for {players} players, only for {list(self.tables)}"
             )
         table = self.tables[players]
         if table.shape[2] != ranks:
-            raise ValueError(f"strategy is for {table.shape[2]} ranks, but the deck has {ranks}")
+            raise BadValue(f"strategy is for {table.shape[2]} ranks, but the deck has {ranks}")
         return table
 
     def _key(self) -> tuple[tuple[int, bytes], ...]:
@@ -158,14 +159,14 @@ def _checked(table: ArrayLike) -> ndarray:
     try:
         chances = np.array(table, dtype=float, order="C") + 0.0  # Adding turns -0.0 into 0.0.
     except (TypeError, ValueError):
-        raise TypeError(f"{allowed}, not {table!r:.60}") from None
+        raise BadType(f"{allowed}, not {table!r:.60}") from None
     if chances.ndim != 3 or chances.shape[1] != chances.shape[2] + 1:
-        raise ValueError(f"{allowed}, not {chances.shape}")
+        raise BadValue(f"{allowed}, not {chances.shape}")
     bad = ~((chances >= 0) & (chances <= 1))
     if bad.any():
         seat, lost, held = map(int, np.argwhere(bad)[0])
         turn = Turn(len(chances), seat, held + 1, lost or None)
-        raise ValueError(
+        raise BadValue(
             f"strategy must give a chance from 0 to 1, not {chances[seat, lost, held]}, for {turn}"
         )
     chances.flags.writeable = False
@@ -184,7 +185,7 @@ def tabulate(choose: Callable[[Turn], float], players: int, ranks: int) -> Strat
                 error.add_note(f"The strategy was asked about {turn}.")
                 raise
             if not isinstance(chance, Real | np.bool_):
-                raise TypeError(
+                raise BadType(
                     f"strategy must return a bool or a chance, not {chance!r}, for {turn}"
                 )
             table[seat, lost, held] = chance

@@ -9,6 +9,7 @@ from cardstats import checks
 from cardstats.games.chase_the_ace.rules import ChaseTheAce
 from cardstats.games.knockout.play import Playthrough, play_game
 from cardstats.games.playable import Counted, written
+from cardstats.mistakes import BadValue
 from cardstats.results.chances import Chances
 
 MOST_LIVES = 100
@@ -73,7 +74,7 @@ class Knockout:
         try:
             self.hands  # noqa: B018 (making them checks the strategy)
         except ValueError as error:
-            raise ValueError(
+            raise BadValue(
                 f"a Knockout's table shrinks, so its strategy must cover 2 to {self.players} "
                 f"players: {error}"
             ) from None

@@ -11,6 +11,7 @@ from cardstats.games.chase_the_ace.loser_sets import loser_sets
 from cardstats.games.chase_the_ace.solver import check_fractions, walks
 from cardstats.games.knockout.rules import Knockout, Table
 from cardstats.games.playable import Unsolvable
+from cardstats.mistakes import BadValue
 from cardstats.results.chances import Chances
 
 MOST_PLAYERS = 10
@@ -60,4 +61,4 @@ def _check_size(game: Knockout, fractions: bool) -> None:
         for hand in game.hands.values():
             check_fractions(hand)
         if steps * game.players * game.lives > MOST_STEPS_IN_FRACTIONS:
-            raise ValueError(f"the fractions for {game} are too long to work out; solve without")
+            raise BadValue(f"the fractions for {game} are too long to work out; solve without")

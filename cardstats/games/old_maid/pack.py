@@ -4,6 +4,7 @@ from collections import defaultdict
 from typing import NamedTuple
 
 from cardstats.cards import Deck
+from cardstats.mistakes import BadValue
 
 SUITS = "CSDH"  # Clubs and spades are black. Further packs repeat the four.
 JOKER = (0, 0)
@@ -23,7 +24,7 @@ def pack_of(deck: Deck, odd_card: str, pairs: str) -> tuple[Card, ...]:
     group's size.
     """
     if pairs == "colour" and deck.suits % 4:
-        raise ValueError(f"pairs by colour need suits in fours, not suits={deck.suits}")
+        raise BadValue(f"pairs by colour need suits in fours, not suits={deck.suits}")
     cards = [(rank, suit) for rank in range(1, deck.ranks + 1) for suit in range(deck.suits)]
     if odd_card == "joker":
         cards.append(JOKER)
@@ -36,7 +37,7 @@ def pack_of(deck: Deck, odd_card: str, pairs: str) -> tuple[Card, ...]:
         groups[rank, red].append(deck.name(rank) + SUITS[suit % 4] if rank else "joker")
     odd = sum(len(names) % 2 for names in groups.values())
     if odd != 1:
-        raise ValueError(
+        raise BadValue(
             f"{deck} with odd_card={odd_card!r} leaves {odd} cards without a partner, but Old Maid "
             "needs exactly one; use an even number of suits"
         )

@@ -9,6 +9,7 @@ from cardstats.cards import Deck
 from cardstats.games.old_maid.pack import Card, pack_of
 from cardstats.games.old_maid.play import Playthrough, play_game
 from cardstats.games.playable import Counted, written
+from cardstats.mistakes import BadValue
 from cardstats.results.chances import Chances
 
 
@@ -71,7 +72,7 @@ class OldMaid:
             event=checks.one_of("event", self.event, ("loses", "first_out")),
         )
         if len(self.pack) < players:
-            raise ValueError(
+            raise BadValue(
                 f"{players} players need at least {players} cards, but {self.deck} with "
                 f"odd_card={self.odd_card!r} has {len(self.pack)}"
             )

@@ -15,6 +15,7 @@ from cardstats.games.old_maid.rounds import play_until_change
 from cardstats.games.old_maid.rules import OldMaid
 from cardstats.games.old_maid.two_players import fractions_of
 from cardstats.games.playable import Unsolvable
+from cardstats.mistakes import BadValue
 from cardstats.progress import progress_bar
 from cardstats.results.chances import Chances
 from cardstats.threads import cores, thread_pool
@@ -31,7 +32,7 @@ def chances(game: OldMaid, joint: bool, fractions: bool) -> Chances:
     positions = Positions(game)
     _check_size(positions)
     if fractions and game.players > 2:
-        raise ValueError(f"Old Maid has fractions for 2 players, not {game.players}; solve without")
+        raise BadValue(f"Old Maid has fractions for 2 players, not {game.players}; solve without")
     ledger, draws = Ledger(np.zeros(2**game.players)), 0.0
     bar = progress_bar(None, desc="Solving", unit=" positions", unit_scale=True)
     with bar, thread_pool(min(cores(), MOST_THREADS)) as pool:
