@@ -12,7 +12,7 @@ import numpy as np
 from tabulate import tabulate
 
 import cardstats as cs
-from benchmarks import tables
+from benchmarks import nights, tables
 from benchmarks.tables import bare, tallies, truth
 from cardstats import stats
 from cardstats.games.blog_script.rules import CHAIN, COUNTED, UNCOUNTED, WARM_UP
@@ -296,6 +296,12 @@ def main(pool):
     found = grid(pool, detections, POWER, VIEWS).mean(axis=-1)
     rows = [[name, POWER[name][1], *row] for name, row in zip(POWER, found, strict=True)]
     show(rows, ["Power", "Hands", *map(str.capitalize, VIEWS)])
+    found = grid(pool, nights.dealer_effects, nights.NIGHTS, (1, 2)).mean(axis=-1)
+    rows = [[name, *row] for name, row in zip(nights.NIGHTS, found, strict=True)]
+    show(
+        rows,
+        ["`seat_effect`, six people", "False alarms", "Power, if the dealer's risk is doubled"],
+    )
     rows = []
     for a, b, wanted in [(8, 9, 0.8), (0, 9, 0.8), (0, 9, 0.95)]:
         hands, found = power(STATED, a, b, wanted, REPEATS)

@@ -3,9 +3,10 @@ from . import plot as plot
 from . import stats as stats
 from .cards import Deck as Deck
 from .files.exports import write_table as write_table
+from .files.reading import read_night as read_night
+from .files.reading import read_table as read_table
 from .files.saved_runs import load as load
 from .files.saved_runs import save as save
-from .files.tables.shapes import read_table as read_table
 from .games.blog_script.rules import BlogScript as BlogScript
 from .games.chase_the_ace.rules import ChaseTheAce as ChaseTheAce
 from .games.chase_the_ace.strategies import Strategy as Strategy

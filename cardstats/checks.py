@@ -1,6 +1,6 @@
 """Checks on arguments. Each error names the field, the value and what is allowed."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence, Set
 from decimal import Decimal
 from math import isfinite
 from numbers import Integral, Real
@@ -32,7 +32,7 @@ def flag(field: str, value: Any) -> bool:
     return bool(value)
 
 
-def one_of(field: str, value: Any, choices: Sequence[str]) -> str:
+def one_of(field: str, value: Any, choices: Collection[str]) -> str:
     """Return `value`, which must be among `choices`."""
     if not isinstance(value, str) or value not in choices:
         raise BadValue(f"{field} must be one of {', '.join(map(repr, choices))}, not {value!r}")
@@ -53,6 +53,13 @@ def seat(field: str, value: Any, labels: Sequence[str]) -> int:
     if isinstance(value, str):
         return labels.index(one_of(field, value, labels))
     return whole(field, value, -len(labels), len(labels) - 1) % len(labels)
+
+
+def in_order(field: str, values: Any) -> list[Any]:
+    """Return a list's items. A set has no order, and a dict would give its keys."""
+    if isinstance(values, str | bytes | Set | Mapping) or not isinstance(values, Iterable):
+        raise BadType(f"{field} must be a list, in playing order, not {values!r:.80}")
+    return list(values)
 
 
 def instance(field: str, value: Any, *kinds: type) -> None:

@@ -11,6 +11,20 @@ SEED = 1
 CHAIRS = ["North", "East", "South", "West"]
 
 
+def knockout_night(games):
+    """Return the score sheet of some games with two lives each. The first deal passes round."""
+    game = cs.Knockout(cs.ChaseTheAce(len(CHAIRS)), lives=2)
+    lines = [f"# Simulated: Knockout(ChaseTheAce({len(CHAIRS)}) with 2 lives); seed {SEED}"]
+    lines.append("game,dealer,loser")
+    for number in range(games):
+        names = [CHAIRS[(number + 1 + seat) % len(CHAIRS)] for seat in range(len(CHAIRS))]
+        played = cs.replay(game, SEED, number)
+        for table, hand in zip(played.tables, played.hands, strict=False):
+            losers = " & ".join(names[table[place].seat] for place in hand.seats)
+            lines.append(f"{number + 1},{names[table[-1].seat]},{losers}")
+    return lines
+
+
 def examples():
     """Return each example's lines, by file name."""
     post, game = cs.datasets.blog(), cs.ChaseTheAce(len(CHAIRS))
@@ -37,6 +51,7 @@ def examples():
                 for hand, lost in enumerate(losers, 1)
             ),
         ],
+        "simulated_knockout_night.csv": knockout_night(games=20),
         "simulated_games_night.csv": [
             note,
             "hand,dealer,loser",

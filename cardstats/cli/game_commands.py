@@ -9,8 +9,7 @@ import click
 
 import cardstats as cs
 from cardstats.cli.cluster import playing_on
-from cardstats.cli.file_commands import print_verdicts
-from cardstats.cli.output import JSON, OVERWRITE, print_json
+from cardstats.cli.output import JSON, OVERWRITE, in_words, print_json, verdicts_on
 from cardstats.games.catalogue import modules_named
 from cardstats.games.options import Count, option
 
@@ -74,8 +73,7 @@ def simulate(
     if as_json:
         print_json(tally)
     else:
-        click.echo(tally)
-        print_verdicts(tally)
+        click.echo(f"{tally}\n\n{in_words(verdicts_on(tally))}")
 
 
 @_for_every_game(

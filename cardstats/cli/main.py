@@ -7,10 +7,11 @@ from typing import NoReturn
 
 import click
 
-from cardstats.cli.file_commands import merge, test
 from cardstats.cli.game_commands import simulate, solve
+from cardstats.cli.merge import merge
 from cardstats.cli.reproduce import reproduce
 from cardstats.cli.strategy import strategy
+from cardstats.cli.testing import test
 
 MISTAKE = 2
 

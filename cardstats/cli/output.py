@@ -12,6 +12,7 @@ from typing import Any
 
 import click
 
+from cardstats.files.paths import as_path
 from cardstats.games.options import option
 from cardstats.mistakes import BadValue
 from cardstats.plot.presets import FORMATS, PRESETS
@@ -37,18 +38,47 @@ FIGURE_OPTIONS = [
     ),
 ]
 # What results work out on demand, beside their fields.
-DERIVED = ("event", "rates", "shares", "nobody", "mean_length", "seed")
+DERIVED = ("rates", "shares", "nobody", "mean_length", "seed")
+
+
+class FileName(click.Path):
+    """A file that exists. No shell expands the ``~`` in ``--out=~/x``, or any on Windows."""
+
+    def __init__(self, allow_dash: bool = False) -> None:
+        super().__init__(exists=True, dir_okay=False, allow_dash=allow_dash, path_type=Path)
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        """Check the file."""
+        return super().convert(str(as_path(value)), param, ctx)
 
 
 def out_option(default: str | None, help: str) -> click.Option:
     """Make the ``--out`` option."""
-    folder = click.Path(path_type=Path)
-    return option("--out", type=folder, default=default, metavar="DIR", help=help)
+    return option("--out", type=as_path, default=default, metavar="DIR", help=help)
 
 
 def wrapped(text: object, indent: str = "") -> str:
     """Fold a sentence to the width of a screen."""
-    return textwrap.fill(str(text), WIDTH, initial_indent=indent, subsequent_indent=indent)
+    from cardstats.results.wording import printable
+
+    return textwrap.fill(printable(text), WIDTH, initial_indent=indent, subsequent_indent=indent)
+
+
+def verdicts_on(tally: Any) -> dict[str, Any]:
+    """Ask whether the seats differ, by how much, and which is highest."""
+    from cardstats import stats
+
+    tests = stats.equal_seats, stats.largest_gap, stats.highest_seat
+    return {test.__name__: test(tally) for test in tests}
+
+
+def in_words(verdicts: Mapping[str, Any]) -> str:
+    """Write those verdicts, but name no seat unless the seats differ."""
+    from cardstats.stats.verdicts import evidence
+
+    equality = verdicts["equal_seats"]
+    shown = verdicts.values() if evidence(equality.log10_pvalue) else [equality]
+    return "\n".join(map(wrapped, shown))
 
 
 def print_json(result: Any) -> None:
@@ -82,7 +112,7 @@ def _known(result: Any, name: str) -> Any:
         return None
 
 
-def check_folder(folder: Path, names: list[str]) -> None:
+def check_folder(folder: Path, names: list[str], read: Path | None = None) -> None:
     """Make the ``--out`` folder and see that these files can be written, before any long work."""
     try:
         folder.mkdir(parents=True, exist_ok=True)

@@ -1,4 +1,9 @@
-"""A game as JSON: each part is an object with a ``"type"`` and that type's fields."""
+"""A game as JSON: each part is an object with a ``"type"`` and that type's fields.
+
+A part's first fields are always written. A field that is added later is written only where it is
+not at its default, and takes its default where it is missing. So a new rule needs no code here, and
+a run that does not use it is saved just as before. Such a default must never change.
+"""
 
 from collections.abc import Mapping
 from dataclasses import fields, is_dataclass
@@ -9,12 +14,30 @@ import numpy as np
 from cardstats.games.catalogue import modules_named
 from cardstats.mistakes import BadValue
 
+# The fields of format version 1. If one of these is missing, the file is damaged.
+FIRST_FIELDS = {
+    "ChaseTheAce": {"players", "strategy", "deck", "king_blocks", "deck_king_blocks", "ties"},
+    "Knockout": {"hand", "lives", "rotate", "all_out", "event"},
+    "OldMaid": {"players", "odd_card", "pairs", "deck", "first_draw", "draw_from", "event"},
+    "Deck": {"ranks", "suits"},
+    "Threshold": {"rank", "keep_equal"},
+    "Strategy": {"tables"},
+}
+
+
+class TooNew(BadValue):
+    """The record names a game or a rule that this version does not have."""
+
 
 def as_record(part: Any) -> Any:
     """Turn a game, or any part of one, into lists, dicts and scalars."""
     if is_dataclass(part):
-        values = {field.name: as_record(getattr(part, field.name)) for field in fields(part)}
-        return {"type": type(part).__name__, **values}
+        name, record = type(part).__name__, {}
+        for field in fields(part):
+            value = getattr(part, field.name)
+            if field.name in FIRST_FIELDS.get(name, ()) or value != field.default:
+                record[field.name] = as_record(value)
+        return {"type": name, **record}
     if isinstance(part, Mapping):
         return {str(players): as_record(table) for players, table in part.items()}
     return part.tolist() if isinstance(part, np.ndarray) else part
@@ -30,10 +53,12 @@ def from_record(record: Any) -> Any:
     known = {
         kind.__name__: kind for rules in modules_named("rules").values() for kind in rules.SAVED
     }
-    if record["type"] not in known:
-        raise BadValue(f"this version of cardstats has no game or part called {record['type']!r}")
-    kind = known[record["type"]]
-    # A missing field must not quietly take its default, which would be another game.
-    if wrong := values.keys() ^ {field.name for field in fields(kind)}:
-        raise BadValue(f"{kind.__name__} has missing or unknown fields: {', '.join(sorted(wrong))}")
-    return kind(**values)
+    if (name := record["type"]) not in known:
+        raise TooNew(f"this version has no game or part called {name!r}")
+    if unknown := values.keys() - {field.name for field in fields(known[name])}:
+        raise TooNew(f"this version's {name} has no field called {', '.join(sorted(unknown))}")
+    # To a constructor None can mean the default, which would quietly be another game.
+    given = {field for field, value in values.items() if value is not None}
+    if missing := (FIRST_FIELDS.get(name, set()) | values.keys()) - given:
+        raise BadValue(f"{name} has no value for {', '.join(sorted(missing))}")
+    return known[name](**values)

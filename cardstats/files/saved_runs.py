@@ -1,22 +1,22 @@
 """Saving and loading a tally. docs/saved-runs.md describes the format."""
 
 import json
-from os import PathLike
 from pathlib import Path
 from typing import Any, Literal
 
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from cardstats import checks
 from cardstats.files.atomic import write_atomically
-from cardstats.files.game_records import as_record, from_record
+from cardstats.files.game_records import TooNew, as_record, from_record
+from cardstats.files.paths import AnyPath, about, as_path, contents
 from cardstats.games.playable import check_game
 from cardstats.mistakes import BadValue
 from cardstats.results.tally import Tally
 
 FORMAT: Literal["cardstats run"] = "cardstats run"
-VERSION = 1
-MOST_BYTES = 2**27
+VERSION = 2
+MOST_BYTES = 135 * 10**6
 _WAYS_OUT = "choose another file, or replace it with overwrite=True (--overwrite)"
 
 
@@ -29,7 +29,7 @@ class Header(BaseModel):
     version: int
 
 
-class SavedRun(Header):
+class Version1(Header):
     """Version 1 of the format."""
 
     model_config = ConfigDict(extra="forbid")
@@ -43,8 +43,19 @@ class SavedRun(Header):
     lengths: list[int] | None
     game: dict[str, Any] | None
 
+    def migrated(self) -> "SavedRun":
+        """Bring the run up to version 2. Before that, counts from elsewhere were all losses."""
+        event = (self.game or {}).get("event", "loses")
+        return SavedRun.model_validate(dict(self) | {"version": 2, "event": event})
 
-def save(tally: Tally, path: str | PathLike[str], *, overwrite: bool = False) -> None:
+
+class SavedRun(Version1):
+    """Version 2, which adds the event, and lets a game's later fields be left out."""
+
+    event: str = Field(min_length=1)
+
+
+def save(tally: Tally, path: AnyPath, *, overwrite: bool = False) -> None:
     """Write a tally as JSON, with its whole game. A crash or a full disk cannot damage the file.
 
     Parameters
@@ -64,7 +75,7 @@ def save(tally: Tally, path: str | PathLike[str], *, overwrite: bool = False) ->
     True
     """
     checks.instance("tally", tally, Tally)
-    path = Path(path)
+    path = as_path(path)
     saved = None if checks.flag("overwrite", overwrite) else already_at(path)
     if saved and not _contains(tally, saved):
         raise refusal(path, "holds a different run")
@@ -72,7 +83,7 @@ def save(tally: Tally, path: str | PathLike[str], *, overwrite: bool = False) ->
     write_atomically(path, _laid_out(record | {"format": FORMAT, "version": VERSION}) + "\n")
 
 
-def load(path: str | PathLike[str]) -> Tally:
+def load(path: AnyPath) -> Tally:
     """Read a tally that `save`, a checkpoint or ``--save`` wrote.
 
     Raises
@@ -87,32 +98,42 @@ def load(path: str | PathLike[str]) -> Tally:
     >>> load("post.json").trials
     10000000
     """
-    path = Path(path)
-    if path.stat().st_size > MOST_BYTES:
-        raise BadValue(f"{path} is not a saved run: those are under {MOST_BYTES >> 20} MB")
-    text = path.read_text("utf-8-sig", errors="replace")
+    with about(path):
+        data = contents(path, MOST_BYTES)
+    return parsed(data, str(path))
+
+
+def parsed(data: bytes, name: str) -> Tally:
+    """Make the tally that a file of this name holds."""
+    text = data.decode("utf-8-sig", errors="replace")
     try:
         version = Header.model_validate_json(text).version
     except ValidationError as error:
         if error.errors()[0]["type"] == "json_invalid":
-            raise BadValue(f"{path} is cut short or is not a saved run: {_first(error)}") from None
-        raise BadValue(f"{path} is not a run saved by cardstats: {_first(error)}") from None
-    if version != VERSION:
-        raise BadValue(
-            f"{path} has format version {version}, but this cardstats reads version {VERSION}"
-            + "; it needs a newer cardstats" * (version > VERSION)
-        )
+            raise BadValue(f"{name} is cut short or is not a saved run: {_first(error)}") from None
+        raise BadValue(f"{name} is not a run saved by cardstats: {_first(error)}") from None
     try:
-        parts = SavedRun.model_validate_json(text).model_dump(exclude={"format", "version"})
-        if parts["game"] is not None:
-            parts["game"] = from_record(parts["game"])
+        if version > VERSION:
+            raise TooNew(f"it has format version {version}, and this one reads up to {VERSION}")
+        if version < 1:
+            raise BadValue(f"there is no format version {version}")
+        run = (
+            Version1.model_validate_json(text).migrated()
+            if version == 1
+            else SavedRun.model_validate_json(text)
+        )
+        parts = {key: value for key, value in run if key not in Header.model_fields}
+        if run.game is not None:
+            parts["game"] = from_record(run.game)
             check_game(parts["game"])
-            if not (parts["runs"] and parts["joint"]):
+            if not (run.runs and run.joint):
                 raise BadValue("a simulated run needs its runs and its joint counts")
         return Tally(**parts)
-    except (ValueError, TypeError) as error:
+    except TooNew as error:
+        raise BadValue(f"{name} needs a newer cardstats: {error}") from None
+    except (ValueError, TypeError) as error:  # A damaged file can hand a constructor anything.
         reason = _first(error) if isinstance(error, ValidationError) else error
-        raise BadValue(f"{path} is damaged: {reason}") from None
+        raise BadValue(f"{name} is damaged: {reason}") from None
 
 
 def already_at(path: Path) -> Tally | None:
@@ -121,7 +142,7 @@ def already_at(path: Path) -> Tally | None:
         return None
     try:
         return load(path)
-    except ValueError as error:
+    except BadValue as error:
         raise BadValue(f"{error}; {_WAYS_OUT}") from None
 
 

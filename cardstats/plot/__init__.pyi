@@ -4,6 +4,7 @@ from .by_table import seat_map as seat_map
 from .by_table import sweep as sweep
 from .by_table import worst_seats as worst_seats
 from .durations import lengths as lengths
+from .nights import night as night
 from .publishing import preset as preset
 from .publishing import save as save
 from .swaps import strategy as strategy

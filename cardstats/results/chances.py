@@ -42,12 +42,14 @@ class Chances(BySeat):
     mean_length: float | None = None
     game: Game | None = None
     labels: Sequence[str] = field(init=False)
+    event: str = field(init=False)
 
     def __post_init__(self) -> None:
         self._set("probabilities", np.array(self.probabilities, dtype=float))
         if self.joint is not None:
             self._set("joint", np.array(self.joint, dtype=float))
         self._set("labels", numbered(len(self.probabilities)))
+        self._set("event", self.game.event if self.game else "loses")
 
     @property
     def shares(self) -> ndarray:

@@ -40,16 +40,12 @@ class BySeat(ArrayValue):
 
     game: Game | None
     labels: Sequence[str]
+    event: str  # What is counted: "loses", "wins" or "first_out".
 
     @property
     def players(self) -> int:
         """The number of seats."""
         return len(self.labels)
-
-    @property
-    def event(self) -> str:
-        """What is counted: ``"loses"``, ``"wins"`` or ``"first_out"``."""
-        return self.game.event if self.game else "loses"
 
     @property
     def words(self) -> Words:
@@ -59,7 +55,9 @@ class BySeat(ArrayValue):
     @property
     def trial_name(self) -> str:
         """What one trial is called."""
-        return self.game.trial_name if self.game else "hand"
+        if self.game:
+            return self.game.trial_name
+        return "hand" if self.event == "loses" else "game"
 
     @property
     def can_tie(self) -> bool:

@@ -1,6 +1,6 @@
 """Counts by seat."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,9 +11,10 @@ from numpy.typing import ArrayLike
 from cardstats import checks
 from cardstats.mistakes import BadType, BadValue
 from cardstats.results import consistency
+from cardstats.results.keyed_counts import in_seat_order
 from cardstats.results.runs import Run, joined
 from cardstats.results.seating import BySeat, Game
-from cardstats.results.wording import listed, numbered
+from cardstats.results.wording import EVENTS, listed, numbered
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -40,6 +41,8 @@ class Tally(BySeat):
         ``lengths[k]`` games lasted k hands or draws.
     dealing : int or None
         The version of the dealing that played the runs. Under another, a seed gives other cards.
+    event : {"loses", "wins", "first_out"}
+        What is counted: the game's event, and by default losing.
 
     Examples
     --------
@@ -61,12 +64,17 @@ class Tally(BySeat):
     runs: tuple[Run, ...] = ()
     lengths: ndarray | None = None
     dealing: int | None = None
+    event: str = ""
 
     def __post_init__(self) -> None:
         self._set("counts", consistency.whole_counts("counts", self.counts, 1))
         seats = checks.whole("the number of counts", len(self.counts), 2, checks.MOST_PLAYERS)
         if self.game and self.game.players != seats:
             raise BadValue(f"there are {seats} counts for a game of {self.game.players} players")
+        event = self.event or (self.game.event if self.game else "loses")
+        self._set(
+            "event", checks.one_of("event", event, [self.game.event] if self.game else EVENTS)
+        )
         self._set("labels", tuple(map(str, self.labels)) or numbered(seats))
         if not len(set(self.labels)) == len(self.labels) == seats:
             raise BadValue(f"labels must be {seats} different names, not {self.labels}")
@@ -92,34 +100,44 @@ class Tally(BySeat):
     @classmethod
     def from_counts(
         cls,
-        counts: ArrayLike,
+        counts: ArrayLike | Mapping[Any, int],
         trials: float | None = None,
         *,
         joint: ArrayLike | None = None,
         labels: Sequence[str] | None = None,
+        event: str = "loses",
     ) -> "Tally":
-        """Make a tally of losses counted elsewhere.
+        """Make a tally of counts from elsewhere.
 
         Parameters
         ----------
-        counts : array_like
-            Losses by seat, in playing order, so that the dealer is last.
+        counts : array_like, Series or Counter
+            By seat, in playing order, so that the dealer is last. The keys of a Series or a mapping
+            are the seats: numbers are sorted, and names become the labels.
         trials : int, optional
-            The number of hands. Without it there are shares but no rates.
+            The number of hands or games. Without it there are shares but no rates.
         joint : array_like, optional
-            How often each pair of seats lost together, with `counts` on its diagonal.
+            How often each pair of seats had the event together, with `counts` on its diagonal.
         labels : sequence of str, optional
-            A name for each seat.
+            A name for each seat. If they include all the keys of `counts`, they give the order,
+            and a seat that is not a key has a count of 0.
+        event : {"loses", "wins", "first_out"}, default "loses"
 
         Examples
         --------
         >>> Tally.from_counts([1, 3], labels=["North", "South"]).shares
         array([0.25, 0.75])
+        >>> from collections import Counter
+        >>> Tally.from_counts(Counter([2, 0, 2]), 3, event="wins").counts
+        array([1, 0, 2])
         """
         if isinstance(labels, str):
             raise BadType(f"labels must be a list with a name for each seat, not {labels!r}")
-        parts: Any = (counts, trials, joint, () if labels is None else labels)
-        return cls(*parts)
+        if hasattr(counts, "items") and getattr(counts, "ndim", 1) == 1:
+            counts, labels, joint = in_seat_order(counts, labels, joint)
+        parts: Any = {"counts": counts, "trials": trials, "joint": joint}
+        labels = () if labels is None else checks.in_order("labels", labels)
+        return cls(**parts, labels=labels, event=checks.one_of("event", event, EVENTS))
 
     @property
     def rates(self) -> ndarray:
@@ -166,6 +184,8 @@ class Tally(BySeat):
                 f"cannot add runs of dealing versions {self.dealing} and {other.dealing}, "
                 "under which one seed gives different cards"
             )
+        if self.event != other.event:
+            raise BadValue(f"cannot add {self.words.plural} to {other.words.plural}")
         if self.labels != other.labels:
             raise BadValue(f"cannot add tallies of seats {self.labels} and {other.labels}")
         lengths = None
@@ -180,6 +200,7 @@ class Tally(BySeat):
             self.runs + other.runs,
             lengths,
             self.dealing,
+            self.event,
         )
 
     def __radd__(self, other: int) -> "Tally":
@@ -213,7 +234,8 @@ class Tally(BySeat):
 
     def _notes(self) -> list[str]:
         if self.trials is None:
-            return ["Rates per hand are unknown without the number of hands."]
+            trial = self.trial_name
+            return [f"Rates per {trial} are unknown without the number of {trial}s."]
         nobody = None if self.nobody is None else self.nobody / self.trials
         return self._footnotes(nobody, self.mean_length)
 

@@ -1,8 +1,12 @@
 """The words in which a result describes itself, chosen by the event that it counts."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from html import escape
+
+# Control characters, overrides of the writing direction, and what XML or UTF-8 cannot hold.
+UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 
 
 @dataclass(frozen=True)
@@ -26,6 +30,12 @@ def words_for(events: Iterable[str]) -> Words:
     """Speak of several results' event, in neutral words unless they all count the same one."""
     kinds = set(events)
     return EVENTS.get(kinds.pop(), ANY_EVENT) if len(kinds) == 1 else ANY_EVENT
+
+
+def printable(label: object) -> str:
+    """Write a label on one line, with any character that could command a terminal spelled out."""
+    text = " ".join(str(label).replace("\t", " ").splitlines())
+    return UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], text)
 
 
 def numbered(players: int) -> tuple[str, ...]:

@@ -8,6 +8,7 @@ from .planning import power as power
 from .planning import trials_needed as trials_needed
 from .ranking import highest_seat as highest_seat
 from .ranking import pairwise as pairwise
+from .seat_effects import seat_effect as seat_effect
 from .spread import worst_seats as worst_seats
 from .trends import trend as trend
 from .two_samples import difference as difference

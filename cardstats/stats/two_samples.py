@@ -74,7 +74,9 @@ def newcombe(
 
 def check_comparable(tally: Tally, other: Tally | Chances) -> None:
     """Refuse results that count different things, at different seats, or on the same trials."""
-    if tally.players != other.players or (tally.game and other.game and tally.event != other.event):
+    # Counts from elsewhere are losses unless told otherwise, so that default contradicts nothing.
+    stated = {side.event for side in (tally, other) if side.game or side.event != "loses"}
+    if tally.players != other.players or len(stated) > 1:
         raise BadValue(
             f"one result counts {tally.words.plural} at {tally.players} seats, "
             f"but the other {other.words.plural} at {other.players}"

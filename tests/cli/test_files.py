@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 import cardstats as cs
+from tests.cli.running import run
 from tests.expecting import ROOT
 
 
@@ -59,3 +60,38 @@ def test_save_replaces_a_different_run_only_when_told_to(command):
     assert (status, "--overwrite" in err, cs.load("run.json").players) == (2, True, 4)
     command("simulate old-maid --players 3 -n 100 --save run.json --overwrite")
     assert cs.load("run.json").players == 3
+
+
+def test_the_command_says_how_it_read_the_file(command):
+    Path("t.csv").write_text(
+        "May\n\nn,chair,w,played,mood\n2,a,1,2,x\n3,a,5,9,x\n3,b,4,9,y\n3,Total,9,,\n"
+    )
+    line = "test t.csv --seat chair --count w --trials played --event wins --where n=3"
+    text = " ".join(command(line)[1].split())
+    for said in ["Skipped row 1", "Skipped row 7: totals", "left out: 'mood'", "Wins in 9 games"]:
+        assert said in text
+    assert "trials: 'played'" in json.loads(command(f"{line} --json")[1])["reading"][-1]
+
+
+def test_a_knockout_night_gets_the_dealers_record_the_people_and_a_figure(command):
+    line = "test simulated_knockout_night.csv --seating North,East,South,West"
+    status, _, err = command(line)
+    assert (status, "--lives" in err) == (2, True)
+    text = " ".join(command(f"{line} --lives 2")[1].split())
+    assert all(said in text for said in ["expected at a fair table", "Under the rules", "West"])
+    assert Path("results/simulated_knockout_night_night.png").exists()
+    found = json.loads(command(f"{line} --lives 2 --json")[1])
+    assert found["expected_under_the_rules"] > found["seat_effect"]["expected"]
+    assert sum(each["dealt"] for each in found["people"].values()) == found["seat_effect"]["hands"]
+
+
+def test_with_one_dealer_the_command_blames_no_seat(command):
+    Path("t.csv").write_text("dealer,loser\n" + "a,a\n" * 20 + "a,b\na,c\n")
+    assert "cannot be told apart" in " ".join(command("test t.csv --seating a,b,c")[1].split())
+
+
+@pytest.mark.parametrize("name", ["-", "/dev/stdin"])
+def test_a_table_can_come_through_a_pipe(name):
+    done = run(f"test {name} --json", input=Path("simulated_log.csv").read_text())
+    assert json.loads(done.stdout)["tally"]["trials"] == 200
+    assert Path("results/table_seats.png").exists()

@@ -1,5 +1,6 @@
 import json
 import resource
+import shutil
 import signal
 from dataclasses import replace
 from pathlib import Path
@@ -8,11 +9,13 @@ import pytest
 from hypothesis import given, settings
 
 import cardstats as cs
+from cardstats.files import game_records
 from cardstats.streams.philox import DEALING_VERSION
 from tests.generating import hands, knockouts, old_maids, seeds
 
-# Written by the first release of format 1. Never rewrite these files.
+# Written by the first release of each format. Never rewrite these files.
 FORMAT_1 = sorted(Path(__file__).with_name("format_1").glob("*.json"))
+FORMAT_2 = sorted(Path(__file__).with_name("format_2").glob("*.json"))
 RUN = cs.simulate(cs.OldMaid(3), 1000, rng=1)
 
 
@@ -24,13 +27,45 @@ def test_any_run_comes_back_whole(game, seed):
     assert cs.load("run.json") == tally
 
 
-@pytest.mark.parametrize("path", FORMAT_1, ids=lambda path: path.stem)
-def test_format_1_opens_whole_and_its_seeds_still_deal_the_same_cards(path):
+@pytest.mark.parametrize(
+    "path", FORMAT_1 + FORMAT_2, ids=lambda path: f"{path.parent.name}/{path.stem}"
+)
+def test_an_old_file_opens_whole_and_its_seeds_still_deal_the_same_cards(path):
     tally, record = cs.load(path), json.loads(path.read_text("utf-8"))
-    assert (tally.counts.tolist(), list(tally.labels)) == (record["counts"], record["labels"])
-    if tally.dealing == DEALING_VERSION:
+    cs.save(tally, "again.json")
+    again = json.loads(Path("again.json").read_text("utf-8"))
+    event = record.get("event") or (record["game"] or {}).get("event", "loses")
+    assert again == record | {"version": 2, "event": event}
+    if record["game"]:
         runs = (cs.simulate(tally.game, b - a, rng=seed, start=a) for seed, a, b in tally.runs)
         assert sum(runs) == tally
+
+
+@pytest.mark.parametrize("name", ["blog_script", "knockout", "old_maid"])
+def test_a_file_of_format_1_extends_to_the_counts_of_one_long_run(name):
+    shutil.copy(FORMAT_1[0].with_stem(name), "run.json")
+    old = cs.load("run.json")
+    ((seed, start, _),) = old.runs
+    longer = cs.simulate(old.game, old.trials + 500, start=start, checkpoint="run.json")
+    assert (
+        longer == cs.load("run.json") == cs.simulate(old.game, longer.trials, rng=seed, start=start)
+    )
+
+
+def test_a_later_field_is_saved_only_where_it_is_used(monkeypatch):
+    monkeypatch.setitem(game_records.FIRST_FIELDS, "OldMaid", {"players"})
+    for game in cs.OldMaid(3), cs.OldMaid(3, pairs="colour"):
+        record = game_records.as_record(game)
+        assert ("pairs" in record) == (game.pairs == "colour")
+        assert game_records.from_record(record) == game
+
+
+def test_a_null_strategy_is_not_the_default_one():
+    record = json.loads(FORMAT_1[0].with_stem("chase_the_ace").read_text())
+    record["game"]["strategy"] = None
+    Path("run.json").write_text(json.dumps(record))
+    with pytest.raises(ValueError, match="damaged: ChaseTheAce has no value for strategy"):
+        cs.load("run.json")
 
 
 def test_counts_past_32_bits_and_past_a_floats_precision_are_kept():
@@ -95,7 +130,7 @@ def test_a_file_cut_off_anywhere_is_refused():
     ("change", "message"),
     [
         (lambda run: run.clear(), "not a run saved by cardstats"),
-        (lambda run: run.update(version=2, extra=1), "needs a newer cardstats"),
+        (lambda run: run.update(version=3, extra=1), "needs a newer cardstats"),
         (lambda run: run.update(trials=999), "damaged"),
         (lambda run: run.update(runs=[[1, 0, 500]]), "runs cover 500"),
         (lambda run: run.update(runs=[[1, 0, 500], [1, 0, 500]]), "share trials"),
@@ -106,7 +141,10 @@ def test_a_file_cut_off_anywhere_is_refused():
         (lambda run: run["lengths"].append(1), "lengths add up"),
         (lambda run: run["game"].update(players=4), "3 counts for a game of 4"),
         (lambda run: run["game"].update(type="Poker"), "no game or part called 'Poker'"),
-        (lambda run: run["game"].pop("pairs"), "missing or unknown fields: pairs"),
+        (lambda run: run["game"].pop("pairs"), "damaged: OldMaid has no value for pairs"),
+        (lambda run: run["game"].update(jokers=2), "needs a newer cardstats.* jokers"),
+        (lambda run: run.update(event="wins"), "event must be one of 'loses'"),
+        (lambda run: run.update(version=1), "damaged: event"),
         (lambda run: run.update(game=run["game"]["deck"]), "must be a game"),
     ],
 )

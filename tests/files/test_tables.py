@@ -6,7 +6,7 @@ import openpyxl
 import pytest
 
 import cardstats as cs
-from cardstats.files.tables import sheet
+from cardstats.files.tables import cells
 from tests.expecting import ROOT
 
 EXAMPLES = ROOT / "data" / "examples"
@@ -162,7 +162,7 @@ def test_a_workbook_reads_like_text_and_names_its_own_cells():
         ("a,b,c\n0,1,0\n0,2,0\n1,0,0\n", {}, "cell B3 .*0 or 1"),
         ("a,,c\n" + "0,1,0\n" * 5, {}, "cell B1 .*need a seat's name"),
         ("a,b,c\n0,1,0\n0,,1\n", {}, "cell B3 .*empty"),
-        ("hand,a,b\n1,0,1\nTotal,0,2\n", {}, "cell C3 .*adds up to 1"),
+        ("hand,a,b\n1,0,1\nTotal,0,2\n", {}, "cell C3 .*add up to 1"),
         ("a,b,c\n0,1,0\n", {"trials": 5}, "has 1 rows of hands"),
         ('hand,a,b,notes\n1,1,0,"unlucky\n2,0,1,\n3,0,1,\n', {}, "cell D2 .*quotation mark"),
         ('hand,a,b,notes\n1,1,0,"\n2,0,1,"\n3,0,1,\n', {}, "cell D2 .*quotation mark"),
@@ -188,7 +188,7 @@ def test_what_is_ambiguous_or_impossible_is_named(text, options, message):
 
 def test_too_large_a_file_is_refused_unread():
     with Path("huge.csv").open("wb") as file:
-        file.truncate(sheet.MOST_BYTES + 10**6)
+        file.truncate(cells.MOST_BYTES + 10**6)
     with pytest.raises(ValueError, match="the limit is 250 MB"):
         cs.read_table("huge.csv")
 

@@ -7,6 +7,7 @@ from matplotlib.text import Text
 
 import cardstats as cs
 from cardstats.plot.presets import FORMATS, PRESETS
+from tests.stats.test_seat_effects import NIGHT
 
 GAME = cs.ChaseTheAce(5)
 TALLY, EXACT = cs.simulate(GAME, 2000, rng=1), cs.solve(GAME, joint=True)
@@ -25,6 +26,7 @@ FIGURES = {
     "bubbling": lambda **ax: cs.plot.bubbling(cs.bubbling(GAME), **ax),
     "final_cards": lambda **ax: cs.plot.final_cards(cs.final_cards(GAME), **ax),
     "strategy": lambda **ax: cs.plot.strategy(cs.equilibrium(cs.ChaseTheAce.le_her()), **ax),
+    "night": lambda **ax: cs.plot.night(NIGHT, **ax),
     "lengths": lambda **ax: cs.plot.lengths(cs.simulate(cs.OldMaid(), 1e4, rng=1), **ax),
 }
 

@@ -1,6 +1,8 @@
 import pickle
+from collections import Counter
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import cardstats as cs
@@ -89,3 +91,37 @@ def test_labels_stay_text_in_a_notebook():
         assert "&lt;b&gt;&amp;" in shown._repr_html_()
         assert "<b>" not in shown._repr_html_()
         assert "007" in shown._repr_html_()
+
+
+@pytest.mark.parametrize(
+    "counts",
+    [
+        Counter([3, 3, 0, 2, 3]),
+        pd.Series([3, 3, 0, 2, 3]).value_counts(),
+        pd.Series([3.0, 3.0, 0.0, 2.0, 3.0]).value_counts(),
+        pd.Series({"3": 3, "1": 0, "0": 1, "2": 1}),
+    ],
+)
+def test_counts_keyed_by_seat_number_are_put_in_playing_order(counts):
+    assert cs.Tally.from_counts(counts, 5) == cs.Tally.from_counts([1, 0, 1, 3], 5)
+
+
+def test_counts_keyed_by_name_follow_the_labels():
+    counts = Counter(["South", "South", "North"])
+    assert cs.Tally.from_counts(counts).labels == ("South", "North")
+    tally = cs.Tally.from_counts(counts, joint=[[2, 1], [1, 1]], labels=["North", "East", "South"])
+    assert tally.joint.tolist() == [[1, 0, 1], [0, 0, 0], [1, 0, 2]]
+
+
+def test_wins_are_called_wins_and_never_added_to_losses():
+    wins = cs.Tally.from_counts([40, 10, 10], 60, event="wins")
+    said = [wins, cs.stats.equal_seats(wins), cs.stats.compare(wins, 0), cs.stats.trend(wins)]
+    said += [cs.stats.highest_seat(wins), cs.plot.seats(wins).get_title()]
+    assert all(
+        "win" in str(each).lower() and "los" not in str(each).replace("closest", "")
+        for each in said
+    )
+    with pytest.raises(ValueError, match="cannot add wins to losses"):
+        wins + cs.Tally.from_counts([1, 2, 3], 6)
+    with pytest.raises(ValueError, match="counts wins"):
+        cs.stats.fit(wins, cs.solve(cs.ChaseTheAce(3)))

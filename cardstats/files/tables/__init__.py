@@ -1,1 +1,1 @@
-"""Reading a user's own table: `sheet` gets the cells, and each shape has a file of its own."""
+"""Reading a user's table in three steps: its `cells`, then its `columns`, then `counting`."""

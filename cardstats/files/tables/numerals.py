@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from cardstats import checks
-from cardstats.files.tables.sheet import Row
+from cardstats.mistakes import BadValue
 
 SPACERS = re.compile(r"(?<=\d)[\s'\u2019_](?=\d{3}(?!\d))")
 GROUPED = {
@@ -38,28 +38,34 @@ class Numerals:
         marks = marks or {"." if delimiter == ";" else ","}
         return cls(marks.pop() if len(marks) == 1 else None)
 
-    def count(self, row: Row, column: int) -> int:
-        """Read a cell that must be a whole number, and not negative."""
-        text = SPACERS.sub("", row.text(column)).replace("\u2212", "-")
-        if EITHER.fullmatch(text) and text[-4] != self.thousands:
-            raise row.fault(
-                column,
-                "it could be thousands or a fraction; write counts as whole numbers, "
-                f"such as {text[:-4]}{text[-3:]}",
-            )
+    def number(self, cell: str) -> Decimal:
+        """Read a number, whole or not."""
+        text = SPACERS.sub("", cell).replace("\u2212", "-")
         for mark, grouped in GROUPED.items():
-            if grouped.fullmatch(text):
+            if grouped.fullmatch(text) and (mark == self.thousands or not EITHER.fullmatch(text)):
                 text = text.replace(mark, "")
         if not PLAIN.fullmatch(text):
-            raise row.fault(column, "a count is needed here")
-        number = Decimal(text.replace(",", "."))
+            raise BadValue(f"a count is needed here{', not a percentage' * ('%' in text)}")
+        return Decimal(text.replace(",", "."))
+
+    def roughly(self, cell: str) -> float:
+        """Read a number, or give NaN."""
+        try:
+            return float(self.number(cell))
+        except BadValue:
+            return float("nan")
+
+    def count(self, cell: str) -> int:
+        """Read a whole number that is not negative."""
+        if EITHER.fullmatch(cell) and cell[-4] != self.thousands:
+            whole = cell[:-4] + cell[-3:]
+            raise BadValue(f"it could be thousands or a fraction; write whole numbers, as {whole}")
+        number = self.number(cell)
         if number < 0 or number != number.to_integral_value():
-            raise row.fault(
-                column, f"a count cannot be {'negative' if number < 0 else 'fractional'}"
-            )
+            raise BadValue(f"a count cannot be {'negative' if number < 0 else 'fractional'}")
         if number > checks.MOST_TRIALS:
-            raise row.fault(column, f"a count can be at most {checks.MOST_TRIALS:.0e}")
+            raise BadValue(f"a count can be at most {checks.MOST_TRIALS:.0e}")
         # 1e7 is a round number, but 1.33E+06 is what a spreadsheet left of 1325231.
         if int(number.as_tuple().exponent) > 0 and len(number.normalize().as_tuple().digits) > 1:
-            raise row.fault(column, "it looks rounded; write the count out in full")
+            raise BadValue("it looks rounded; write the count out in full")
         return int(number)

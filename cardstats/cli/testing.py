@@ -1,0 +1,125 @@
+"""``test``: the verdicts on a saved run, a table or a games night."""
+
+import sys
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+import cardstats as cs
+from cardstats.cli import output
+from cardstats.games.options import Count, option
+from cardstats.mistakes import BadValue
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from cardstats.results.tally import Tally
+
+TABLE_ENDINGS = ("csv", "md", "tex")
+PIPE = "table"  # What the files made from a pipe are called.
+TABLE_OPTIONS = [
+    option("--seat", metavar="COLUMN[,...]", help="The column of seats, or a log's seat columns."),
+    option("--count", metavar="COLUMN", help="The column of totals, or of 0 and 1 by trial."),
+    option("--trial", metavar="COLUMN", help="The column that numbers the hands or games."),
+    option("--trials", metavar="N|COLUMN", help="The number of hands or games, or its column."),
+    option("--event", metavar="loses|wins|first_out", help="What is counted."),
+    option("--where", metavar="COLUMN=VALUE", multiple=True, help="Read only these rows."),
+    option("--seating", metavar="NAME,NAME,...", help="Everyone, in playing order."),
+    option("--lives", type=int, help="For a games night at which losers are knocked out."),
+    option("--sheet", metavar="NAME", help="The worksheet, if several hold tables."),
+]
+
+
+@click.command(
+    params=[
+        click.Argument(["file"], type=output.FileName(allow_dash=True)),
+        *TABLE_OPTIONS,
+        output.out_option("results", "The folder for the figure and tables."),
+        *output.FIGURE_OPTIONS,
+        output.JSON,
+    ]
+)
+def test(file: Path, out: Path, preset: str, kind: str, as_json: bool, **options: Any) -> None:
+    """Test a saved run, or your own table or games night. FILE may be - for standard input."""
+    result, notes = _read(file, options)
+    stem = file.stem if file.is_file() and file.parts[:2] != ("/", "dev") else PIPE
+    draw: Any
+    if isinstance(result, cs.Tally):
+        found, text, table = _about_a_tally(result)
+        figure, table_name, draw = f"{stem}_seats.{kind}", "intervals", cs.plot.seats
+    else:
+        found, text, table = _about_a_night(result)
+        figure, table_name, draw = f"{stem}_night.{kind}", "people", cs.plot.night
+    tables = [f"{stem}_{table_name}.{ending}" for ending in TABLE_ENDINGS]
+    output.check_folder(out, [figure, *tables], read=file)
+
+    if as_json:
+        output.print_json(found | {"reading": notes})
+    else:
+        click.echo("\n".join([*map(output.wrapped, notes), *[""] * bool(notes), text]))
+    for name in tables:
+        cs.write_table(table, out / name)
+    output.write_figures(out, preset, {figure: partial(draw, result)})
+    click.echo(f"Wrote {', '.join([figure, *tables])} in {out}", err=True)
+
+
+def _read(file: Path, given: dict[str, Any]) -> tuple["Tally | pd.DataFrame", list[str]]:
+    """Return a tally or a night, and notes on how the file was read."""
+    from cardstats.files import nights, reading, saved_runs
+    from cardstats.files.paths import about, contents
+    from cardstats.files.tables.cells import MOST_BYTES
+
+    with about(file):
+        data = contents(sys.stdin.buffer if str(file) == "-" else file, MOST_BYTES)
+    if file.suffix.lower() == ".json" or data.startswith(b"{"):
+        if used := [f"--{name}" for name, value in given.items() if value not in (None, ())]:
+            raise BadValue(f"{', '.join(used)} is for tables, and this is a saved run")
+        return saved_runs.parsed(data, str(file)), []
+
+    seat, seating, event = given["seat"], given["seating"], given["event"]
+    options = reading.checked_options(
+        _number_or_column(given["trials"]),
+        seat.split(",") if seat and "," in seat else seat,
+        given["count"],
+        given["trial"],
+        event and event.replace("-", "_"),
+        seating and seating.split(","),
+    )
+    if not all("=" in pick for pick in given["where"]):
+        raise BadValue("--where must be a heading and a value, such as --where players=4")
+    where = dict(pick.split("=", 1) for pick in given["where"])
+    with about(file):
+        table = reading.opened(data, options, where, given["sheet"])
+        if given["lives"] is None and (seat or not nights.is_night(table)):
+            return reading.tally_in(table, options), table.notes + table.doubts
+        night = nights.night_in(table, options.seating, given["lives"])
+        if night.unlike_a_tally or given["lives"]:
+            how = [f"It is tested hand by hand, as {night.unlike_a_tally}."]
+            return night.to_frame(), table.notes + how * bool(night.unlike_a_tally)
+        return night.to_tally(options.trials, options.event), table.notes
+
+
+def _number_or_column(trials: str | None) -> Any:
+    if trials and trials.lstrip("+-")[:1].isdigit():
+        return Count().convert(trials, None, None)
+    return trials
+
+
+def _about_a_tally(tally: "Tally") -> tuple[dict[str, Any], str, "pd.DataFrame"]:
+    intervals = cs.stats.intervals(tally, measure="rate" if tally.trials else "share")
+    measure, method = intervals.attrs["measure"], intervals.attrs["method"]
+    limits = [f"{low:.3%} to {high:.3%}" for _, low, high in intervals.to_numpy()]
+    verdicts = output.verdicts_on(tally)
+    lines = [tally.describe({f"95% interval of {measure}": limits}), f"Intervals: {method}."]
+    found = {"tally": tally, "intervals": intervals.attrs | intervals.to_dict("list"), **verdicts}
+    text = "\n".join([*lines, "", output.in_words(verdicts)])
+    return found, text, intervals.rename(columns={"estimate": measure})
+
+
+def _about_a_night(night: "pd.DataFrame") -> tuple[dict[str, Any], str, "pd.DataFrame"]:
+    from cardstats.cli.night_report import findings, report
+
+    found = findings(night)
+    return found | {"people": found["people"].to_dict("index")}, report(found), found["people"]
