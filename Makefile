@@ -1,5 +1,7 @@
 # Every target sets up the virtual environment that it needs.
-PYTHON ?= python3
+NEW_ENOUGH := -c 'import sys; sys.exit(sys.version_info < (3, 11))'
+PYTHON ?= $(firstword $(foreach name,python3 python3.13 python3.12 python3.11 python3.14,\
+	$(shell $(name) $(NEW_ENOUGH) 2>/dev/null && echo $(name))) python3)
 BIN := .venv/bin
 
 .PHONY: reproduce test lint notebooks site wheel-check benchmark calibration clean
@@ -36,7 +38,9 @@ clean:
 	rm -rf .venv
 
 .venv/base: pyproject.toml
-	$(PYTHON) -m venv .venv
+	@$(PYTHON) $(NEW_ENOUGH) || { echo "cardstats needs Python 3.11 or newer, but $(PYTHON) is" \
+		"$$($(PYTHON) --version 2>&1). Install one, and run make again or make PYTHON=/path/to/it." >&2; exit 1; }
+	$(PYTHON) -m venv --clear .venv
 	$(BIN)/pip install --quiet --editable .
 	@touch $@
 

@@ -18,7 +18,11 @@ def whole(field: str, value: Any, low: int, high: int) -> int:
     allowed = f"{field} must be a whole number from {low:,} to {high:,}"
     if isinstance(value, bool) or not isinstance(value, Real | Decimal):
         raise BadType(f"{allowed}, not {value!r}")
-    finite = isinstance(value, Integral) or isfinite(value)
+    finite = (
+        value.is_finite()
+        if isinstance(value, Decimal)
+        else isinstance(value, Integral) or isfinite(value)
+    )
     number: Any = value
     if not (finite and low <= number <= high and number == int(number)):
         raise BadValue(f"{allowed}, not {value}")
@@ -27,7 +31,7 @@ def whole(field: str, value: Any, low: int, high: int) -> int:
 
 def flag(field: str, value: Any) -> bool:
     """Return `value` as a bool, refusing things such as ``"no"`` that merely count as true."""
-    if value not in (True, False):
+    if getattr(value, "ndim", 0) or value not in (True, False):
         raise BadType(f"{field} must be True or False, not {value!r}")
     return bool(value)
 
@@ -58,7 +62,7 @@ def seat(field: str, value: Any, labels: Sequence[str]) -> int:
 def in_order(field: str, values: Any) -> list[Any]:
     """Return a list's items. A set has no order, and a dict would give its keys."""
     if isinstance(values, str | bytes | Set | Mapping) or not isinstance(values, Iterable):
-        raise BadType(f"{field} must be a list, in playing order, not {values!r:.80}")
+        raise BadType(f"{field} must be a list in playing order, not {values!r:.80}")
     return list(values)
 
 

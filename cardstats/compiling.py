@@ -1,31 +1,57 @@
 """The ``@kernel`` decorator: numba, with a disk cache that is never stale and never required.
 
 numba notices an edit only in a kernel's own file, although callees and constants from other files
-are compiled into it, and it raises an error where nothing is writable. So kernels are cached in a
-folder named after all the source that can reach one, or not at all if that folder is unwritable.
+are compiled into it. So kernels are cached in a folder named after all the source that can reach
+one, and after the kind of CPU, since several may share a home folder. Anything that goes wrong with
+the cache is a miss.
 """
 
 import hashlib
-import tempfile
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 import numba
 import platformdirs
+from numba.core.caching import FunctionCache
+from numba.core.registry import cpu_target
 
 _PACKAGE = Path(__file__).parent
+
+
+class _ForgivingCache(FunctionCache):
+    """numba's cache, which would otherwise raise an error for a damaged file or a full disk."""
+
+    def load_overload(self, sig: Any, target_context: Any) -> Any:
+        """Return the compiled code for these argument types, or None."""
+        try:
+            found = super().load_overload(sig, target_context)
+        except Exception:
+            with suppress(OSError):
+                self.flush()  # A fresh index lets the code be cached again.
+            return None
+        # Processes that compile at once can file code for different types under one name.
+        return found if found and tuple(found.signature.args) == tuple(sig) else None
+
+    def save_overload(self, sig: Any, data: Any) -> None:
+        """Keep the compiled code, if that can be done."""
+        with suppress(Exception):
+            super().save_overload(sig, data)
 
 
 @cache
 def _cache_folder() -> Path | None:
     sources = [Path(__file__), *_PACKAGE.glob("streams/*.py"), *_PACKAGE.glob("games/**/*.py")]
-    digest = hashlib.sha256(b"".join(path.read_bytes() for path in sorted(sources))).hexdigest()
-    folder = Path(numba.config.CACHE_DIR or platformdirs.user_cache_dir("cardstats"), digest[:16])
+    digest = hashlib.sha256(b"".join(path.read_bytes() for path in sorted(sources)))
+    digest.update(repr(cpu_target.target_context.codegen().magic_tuple()).encode())
+    home = numba.config.CACHE_DIR or platformdirs.user_cache_dir("cardstats")
+    folder = Path(home, digest.hexdigest()[:16])
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=folder).close()
+        # numba's own check uses `tempfile`, which on Windows never gives up on a locked folder.
+        (folder / "writable").write_bytes(b"")
     except OSError:
         return None
     return folder
@@ -33,15 +59,16 @@ def _cache_folder() -> Path | None:
 
 def kernel(function: Callable[..., Any], **options: Any) -> Any:
     """Compile `function` on first use, to run without the GIL."""
-    folder = _cache_folder()
-    # numba reads this setting while decorating, so other packages' kernels are unaffected.
-    previous, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
-    try:
-        return numba.njit(
-            function, nogil=True, error_model="numpy", cache=folder is not None, **options
-        )
-    finally:
-        numba.config.CACHE_DIR = previous
+    compiled = numba.njit(function, nogil=True, error_model="numpy", **options)
+    if folder := _cache_folder():
+        # numba reads this setting while making a cache, so other packages' are unaffected.
+        previous, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
+        try:
+            with suppress(RuntimeError):  # It found nowhere to write after all.
+                compiled._cache = _ForgivingCache(function)
+        finally:
+            numba.config.CACHE_DIR = previous
+    return compiled
 
 
 def inlined(function: Callable[..., Any]) -> Any:

@@ -2,15 +2,15 @@
 
 import logging
 from collections.abc import Iterator
-from concurrent.futures import CancelledError
-from contextlib import contextmanager
+from concurrent.futures import BrokenExecutor, CancelledError
+from contextlib import contextmanager, suppress
 from typing import Any
 
 import click
 
 from cardstats.mistakes import BadValue
 
-CONNECT_SECONDS = 10
+CONNECT_SECONDS, CLOSE_SECONDS = 10, 2
 
 
 @contextmanager
@@ -22,23 +22,31 @@ def playing_on(scheduler: str | None, workers: int | None) -> Iterator[dict[str,
     try:
         from distributed import Client, KilledWorker
         from distributed.client import ClosedClientError
+        from distributed.comm import CommClosedError
     except ImportError:
         raise BadValue('--scheduler needs Dask: pip install ".[cluster]" in a clone') from None
-    logging.getLogger("distributed.client").setLevel(logging.CRITICAL)  # Faults are told below.
+    for name in (
+        "distributed",
+        "distributed.client",
+        "tornado",
+    ):  # Faults are told below, in one line.
+        logging.getLogger(name).setLevel(logging.CRITICAL + 1)
     try:
         client = Client(scheduler, timeout=CONNECT_SECONDS)
-    except OSError:
+    except (OSError, ValueError):  # Nothing listens there, or it is not an address.
         raise BadValue(f"no Dask scheduler answers at {scheduler}") from None
-    with client:
+    try:
         if not client.nthreads():
             click.echo(f"Waiting for a worker to join {scheduler}", err=True)
             client.wait_for_workers(1)
         threads = sum(client.nthreads().values())
         # Twice the threads leaves room for delays on the network, and for workers that join late.
-        try:
-            yield {"executor": client.get_executor(pure=False), "workers": workers or 2 * threads}
-        except (CancelledError, ClosedClientError, KilledWorker):
-            raise BadValue(
-                f"the cluster at {scheduler} dropped the work; with --save, the same command "
-                "carries on from the last save"
-            ) from None
+        yield {"executor": client.get_executor(), "workers": workers or 2 * threads}
+    except (BrokenExecutor, CancelledError, ClosedClientError, CommClosedError, KilledWorker):
+        raise BadValue(
+            f"the cluster at {scheduler} dropped the work; with --save, the same command carries "
+            "on from where it stopped"
+        ) from None
+    finally:
+        with suppress(OSError):
+            client.close(timeout=CLOSE_SECONDS)

@@ -12,6 +12,8 @@ from cardstats.cli.merge import merge
 from cardstats.cli.reproduce import reproduce
 from cardstats.cli.strategy import strategy
 from cardstats.cli.testing import test
+from cardstats.mistakes import Mistake
+from cardstats.results.wording import printable
 
 MISTAKE = 2
 
@@ -26,7 +28,7 @@ def cardstats() -> None:
 
 
 def main() -> None:
-    """Run a command. A user's mistake gets one line and exit status 2."""
+    """Run a command. A user's mistake gets one line and exit status 2, and a bug its traceback."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # For names that the console lacks.
     try:
@@ -36,13 +38,15 @@ def main() -> None:
         sys.exit(MISTAKE)
     except click.ClickException as mistake:
         _refuse(mistake.format_message())
-    except (ValueError, TypeError) as mistake:
+    except Mistake as mistake:
         _refuse(str(mistake))
     except OSError as trouble:
         _refuse(f"{trouble.filename}: {trouble.strerror}" if trouble.filename else str(trouble))
     except MemoryError:
         _refuse("this machine ran out of memory")
-    except click.Abort:
+    except click.Abort as abort:
+        if isinstance(abort.__cause__, EOFError):  # click takes any such error for Ctrl-D.
+            raise abort.__cause__ from None
         click.echo("Interrupted.", err=True)
         # Dying of the signal tells a calling script to stop too, and waits for no thread.
         signal.signal(signal.SIGINT, signal.SIG_DFL)
@@ -50,5 +54,5 @@ def main() -> None:
 
 
 def _refuse(message: str) -> NoReturn:
-    click.echo(f"Error: {' '.join(message.split())}", err=True)
+    click.echo(f"Error: {printable(' '.join(message.split()))}", err=True)
     sys.exit(MISTAKE)

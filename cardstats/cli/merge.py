@@ -9,6 +9,8 @@ from cardstats.cli import output
 from cardstats.games.options import option
 from cardstats.mistakes import BadValue
 
+MOST_RUNS_LISTED = 20
+
 
 @click.command(
     params=[
@@ -25,7 +27,7 @@ def merge(files: tuple[Path, ...], save: str | None, overwrite: bool, as_json: b
         part = cs.load(file)
         try:
             total += part
-        except ValueError as error:
+        except BadValue as error:
             raise BadValue(f"{file}: {error}") from None
     if save:
         cs.save(total, save, overwrite=overwrite)
@@ -33,5 +35,7 @@ def merge(files: tuple[Path, ...], save: str | None, overwrite: bool, as_json: b
         output.print_json(total)
     else:
         click.echo(total)
-        for seed, start, stop in total.runs:
+        for seed, start, stop in total.runs[:MOST_RUNS_LISTED]:
             click.echo(f"Covers trials {start:,} to {stop - 1:,} of seed {seed}.")
+        if (more := len(total.runs) - MOST_RUNS_LISTED) > 0:
+            click.echo(f"And {more:,} more ranges of trials, which --json lists.")

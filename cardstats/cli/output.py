@@ -3,7 +3,6 @@
 import dataclasses
 import json
 import math
-import tempfile
 import textwrap
 from collections.abc import Callable, Mapping
 from fractions import Fraction
@@ -12,10 +11,12 @@ from typing import Any
 
 import click
 
+from cardstats.files.atomic import check_writable
 from cardstats.files.paths import as_path
 from cardstats.games.options import option
 from cardstats.mistakes import BadValue
 from cardstats.plot.presets import FORMATS, PRESETS
+from cardstats.results.wording import printable
 
 WIDTH = 100
 JSON = option("--json", "as_json", is_flag=True, help="Print one JSON object instead.")
@@ -59,8 +60,6 @@ def out_option(default: str | None, help: str) -> click.Option:
 
 def wrapped(text: object, indent: str = "") -> str:
     """Fold a sentence to the width of a screen."""
-    from cardstats.results.wording import printable
-
     return textwrap.fill(printable(text), WIDTH, initial_indent=indent, subsequent_indent=indent)
 
 
@@ -108,21 +107,18 @@ def _plain(value: Any) -> Any:
 def _known(result: Any, name: str) -> Any:
     try:
         return getattr(result, name)
-    except ValueError:  # Rates without trials, or shares of nothing.
+    except BadValue:  # Rates without trials, or shares of nothing.
         return None
 
 
-def check_folder(folder: Path, names: list[str], read: Path | None = None) -> None:
+def check_folder(folder: Path, names: list[str]) -> None:
     """Make the ``--out`` folder and see that these files can be written, before any long work."""
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=folder).close()
-        for name in names:
-            if (folder / name).exists():
-                (folder / name).open("ab").close()
-    except OSError as trouble:
-        reason = "it is not a folder" if folder.is_file() else trouble.strerror
-        raise BadValue(f"cannot write to --out {folder}: {reason}") from None
+    for name in names:
+        try:
+            check_writable(folder / name)
+        except OSError as trouble:
+            reason = "it is not a folder" if folder.is_file() else f"{name} {trouble.strerror}"
+            raise BadValue(f"cannot write to --out {folder}: {reason}") from None
 
 
 def write_figures(folder: Path, preset: str, figures: Mapping[str, Callable[..., Any]]) -> None:

@@ -53,7 +53,7 @@ def test(file: Path, out: Path, preset: str, kind: str, as_json: bool, **options
         found, text, table = _about_a_night(result)
         figure, table_name, draw = f"{stem}_night.{kind}", "people", cs.plot.night
     tables = [f"{stem}_{table_name}.{ending}" for ending in TABLE_ENDINGS]
-    output.check_folder(out, [figure, *tables], read=file)
+    output.check_folder(out, [figure, *tables])
 
     if as_json:
         output.print_json(found | {"reading": notes})
@@ -68,11 +68,11 @@ def test(file: Path, out: Path, preset: str, kind: str, as_json: bool, **options
 def _read(file: Path, given: dict[str, Any]) -> tuple["Tally | pd.DataFrame", list[str]]:
     """Return a tally or a night, and notes on how the file was read."""
     from cardstats.files import nights, reading, saved_runs
-    from cardstats.files.paths import about, contents
+    from cardstats.files.paths import about, source_contents
     from cardstats.files.tables.cells import MOST_BYTES
 
     with about(file):
-        data = contents(sys.stdin.buffer if str(file) == "-" else file, MOST_BYTES)
+        data = source_contents(sys.stdin.buffer if str(file) == "-" else file, MOST_BYTES)
     if file.suffix.lower() == ".json" or data.startswith(b"{"):
         if used := [f"--{name}" for name, value in given.items() if value not in (None, ())]:
             raise BadValue(f"{', '.join(used)} is for tables, and this is a saved run")

@@ -1,22 +1,63 @@
-"""Replacing a file in one step."""
+"""Replacing a file in one step, and only a file that may be replaced. Every write comes here."""
 
+import errno
 import os
 import shutil
-import tempfile
+import stat
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from uuid import uuid4
+
+from cardstats.files import paths
+
+RETRY_SECONDS = (0.02, 0.1, 0.4)  # A virus scanner or an indexer soon lets go of a file.
+STALE_LOCK_SECONDS = 10
+
+
+class InUse(PermissionError):
+    """Another program has the file open, which on Windows forbids replacing it."""
+
+
+@contextmanager
+def _writing(path: Path) -> Iterator[None]:
+    """Make the folder for `path`, and make any error speak of `path` itself."""
+    try:
+        check_replaceable(path)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        yield
+    except OSError as trouble:
+        reason = f"cannot be written ({trouble.strerror})"
+        raise type(trouble)(trouble.errno, reason, str(path)) from None
 
 
 @contextmanager
 def _draft_for(path: Path) -> Iterator[Path]:
-    """Lend a name beside `path`, on the same disk, and make any error speak of `path` itself."""
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(prefix=".cardstats-", dir=path.resolve().parent) as folder:
-            yield Path(folder, "draft")
-    except OSError as trouble:
-        raise OSError(trouble.errno, f"cannot be written ({trouble.strerror})", str(path)) from None
+    """Lend a name beside `path`, on the same disk.
+
+    `tempfile` is not used, because on Windows it retries without end in an unwritable folder.
+    """
+    with _writing(path):
+        draft = path.resolve().with_name(f".cardstats-{uuid4().hex}")
+        try:
+            yield draft
+        finally:
+            with suppress(OSError):
+                draft.unlink()
+
+
+def check_replaceable(path: Path) -> None:
+    """Refuse to replace a pipe, a device, a folder, a read-only file or a table that was read."""
+    if not path.exists():
+        return
+    status = path.stat()
+    if not stat.S_ISREG(status.st_mode):
+        raise OSError(errno.EINVAL, "it is not a regular file", str(path))
+    if not (status.st_mode & 0o222 and os.access(path, os.W_OK)):
+        raise PermissionError(errno.EACCES, "it is read-only", str(path))
+    if paths.is_source(status):
+        raise FileExistsError(errno.EEXIST, "it is the file that was read", str(path))
 
 
 def check_writable(path: Path) -> None:
@@ -25,13 +66,38 @@ def check_writable(path: Path) -> None:
         draft.write_bytes(b"\n")
 
 
-def write_atomically(path: Path, text: str) -> None:
-    """Write `text` so that a crash or a full disk leaves either the old file or the new, whole."""
+def write_atomically(path: Path, data: bytes) -> None:
+    """Write so that a crash or a full disk leaves either the old file or the new, whole."""
     with _draft_for(path) as draft:
-        with draft.open("w", encoding="utf-8", newline="\n") as file:
-            file.write(text)
+        with draft.open("xb") as file:
+            file.write(data)
             file.flush()
             os.fsync(file.fileno())
         if path.exists():
             shutil.copymode(path, draft)
-        draft.replace(path.resolve())
+        for pause in (*RETRY_SECONDS, 0):
+            with suppress(PermissionError):
+                draft.replace(path.resolve())
+                paths.note_written(path.stat())
+                return
+            time.sleep(pause)
+        raise InUse(errno.EACCES, "another program may have it open")
+
+
+@contextmanager
+def locked(path: Path) -> Iterator[None]:
+    """Keep other processes from saving to `path` between a look at it and a write."""
+    from filelock import SoftFileLease
+
+    # This kind leaves no file behind and works on shared disks. A killed holder's is taken over.
+    lock = SoftFileLease(
+        path.resolve().with_name(f".cardstats-{path.resolve().name[:200]}.lock"),
+        lease_duration=STALE_LOCK_SECONDS,
+    )
+    check_writable(path)
+    with _writing(path):
+        lock.acquire()
+    try:
+        yield
+    finally:
+        lock.release()

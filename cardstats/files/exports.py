@@ -1,7 +1,7 @@
 """Tables for a spreadsheet, a post or a paper, in which users' text stays text."""
 
 import re
-from os import PathLike
+from numbers import Integral
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +10,8 @@ from tabulate import tabulate
 
 from cardstats import checks
 from cardstats.files.atomic import write_atomically
+from cardstats.files.paths import AnyPath, as_path
+from cardstats.results.wording import printable
 
 LATEX = str.maketrans(
     {sign: f"\\{sign}" for sign in "&%$#_{}"}
@@ -21,24 +23,28 @@ LATEX = str.maketrans(
         "<": r"\textless{}",
         ">": r"\textgreater{}",
         "|": r"\textbar{}",
-        "\n": " ",
+        "`": r"\textasciigrave{}",
     }
 )
 
 
 def _in_csv(text: str) -> str:
-    return f"'{text}" if text.startswith(("=", "+", "-", "@", "\t", "\r")) else text
+    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
 
 
 def _in_markdown(text: str) -> str:
-    escaped = re.sub(r"([\\`*_\[\]|$~])", r"\\\1", text.replace("\n", " "))
+    escaped = re.sub(r"([\\`*_\[\]|$~])", r"\\\1", text)
     return escaped.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
 
 
-ESCAPES = {"csv": _in_csv, "md": _in_markdown, "tex": lambda text: text.translate(LATEX)}
+def _in_latex(text: str) -> str:
+    return re.sub(r"(?<=([-',]))(?=\1)", "{}", text.translate(LATEX))  # Or -- would be a dash.
 
 
-def write_table(table: Any, path: str | PathLike[str], *, digits: int = 6) -> Path:
+ESCAPES = {"csv": _in_csv, "md": _in_markdown, "tex": _in_latex}
+
+
+def write_table(table: Any, path: AnyPath, *, digits: int = 6) -> Path:
     """Write a result or a DataFrame as CSV, Markdown or LaTeX.
 
     Parameters
@@ -64,7 +70,7 @@ def write_table(table: Any, path: str | PathLike[str], *, digits: int = 6) -> Pa
     | North  |       1 |    0.25 |
     | South  |       3 |    0.75 |
     """
-    frame, path = table.to_frame() if hasattr(table, "to_frame") else table, Path(path)
+    frame, path = table.to_frame() if hasattr(table, "to_frame") else table, as_path(path)
     checks.instance("table", frame, pd.DataFrame)
     kind = checks.one_of("the file's ending", path.suffix.lower().lstrip("."), list(ESCAPES))
     digits = checks.whole("digits", digits, 1, 17)
@@ -75,11 +81,14 @@ def write_table(table: Any, path: str | PathLike[str], *, digits: int = 6) -> Pa
     def cell(value: Any) -> str:
         if pd.isna(value) is True:
             return ""
-        if isinstance(value, float):
+        if pd.api.types.is_float(value):
             return str(value) if kind == "csv" else f"{value:.{digits}g}"
-        return ESCAPES[kind](value) if isinstance(value, str) else str(value)
+        return str(value) if isinstance(value, Integral) else ESCAPES[kind](printable(value))
 
-    cells = frame.map(cell).rename(columns=cell)
+    headings = frame.columns
+    if headings.nlevels > 1:
+        headings = [" ".join(filter(None, map(str, levels))) for levels in headings]
+    cells = frame.astype(object).map(cell).set_axis(list(map(cell, headings)), axis=1)
     if kind == "csv":
         # The byte-order mark is how Excel knows that names are in UTF-8.
         text = cells.to_csv(index=False, lineterminator="\n")
@@ -90,5 +99,5 @@ def write_table(table: Any, path: str | PathLike[str], *, digits: int = 6) -> Pa
             cells, "keys", style, showindex=False, colalign=align, disable_numparse=True
         )
         text += "\n"
-    write_atomically(path, text)
+    write_atomically(path, text.encode())
     return path

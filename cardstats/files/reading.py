@@ -8,7 +8,7 @@ import pandas as pd
 
 from cardstats import checks
 from cardstats.files import nights
-from cardstats.files.paths import AnyPath, about, contents
+from cardstats.files.paths import AnyPath, about, as_path, source_contents
 from cardstats.files.tables import cells, words
 from cardstats.files.tables.columns import Options, chosen
 from cardstats.files.tables.counting import counted
@@ -146,7 +146,7 @@ def opened(
     if isinstance(source, pd.Series):
         source = source.to_frame(source.name or "count")
     elif not isinstance(source, pd.DataFrame | bytes):
-        source = contents(source, cells.MOST_BYTES)
+        source = source_contents(as_path(source), cells.MOST_BYTES)
     seats = [options.seat] if isinstance(options.seat, str) else options.seat or []
     named = [each for each in (*seats, options.count_column, options.trial) if each]
     table = table_in(cells.sheets_in(source, sheet), named)

@@ -7,11 +7,12 @@ from typing import Any, Literal
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from cardstats import checks
-from cardstats.files.atomic import write_atomically
+from cardstats.files.atomic import locked, write_atomically
 from cardstats.files.game_records import TooNew, as_record, from_record
 from cardstats.files.paths import AnyPath, about, as_path, contents
 from cardstats.games.playable import check_game
 from cardstats.mistakes import BadValue
+from cardstats.results.runs import covers
 from cardstats.results.tally import Tally
 
 FORMAT: Literal["cardstats run"] = "cardstats run"
@@ -76,11 +77,14 @@ def save(tally: Tally, path: AnyPath, *, overwrite: bool = False) -> None:
     """
     checks.instance("tally", tally, Tally)
     path = as_path(path)
-    saved = None if checks.flag("overwrite", overwrite) else already_at(path)
-    if saved and not _contains(tally, saved):
-        raise refusal(path, "holds a different run")
+    overwrite = checks.flag("overwrite", overwrite)
     record = {name: as_record(getattr(tally, name, None)) for name in SavedRun.model_fields}
-    write_atomically(path, _laid_out(record | {"format": FORMAT, "version": VERSION}) + "\n")
+    text = _laid_out(record | {"format": FORMAT, "version": VERSION}) + "\n"
+    with locked(path):
+        saved = None if overwrite else already_at(path)
+        if saved and not _contains(tally, saved):
+            raise refusal(path, "holds a different run")
+        write_atomically(path, text.encode(errors="backslashreplace"))
 
 
 def load(path: AnyPath) -> Tally:
@@ -99,7 +103,7 @@ def load(path: AnyPath) -> Tally:
     10000000
     """
     with about(path):
-        data = contents(path, MOST_BYTES)
+        data = contents(as_path(path), MOST_BYTES)
     return parsed(data, str(path))
 
 
@@ -138,7 +142,7 @@ def parsed(data: bytes, name: str) -> Tally:
 
 def already_at(path: Path) -> Tally | None:
     """Return the run that saving to `path` would replace, and refuse to replace anything else."""
-    if not path.exists() or (path.is_file() and not path.stat().st_size):
+    if not path.is_file() or not path.stat().st_size:
         return None
     try:
         return load(path)
@@ -154,10 +158,7 @@ def refusal(path: Path, reason: str) -> BadValue:
 def _contains(tally: Tally, saved: Tally) -> bool:
     if not saved.runs or (saved.game, saved.dealing) != (tally.game, tally.dealing):
         return saved == tally
-    return all(
-        any(run.seed == seed and run.start <= start and stop <= run.stop for run in tally.runs)
-        for seed, start, stop in saved.runs
-    )
+    return all(covers(tally.runs, run) for run in saved.runs)
 
 
 def _first(error: ValidationError) -> str:

@@ -4,6 +4,7 @@ A game's ``options.py`` holds `OPTIONS` and a function `build` that makes the ga
 imports nothing heavy until `build` is called.
 """
 
+import re
 from decimal import Decimal, InvalidOperation
 from typing import Any
 
@@ -17,9 +18,12 @@ class Count(click.ParamType):
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
         """Read the number; the library checks that it is whole and in range."""
-        digits = str(value)
-        if all(len(group) == 3 for group in digits.split(",")[1:]):
-            digits = digits.replace(",", "")
+        digits = str(value).strip()
+        if re.fullmatch(r"\d{1,3}\.\d{3}", digits):
+            whole = digits.replace(".", "")
+            self.fail(f"{value!r} could be thousands or a fraction; write {whole}.", param, ctx)
+        if re.fullmatch(r"\d+(,\d{3})+|\d{1,3}(\.\d{3}){2,}", digits):
+            digits = re.sub("[,.]", "", digits)
         try:
             return Decimal(digits)
         except InvalidOperation:

@@ -94,7 +94,7 @@ def worst_seats(rates: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
         if where.any():
             (marks,) = ax.plot(summary["players"][where], rows[where], ls="", ms=size, **style)
             entries.append((marks, name))
-    ax.set_yticks(range(len(labels)), list(map(str, labels)), parse_math=False)
+    ax.set_yticks(range(len(labels)), list(map(canvas.as_typed, labels)), parse_math=False)
     ax.set_ylim(len(labels) - 0.5, -0.5)
     _players_axis(ax)
     canvas.legend(ax, entries)

@@ -13,6 +13,8 @@ from matplotlib.colorbar import Colorbar
 from matplotlib.ticker import PercentFormatter
 from matplotlib.transforms import ScaledTranslation
 
+from cardstats.results.wording import printable
+
 # Okabe and Ito's colour-blind safe palette. Series differ in shape too, for greyscale.
 INK, GREY, PALE, DEALER = "#222222", "#777777", "#dddddd", "#D55E00"
 COLOURS = (INK, "#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", DEALER)
@@ -68,10 +70,15 @@ def marker_size(ax: Axes, across: float) -> float:
 def title(ax: Axes, text: str) -> None:
     """Give the axes a title, in lines of even length that fit."""
     size = 1.1 * mpl.rcParams["font.size"]
-    room = letters(ax, 0.93 * size)
+    text, room = printable(text), letters(ax, 0.93 * size)
     lines = len(textwrap.wrap(text, room))
     evenly = next(w for w in range(len(text) // lines, 999) if len(textwrap.wrap(text, w)) <= lines)
     ax.set_title(textwrap.fill(text, evenly), fontsize=size, parse_math=False)
+
+
+def as_typed(label: object) -> str:
+    """Return a user's label with its line breaks, but nothing that would break an SVG."""
+    return "\n".join(map(printable, str(label).splitlines()))
 
 
 def capital(text: str) -> str:
@@ -81,7 +88,7 @@ def capital(text: str) -> str:
 
 def legend(ax: Axes, entries: Sequence[tuple[Any, str]], below: float = 2) -> None:
     """Add a legend, its labels drawn as typed, under `below` lines of the axis's own labels."""
-    handles, labels = zip(*entries, strict=True)
+    handles, labels = [each for each, _ in entries], [as_typed(label) for _, label in entries]
     drop = ScaledTranslation(
         0, -(LINE_HEIGHT * below + 0.7) * text_size() / 72, ax.figure.dpi_scale_trans
     )
@@ -145,7 +152,7 @@ def seat_axis(ax: Axes, seats: Sequence[int], players: int, names: Sequence[str]
         ax.set_xticks(*thinned(ax, seats, labels))
         ax.set_xlabel("Seat, in playing order", labelpad=0)
         return 3
-    room = max(1, letters(ax) // len(seats) - 1)
+    names, room = list(map(printable, names)), max(1, letters(ax) // len(seats) - 1)
     upright = [textwrap.wrap(names[seat], room, break_long_words=False) for seat in seats]
     lines = max(map(len, upright))
     if lines <= MOST_LINES and all(len(line) <= room for name in upright for line in name):

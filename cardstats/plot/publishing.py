@@ -2,7 +2,6 @@
 
 import io
 from contextlib import AbstractContextManager
-from os import PathLike
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +10,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from cardstats import checks
+from cardstats.files.atomic import write_atomically
+from cardstats.files.paths import AnyPath, as_path
 from cardstats.plot.presets import FORMATS, PRESETS
 
 # TrueType fonts stay editable in a PDF. With a fixed salt and no dates, files come out the same.
@@ -47,7 +48,7 @@ def preset(name: str) -> AbstractContextManager[None]:
     )
 
 
-def save(figure: Figure | Axes, path: str | PathLike[str], *, dpi: float = 300) -> Path:
+def save(figure: Figure | Axes, path: AnyPath, *, dpi: float = 300) -> Path:
     """Write a figure at its own size. The same figure always gives the same bytes.
 
     Parameters
@@ -69,7 +70,7 @@ def save(figure: Figure | Axes, path: str | PathLike[str], *, dpi: float = 300) 
     'seats.pdf'
     """
     checks.instance("figure", figure, Figure, Axes)
-    path, whole = Path(path), figure.get_figure(root=True)
+    path, whole = as_path(path), figure.get_figure(root=True)
     assert isinstance(whole, Figure)
     kind = checks.one_of("the file's ending", path.suffix.lower().lstrip("."), FORMATS)
     places = [(ax, ax.get_position(original=True), ax.get_in_layout()) for ax in whole.axes]
@@ -80,6 +81,5 @@ def save(figure: Figure | Axes, path: str | PathLike[str], *, dpi: float = 300) 
     for ax, place, in_layout in places:
         ax.set_position(place)
         ax.set_in_layout(in_layout)
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_bytes(drawn.getvalue())
+    write_atomically(path, drawn.getvalue())
     return path

@@ -1,6 +1,6 @@
 """The same question across many tables."""
 
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Hashable, Iterable, Mapping, Set
 from contextlib import suppress
 from typing import Any
 
@@ -58,6 +58,8 @@ def sweep(
         raise BadType(f"games must be a dict of label: list of games, not {games!r:.80}")
     todo: dict[tuple[Hashable, int], Playable] = {}
     for label, group in games.items():
+        if isinstance(group, Set):  # Each game's trials follow from its place, so fix an order.
+            group = sorted(group, key=lambda game: getattr(game, "players", 0))
         for game in group if isinstance(group, Iterable) else [group]:
             check_game(game)
             if (label, game.players) in todo:

@@ -1,6 +1,7 @@
 """Which trials of which seeds a tally covers."""
 
-from collections.abc import Iterable
+from bisect import bisect
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from cardstats import checks
@@ -18,19 +19,40 @@ class Run(NamedTuple):
 
 
 def joined(runs: Iterable[tuple[int, int, int]]) -> tuple[Run, ...]:
-    """Sort runs and fuse those that touch, refusing any trial that is covered twice."""
-    fused: list[Run] = []
-    for seed, start, stop in sorted(runs):
+    """Check runs, sort them and fuse those that touch, refusing any trial that is covered twice."""
+    checked = []
+    for seed, start, stop in runs:
         seed = checks.whole("seed", seed, 0, MOST_SEED)
         start = checks.whole("a run's start", start, 0, checks.LAST_TRIAL)
         stop = checks.whole("a run's stop", stop, start + 1, checks.LAST_TRIAL + 1)
-        if fused and fused[-1].seed == seed and start <= fused[-1].stop:
-            last = fused.pop()
-            if start < last.stop:
-                raise BadValue(
-                    f"the tallies share trials {start:,} to {min(stop, last.stop) - 1:,} of seed "
-                    f"{seed}, which would be counted twice; use another seed or another start"
-                )
-            start = last.start
-        fused.append(Run(seed, start, stop))
+        checked.append(Run(seed, start, stop))
+    return merged((), sorted(checked))
+
+
+def merged(runs: Sequence[Run], more: Sequence[Run]) -> tuple[Run, ...]:
+    """Do the same for more runs beside some that are already `joined`, without going over those."""
+    fused = list(runs)
+    for run in more:
+        place = bisect(fused, run)
+        fused.insert(place, run)
+        for first in place, place - 1:
+            if 0 <= first < len(fused) - 1:
+                fused[first : first + 2] = _fused(fused[first], fused[first + 1])
     return tuple(fused)
+
+
+def _fused(first: Run, second: Run) -> list[Run]:
+    if first.seed != second.seed or first.stop < second.start:
+        return [first, second]
+    if second.start < first.stop:
+        raise BadValue(
+            f"the tallies share trials {second.start:,} to {min(first.stop, second.stop) - 1:,} of "
+            f"seed {first.seed}, which would be counted twice; use another seed or another start"
+        )
+    return [first._replace(stop=second.stop)]
+
+
+def covers(runs: Sequence[Run], run: Run) -> bool:
+    """Say whether some `joined` runs include all the trials of another."""
+    place = bisect(runs, (run.seed, run.start), key=lambda each: each[:2])
+    return place > 0 and runs[place - 1].seed == run.seed and run.stop <= runs[place - 1].stop

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Protocol, runtime_checkable
 
 from cardstats.results.values import ArrayValue
-from cardstats.results.wording import EVENTS, Words, as_html, numbered
+from cardstats.results.wording import EVENTS, Words, as_html, numbered, printable
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -72,7 +72,7 @@ class BySeat(ArrayValue):
     def seat_name(self, seat: int) -> str:
         """Name a seat in a sentence."""
         if self.named:
-            return f"{'seat ' * self.labels[seat].isdigit()}{self.labels[seat]}"
+            return f"{'seat ' * self.labels[seat].isdigit()}{printable(self.labels[seat])}"
         return "the dealer" if seat == self.players - 1 else f"seat {seat}"
 
     def to_frame(self) -> "pd.DataFrame":
@@ -112,7 +112,7 @@ class BySeat(ArrayValue):
     def _table(self, style: str, more: Mapping[str, Sequence[str]]) -> str:
         from tabulate import tabulate
 
-        seats = list(self.labels)
+        seats = list(map(printable, self.labels))
         if not self.named:
             seats[-1] += " (dealer)"
         columns = {"seat": seats, **self._printed_columns(), **more}

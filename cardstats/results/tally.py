@@ -1,6 +1,7 @@
 """Counts by seat."""
 
 from collections.abc import Mapping, Sequence
+from copy import copy
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,12 +10,14 @@ from numpy import ndarray
 from numpy.typing import ArrayLike
 
 from cardstats import checks
-from cardstats.mistakes import BadType, BadValue
+from cardstats.mistakes import BadValue
 from cardstats.results import consistency
 from cardstats.results.keyed_counts import in_seat_order
-from cardstats.results.runs import Run, joined
+from cardstats.results.runs import Run, joined, merged
 from cardstats.results.seating import BySeat, Game
 from cardstats.results.wording import EVENTS, listed, numbered
+
+MOST_SEEDS_LISTED = 5
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -131,13 +134,11 @@ class Tally(BySeat):
         >>> Tally.from_counts(Counter([2, 0, 2]), 3, event="wins").counts
         array([1, 0, 2])
         """
-        if isinstance(labels, str):
-            raise BadType(f"labels must be a list with a name for each seat, not {labels!r}")
+        labels = None if labels is None else checks.in_order("labels", labels)
         if hasattr(counts, "items") and getattr(counts, "ndim", 1) == 1:
             counts, labels, joint = in_seat_order(counts, labels, joint)
         parts: Any = {"counts": counts, "trials": trials, "joint": joint}
-        labels = () if labels is None else checks.in_order("labels", labels)
-        return cls(**parts, labels=labels, event=checks.one_of("event", event, EVENTS))
+        return cls(**parts, labels=labels or (), event=checks.one_of("event", event, EVENTS))
 
     @property
     def rates(self) -> ndarray:
@@ -188,20 +189,18 @@ class Tally(BySeat):
             raise BadValue(f"cannot add {self.words.plural} to {other.words.plural}")
         if self.labels != other.labels:
             raise BadValue(f"cannot add tallies of seats {self.labels} and {other.labels}")
-        lengths = None
+        # A sum of sound tallies is sound, so only its size is checked. That keeps merging fast.
+        total = copy(self)
+        total._set("runs", merged(*sorted([self.runs, other.runs], key=len, reverse=True)))
+        total._set("counts", self.counts + other.counts)
+        total._set("trials", self.trials + other.trials if self.trials and other.trials else None)
+        checks.whole("trials", total.trials or int(total.counts.max()), 0, checks.MOST_TRIALS)
+        total._set("joint", None)
+        if self.joint is not None and other.joint is not None:
+            total._set("joint", self.joint + other.joint)
         if self.lengths is not None and other.lengths is not None:
-            lengths = added_histograms(self.lengths, other.lengths)
-        return Tally(
-            self.counts + other.counts,
-            self.trials + other.trials if self.trials and other.trials else None,
-            None if self.joint is None or other.joint is None else self.joint + other.joint,
-            self.labels,
-            self.game,
-            self.runs + other.runs,
-            lengths,
-            self.dealing,
-            self.event,
-        )
+            total._set("lengths", added_histograms(self.lengths, other.lengths))
+        return total
 
     def __radd__(self, other: int) -> "Tally":
         return self if other == 0 else NotImplemented  # `sum` starts from 0.
@@ -230,6 +229,8 @@ class Tally(BySeat):
         heading += "s" * (self.trials != 1)
         heading += f" of {self.game}" if self.game else ""
         seeds = list(dict.fromkeys(str(run.seed) for run in self.runs))
+        if len(seeds) > MOST_SEEDS_LISTED:
+            return f"{heading}, from {len(seeds):,} seeds"
         return heading + (f", seed{'s' * (len(seeds) > 1)} {listed(seeds)}" if seeds else "")
 
     def _notes(self) -> list[str]:

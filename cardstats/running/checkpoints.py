@@ -1,10 +1,12 @@
 """Keeping a run in a file as it goes, and carrying on from there."""
 
 import time
+import warnings
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from cardstats.files.atomic import check_writable
+from cardstats.files.atomic import InUse, check_writable
 from cardstats.files.saved_runs import already_at, refusal, save
 from cardstats.games.playable import Playable
 from cardstats.results.tally import Tally
@@ -36,13 +38,25 @@ class Checkpoint:
         """Say whether it is time to save."""
         return time.monotonic() >= self.due
 
-    def save(self, tally: Tally) -> None:
-        """Bring the file up to date, unless another run has taken it over meanwhile."""
+    def save(self, tally: Tally) -> bool:
+        """Bring the file up to date, unless another run has taken it over meanwhile.
+
+        Return False if another program has it open, which is no reason to stop playing.
+        """
         began = time.monotonic()
-        if tally != self.saved:
-            save(tally, self.path, overwrite=self.overwrite)
-        self.saved, self.overwrite = tally, False
+        with suppress(InUse):
+            if tally != self.saved:
+                save(tally, self.path, overwrite=self.overwrite)
+            self.saved, self.overwrite = tally, False
         self.due = began + max(LEAST_SECONDS, (time.monotonic() - began) / MOST_TIME_SAVING)
+        return tally == self.saved
+
+    def save_last(self, tally: Tally) -> None:
+        """Save the end of the run: beside the file, if that is still held open."""
+        if not self.save(tally):
+            beside = self.path.with_stem(f"{self.path.stem}-{tally.seed}-{tally.trials}")
+            save(tally, beside)
+            warnings.warn(f"{self.path} is in use, so the run was saved as {beside}", stacklevel=1)
 
 
 def _mismatch(saved: Tally, game: Playable, seed: int | None, trials: range) -> str | None:

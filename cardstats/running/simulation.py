@@ -3,18 +3,18 @@
 from concurrent.futures import Executor
 from contextlib import ExitStack, closing
 from os import PathLike
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from cardstats import checks
+from cardstats.files.paths import as_path
 from cardstats.games.playable import Counted, Playable, Replay, check_game
 from cardstats.progress import progress_bar
-from cardstats.results.runs import MOST_SEED, Run
+from cardstats.results.runs import Run
 from cardstats.results.tally import Tally, added_histograms
 from cardstats.running.blocks import played_blocks
-from cardstats.running.seeds import seed_from
+from cardstats.running.seeds import seed_from, whole_seed
 from cardstats.streams.philox import DEALING_VERSION
 from cardstats.threads import cores, thread_pool
 
@@ -60,7 +60,8 @@ def simulate(
     trials : int
         The number of hands or games, which may be written ``1e7``.
     rng : int or anything that `numpy.random.default_rng` takes, optional
-        An int is the seed; anything else yields one by a single draw. The tally records it.
+        An int below 2**64 is the seed; anything else, such as a 128-bit int, yields one by a single
+        draw. The tally records it.
     start : int, default 0
         The first trial. Runs of one seed that follow on add up to the whole.
     workers : int, optional
@@ -102,7 +103,7 @@ def simulate(
     if checkpoint is not None:
         from cardstats.running.checkpoints import Checkpoint  # It brings in pydantic.
 
-        file = Checkpoint(Path(checkpoint), checks.flag("overwrite", overwrite))
+        file = Checkpoint(as_path(checkpoint), checks.flag("overwrite", overwrite))
         if saved := file.resume(game, seed, range(start, stop)):
             assert saved.joint is not None
             seed = saved.seed
@@ -118,7 +119,7 @@ def simulate(
         counter = {"total": trials, "initial": reached.stop - start, "unit": f" {game.trial_name}s"}
         bar = stack.enter_context(progress_bar(progress, unit_scale=True, **counter))
         if file:
-            stack.callback(lambda: file.save(tally()) if reached.stop > start else None)
+            stack.callback(lambda: file.save_last(tally()) if reached.stop > start else None)
         seconds = THREAD_BLOCK_SECONDS if executor is None else EXECUTOR_BLOCK_SECONDS
         pool = executor or stack.enter_context(thread_pool(workers))
         blocks = played_blocks(game, seed, range(reached.stop, stop), pool, 2 * workers, seconds)
@@ -156,5 +157,4 @@ def replay(game: Playable, seed: int, trial: int) -> Replay:
     Final: 5 A 3, so seat 1 loses with A
     """
     check_game(game)
-    seed = checks.whole("seed", seed, 0, MOST_SEED)
-    return game.play(seed, checks.whole("trial", trial, 0, checks.LAST_TRIAL))
+    return game.play(whole_seed(seed), checks.whole("trial", trial, 0, checks.LAST_TRIAL))

@@ -72,6 +72,9 @@ def test_solve_prints_fractions_and_pairs(command):
         ("simulate chase-the-ace -n 0", "trials"),
         ("simulate chase-the-ace -n 2.5", "not 2.5"),
         ("simulate chase-the-ace -n 1,5", "'1,5' is not a number"),
+        ("simulate chase-the-ace -n 10.000", "write 10000"),
+        ("simulate chase-the-ace -n snan", "trials"),
+        ("simulate chase-the-ace --scheduler bad://x", "no Dask scheduler"),
         ("simulate chase-the-ace -n nan", "trials"),
         ("simulate chase-the-ace -n 1e999999", "trials"),
         ("simulate chase-the-ace --threshold 6,7", "lists 2 seats"),
@@ -127,3 +130,18 @@ def test_strategy_prints_a_card_for_each_seat(command):
 def test_strategy_can_answer_the_posts_rule(command):
     printed = json.loads(command("strategy --players 3 --against threshold --json")[1])
     assert printed["responses"][1]["probability"] == pytest.approx(0.372859297565)
+
+
+@pytest.mark.parametrize("bug", [ValueError, TypeError, EOFError])
+def test_a_bug_is_not_called_a_users_mistake(command, monkeypatch, bug):
+    def broken(*arguments, **options):
+        raise bug("a bug")
+
+    monkeypatch.setattr(cs, "solve", broken)
+    with pytest.raises(bug, match="a bug"):
+        command("solve old-maid")
+
+
+@pytest.mark.parametrize("count", ["1000000", "1,000,000", "1.000.000", "1e6", "1.000e6"])
+def test_a_count_may_be_written_in_any_way_that_has_one_reading(command, count):
+    assert json.loads(command(f"simulate chase-the-ace -n {count} --json")[1])["trials"] == 10**6

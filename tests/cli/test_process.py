@@ -65,3 +65,36 @@ def test_a_cached_kernel_follows_an_edit_in_another_file():
     source = Path("cardstats/streams/philox.py")
     source.write_text(source.read_text().replace("0xD2511F53", "0xD2511F55"))
     assert block() != before
+
+
+KERNEL = """
+from cardstats.streams.rows import block_of
+print(block_of(1, 2, 3, 4), len(block_of.stats.cache_hits))
+"""
+
+
+def run_kernel(before="", **variables):
+    """Return a kernel's result, and whether it came from the cache."""
+    env = os.environ | {"NUMBA_CACHE_DIR": "cache"} | variables
+    shown = subprocess.check_output([sys.executable, "-c", before + KERNEL], env=env, text=True)
+    result, hits = shown.rsplit(maxsplit=1)
+    return result, hits == "1"
+
+
+def test_a_damaged_cache_is_a_miss_and_is_then_mended():
+    result, _ = run_kernel()
+    for ending, kept in ("nbi", 0), ("nbc", 50):
+        for path in Path("cache").rglob(f"*.{ending}"):
+            path.write_bytes(path.read_bytes()[:kept])
+        assert run_kernel() == (result, False)
+    assert run_kernel() == (result, True)
+
+
+def test_a_full_quota_only_keeps_kernels_out_of_the_cache():
+    full = "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100));"
+    assert run_kernel(full) == run_kernel()
+
+
+def test_each_kind_of_cpu_has_its_own_cache():
+    assert run_kernel() == run_kernel(NUMBA_CPU_NAME="generic")
+    assert len(list(Path("cache").iterdir())) == 2

@@ -4,8 +4,11 @@ from collections import Counter
 import numpy as np
 import pandas as pd
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 import cardstats as cs
+from cardstats.results import runs
 
 GAME = cs.ChaseTheAce(3)
 
@@ -125,3 +128,23 @@ def test_wins_are_called_wins_and_never_added_to_losses():
         wins + cs.Tally.from_counts([1, 2, 3], 6)
     with pytest.raises(ValueError, match="counts wins"):
         cs.stats.fit(wins, cs.solve(cs.ChaseTheAce(3)))
+
+
+@given(st.lists(st.tuples(st.integers(0, 2), st.integers(0, 12), st.integers(1, 4)), max_size=6))
+def test_runs_merge_in_any_order_unless_they_share_a_trial(parts):
+    given_runs = [runs.Run(seed, start, start + length) for seed, start, length in parts]
+    trials = Counter((seed, k) for seed, start, stop in given_runs for k in range(start, stop))
+    if trials.total() > len(trials):
+        with pytest.raises(ValueError, match="share trials"):
+            runs.merged((), given_runs)
+        return
+    fused = runs.merged((), given_runs)
+    assert [(seed, k) for seed, start, stop in fused for k in range(start, stop)] == sorted(trials)
+    assert all((seed, stop) not in trials for seed, _, stop in fused)
+    assert all(runs.covers(fused, run) for run in given_runs)
+    assert not any(runs.covers(fused, run._replace(stop=run.stop + 1)) for run in fused)
+
+
+def test_many_seeds_are_counted_and_not_listed():
+    total = sum(cs.simulate(cs.ChaseTheAce(2), 1, rng=seed) for seed in range(9))
+    assert str(total).splitlines()[0] == "Losses in 9 hands of ChaseTheAce(players=2), from 9 seeds"

@@ -2,7 +2,12 @@ import json
 import multiprocessing
 import os
 import signal
+import subprocess
+import sys
+import time
 from concurrent.futures import Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor
+from contextlib import ExitStack
+from pathlib import Path
 
 import pytest
 from distributed import Client, LocalCluster
@@ -84,3 +89,47 @@ def test_counts_stay_right_past_2_to_the_32():
     tally = cs.simulate(game, 6e9, rng=1)
     assert tally.counts.min() > 2**32
     assert cs.stats.fit(tally, cs.solve(game, joint=True)).pvalue > 1e-4
+
+
+def test_a_rerun_is_never_taken_for_the_cancelled_run_before_it():
+    class Recording(ThreadPoolExecutor):
+        def submit(self, *arguments):
+            calls.append(arguments)
+            return super().submit(*arguments)
+
+    calls = []
+    with Recording() as executor:
+        first, second = (cs.simulate(GAMES[0], 10, rng=1, executor=executor) for _ in range(2))
+    assert first == second
+    assert calls[0] != calls[1]  # Dask names a task after its arguments.
+
+
+def test_a_dead_scheduler_stops_the_run_with_one_line_and_a_saved_file():
+    def start(stack, line):
+        pipes = {"stdout": subprocess.DEVNULL, "stderr": subprocess.PIPE, "text": True}
+        process = stack.enter_context(
+            subprocess.Popen([sys.executable, "-m", *line.split()], **pipes)
+        )
+        stack.callback(process.kill)
+        return process
+
+    def wait_for(name, process):
+        while not (Path(name).exists() and Path(name).stat().st_size):
+            assert process.poll() is None
+            time.sleep(0.05)
+
+    local = "--host 127.0.0.1 --dashboard-address 127.0.0.1:0 --scheduler-file where.json"
+    with ExitStack() as stack:
+        scheduler = start(stack, f"dask scheduler --port 0 {local}")
+        wait_for("where.json", scheduler)
+        start(stack, f"dask worker --no-nanny --nthreads 1 {local}")
+        address = json.loads(Path("where.json").read_text())["address"]
+        line = f"cardstats simulate chase-the-ace -n 1e15 --save run.json --scheduler {address}"
+        command = start(stack, line)
+        wait_for("run.json", command)
+        scheduler.kill()
+        _, err = command.communicate(timeout=60)
+    said = [line for line in err.splitlines() if not line.startswith("Waiting for a worker")]
+    assert (command.returncode, len(said)) == (2, 1), err
+    assert "dropped the work" in said[0]
+    assert cs.load("run.json").trials

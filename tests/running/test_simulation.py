@@ -76,7 +76,7 @@ def test_progress_shows_only_when_wanted(capsys):
         ({"start": -1}, "start .* not -1"),
         ({"workers": 0}, "workers .* not 0"),
         ({"rng": -1}, "seed .* not -1"),
-        ({"rng": 2**64}, "seed must be"),
+        ({"rng": [-1]}, "rng must be"),
         ({"rng": 1.5}, "rng must be"),
         ({"game": cs.BlogScript}, "game must be a game"),
     ],
@@ -84,3 +84,11 @@ def test_progress_shows_only_when_wanted(capsys):
 def test_bad_arguments_are_refused_by_name(options, message):
     with pytest.raises((ValueError, TypeError), match=message):
         cs.simulate(**{"game": GAMES[0], "trials": 10} | options)
+
+
+def test_a_128_bit_seed_plays_and_replays():
+    game, seed = cs.ChaseTheAce(), 2**127 + 12345
+    tally = cs.simulate(game, 1, rng=seed)
+    assert tally == cs.simulate(game, 1, rng=seed) == cs.simulate(game, 1, rng=tally.seed)
+    assert tally.seed != cs.simulate(game, 1, rng=seed + 2**64).seed
+    assert cs.replay(game, seed, 0) == cs.replay(game, tally.seed, 0)

@@ -54,7 +54,8 @@ class Threshold:
     Parameters
     ----------
     rank : int or sequence of int
-        The highest rank to swap, from 0 (never) to the king; or one for each seat.
+        The highest rank to swap, from 0 (never) to the king; or one for each seat, as a list or as
+        a mapping from every seat's number.
     keep_equal : bool, default False
         Also keep a card equal to the one just lost, which is right when the tie goes your way.
 
@@ -69,8 +70,11 @@ class Threshold:
 
     def __post_init__(self) -> None:
         rank: Any = self.rank
+        if hasattr(rank, "keys") and set(rank.keys()) == set(range(len(rank))):
+            rank = [rank[seat] for seat in range(len(rank))]
         if isinstance(rank, Iterable) and not isinstance(rank, str):
-            rank = tuple(checks.whole("threshold", each, 0, 26) for each in rank)
+            by_seat = checks.in_order("threshold", rank)
+            rank = tuple(checks.whole("threshold", each, 0, 26) for each in by_seat)
         else:
             rank = checks.whole("threshold", rank, 0, 26)
         object.__setattr__(self, "rank", rank)

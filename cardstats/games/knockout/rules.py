@@ -73,7 +73,7 @@ class Knockout:
         )
         try:
             self.hands  # noqa: B018 (making them checks the strategy)
-        except ValueError as error:
+        except BadValue as error:
             raise BadValue(
                 f"a Knockout's table shrinks, so its strategy must cover 2 to {self.players} "
                 f"players: {error}"

@@ -104,3 +104,10 @@ def test_a_strategy_does_not_follow_later_changes_to_its_array():
 def test_bad_fields_are_refused_by_name(make, message):
     with pytest.raises((ValueError, TypeError), match=message):
         make()
+
+
+def test_thresholds_by_seat_may_be_a_mapping_but_not_a_set():
+    assert cs.Threshold({2: 7, 0: 5, 1: 6}) == cs.Threshold([5, 6, 7])
+    for unordered in {5, 6, 7}, {1: 5, 2: 6}:
+        with pytest.raises(TypeError, match="a list in playing order"):
+            cs.Threshold(unordered)
