@@ -25,12 +25,7 @@ def playing_on(scheduler: str | None, workers: int | None) -> Iterator[dict[str,
         from distributed.comm import CommClosedError
     except ImportError:
         raise BadValue('--scheduler needs Dask: pip install ".[cluster]" in a clone') from None
-    for name in (
-        "distributed",
-        "distributed.client",
-        "tornado",
-    ):  # Faults are told below, in one line.
-        logging.getLogger(name).setLevel(logging.CRITICAL + 1)
+    logging.disable()  # Dask would log pages of traceback for faults that are told below.
     try:
         client = Client(scheduler, timeout=CONNECT_SECONDS)
     except (OSError, ValueError):  # Nothing listens there, or it is not an address.
