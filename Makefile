@@ -4,13 +4,16 @@ PYTHON ?= $(firstword $(foreach name,python3 python3.13 python3.12 python3.11 py
 	$(shell $(name) $(NEW_ENOUGH) 2>/dev/null && echo $(name))) python3)
 BIN := .venv/bin
 
-.PHONY: reproduce test lint notebooks site wheel-check benchmark calibration clean
+.PHONY: reproduce test quick-test lint notebooks site wheel-check benchmark calibration clean
 
 reproduce: .venv/base
 	@$(BIN)/cardstats reproduce
 
 test: .venv/test
 	$(BIN)/pytest --numprocesses=2 --dist=worksteal
+
+quick-test: .venv/test
+	$(BIN)/pytest --numprocesses=2 --dist=worksteal -m "not slow"
 
 lint: .venv/lint
 	$(BIN)/ruff check .

@@ -15,8 +15,8 @@ import cardstats as cs
 from benchmarks import nights, tables
 from benchmarks.tables import bare, tallies, truth
 from cardstats import stats
+from cardstats.engines.kernels.hand import new_table, plan_of, play_hands
 from cardstats.games.blog_script.rules import CHAIN, COUNTED, UNCOUNTED, WARM_UP
-from cardstats.games.chase_the_ace.kernel import new_table, plan_of, play_hands
 from cardstats.streams.rows import LANES
 
 HANDS = (20, 200, 100_000)

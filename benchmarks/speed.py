@@ -14,9 +14,11 @@ from tabulate import tabulate
 
 import cardstats as cs
 from benchmarks import baselines
+from benchmarks.own_games import chase_the_ace
 from cardstats.streams.rows import LANES, fill_words, new_wide_rows, number_lanes
 
 ROUNDS = 15
+COMPILED = cs.OwnGame(chase_the_ace, 10, compiled=True)
 SCALAR, SCALAR_OLD_MAID = "Compiled scalar loop", "Old Maid, compiled scalar loop"
 
 
@@ -53,6 +55,9 @@ def contenders():
         "A user's own strategy": (playing(cs.ChaseTheAce(strategy=own_strategy)), 2 * 10**7),
         "A mixed strategy": (playing(mixed), 10**7),
         "`Knockout`, by the hand": (playing(cs.Knockout()), 10**6),
+        "The hand as an `OwnGame`": (playing(cs.OwnGame(chase_the_ace, 10)), 50_000),
+        "The same, compiled": (playing(COMPILED), 3 * 10**6),
+        "The same, compiled, two cores": (playing(COMPILED, 2), 6 * 10**6),
         SCALAR_OLD_MAID: (baselines.scalar_old_maid, 500_000),
         "`OldMaid`": (playing(cs.OldMaid()), 10**6),
     }
@@ -86,14 +91,26 @@ def in_a_process(warm_up, code):
 
 HAND, OLD_MAID = "cs.solve(cs.ChaseTheAce(3))", "cs.solve(cs.OldMaid(2))"
 SIMULATE = "cs.simulate(cs.ChaseTheAce(), 1)"
+OWN = (
+    "from benchmarks.own_games import chase_the_ace\n"
+    "own = lambda players: cs.OwnGame(chase_the_ace, players, compiled=True)\n"
+    "cs.simulate(own(10), 1), cs.solve(own(2))"
+)
 JOBS = {
     "Simulate 10^7 hands": (SIMULATE, "cs.simulate(cs.ChaseTheAce(), 1e7)"),
     "Simulate 10^10 hands": (SIMULATE, "cs.simulate(cs.ChaseTheAce(), 1e10)"),
     "Simulate 10^8 hands on one core": (SIMULATE, "cs.simulate(cs.ChaseTheAce(), 1e8, workers=1)"),
+    "Simulate 10^6 hands of a compiled `OwnGame`": (OWN, "cs.simulate(own(10), 1e6)"),
+    "Simulate 10^8 of them": (OWN, "cs.simulate(own(10), 1e8)"),
+    "Solve it for 5 players": (OWN, "cs.solve(own(5))"),
     "Solve 10 players": (HAND, "cs.solve(cs.ChaseTheAce(10))"),
     "Solve 2 to 51 players": (HAND, "cs.sweep({0: map(cs.ChaseTheAce, range(2, 52))})"),
     "Solve `cuckoo(51)`": (HAND, "cs.solve(cs.ChaseTheAce.cuckoo(51))"),
     "Solve `Knockout()`": (HAND, "cs.solve(cs.Knockout())"),
+    "`equilibrium` for 20 players and `Deck(10, 4)`, one round": (
+        "cs.equilibrium(cs.ChaseTheAce(3))",
+        "cs.equilibrium(cs.ChaseTheAce(20, deck=cs.Deck(10, 4)), max_rounds=1)",
+    ),
     "Solve `OldMaid(4)`": (OLD_MAID, "cs.solve(cs.OldMaid(4))"),
     "Solve `OldMaid(5)`": (OLD_MAID, "cs.solve(cs.OldMaid(5))"),
 }

@@ -14,6 +14,7 @@ from .games.chase_the_ace.strategies import Threshold as Threshold
 from .games.chase_the_ace.strategies import Turn as Turn
 from .games.knockout.rules import Knockout as Knockout
 from .games.old_maid.rules import OldMaid as OldMaid
+from .games.own_game.rules import OwnGame as OwnGame
 from .questions.best_play import best_response as best_response
 from .questions.best_play import equilibrium as equilibrium
 from .questions.settling import settle as settle

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from cardstats import checks
+from cardstats import fields
 from cardstats.mistakes import BadValue
 
 MOST_CARDS = 208
@@ -26,12 +26,11 @@ class Deck:
     40
     """
 
-    ranks: int = 13
-    suits: int = 4
+    ranks: int = fields.whole("Ranks in the pack.", 13, 2, 26)
+    suits: int = fields.whole("Suits in the pack; 8 is two packs.", 4, 1, 16)
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "ranks", checks.whole("ranks", self.ranks, 2, 26))
-        object.__setattr__(self, "suits", checks.whole("suits", self.suits, 1, 16))
+        fields.check_fields(self)
         if self.size > MOST_CARDS:
             raise BadValue(
                 f"a deck may have at most {MOST_CARDS} cards, "

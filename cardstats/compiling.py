@@ -43,7 +43,8 @@ class _ForgivingCache(FunctionCache):
 
 @cache
 def _cache_folder() -> Path | None:
-    sources = [Path(__file__), *_PACKAGE.glob("streams/*.py"), *_PACKAGE.glob("games/**/*.py")]
+    folders = (_PACKAGE / name for name in ("streams", "games", "engines"))
+    sources = [Path(__file__), *(path for folder in folders for path in folder.rglob("*.py"))]
     digest = hashlib.sha256(b"".join(path.read_bytes() for path in sorted(sources)))
     digest.update(repr(cpu_target.target_context.codegen().magic_tuple()).encode())
     home = numba.config.CACHE_DIR or platformdirs.user_cache_dir("cardstats")

@@ -1,11 +1,14 @@
-"""`solve`: exact chances for any game that has a solver."""
+"""`solve`: exact chances for any game that is small enough, or has a solver of its own."""
 
 from cardstats import checks
+from cardstats.engines.choosing import solver_for
 from cardstats.games.playable import Playable, check_game
 from cardstats.results.chances import Chances
 
 
-def solve(game: Playable, *, joint: bool = False, fractions: bool = False) -> Chances:
+def solve(
+    game: Playable, *, joint: bool = False, fractions: bool = False, progress: bool | None = None
+) -> Chances:
     """Work out each seat's exact chance of the event.
 
     Parameters
@@ -15,6 +18,8 @@ def solve(game: Playable, *, joint: bool = False, fractions: bool = False) -> Ch
         Also find the chance for each pair of seats together.
     fractions : bool, default False
         Also give the chances as `Fraction` objects.
+    progress : bool, optional
+        As for `simulate`.
 
     Returns
     -------
@@ -32,4 +37,5 @@ def solve(game: Playable, *, joint: bool = False, fractions: bool = False) -> Ch
     array([0.131643, 0.130148])
     """
     check_game(game)
-    return game.exact(checks.flag("joint", joint), checks.flag("fractions", fractions))
+    joint, fractions = checks.flag("joint", joint), checks.flag("fractions", fractions)
+    return solver_for(game).chances(game.as_played(), joint, fractions, progress)

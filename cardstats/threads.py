@@ -1,9 +1,11 @@
 """Sharing work among the cores. Kernels release the GIL, so threads are enough."""
 
 import os
-from collections.abc import Iterator
-from concurrent.futures import Executor, ThreadPoolExecutor
+import threading
+from collections.abc import Callable, Iterator
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from contextlib import contextmanager
+from typing import Any
 
 
 def cores() -> int:
@@ -19,3 +21,39 @@ def thread_pool(workers: int) -> Iterator[Executor]:
         yield pool
     finally:
         pool.shutdown(wait=False, cancel_futures=True)
+
+
+class DaemonPool(Executor):
+    """Threads that let the program end, for users' compiled code that may never return."""
+
+    def __init__(self, workers: int) -> None:
+        self._free = threading.Semaphore(workers)
+
+    def submit(
+        self, function: Callable[..., Any], /, *arguments: Any, **options: Any
+    ) -> Future[Any]:
+        """Call a function on a thread of its own, once a worker is free."""
+        future: Future[Any] = Future()
+
+        def work() -> None:
+            with self._free:
+                try:
+                    if future.set_running_or_notify_cancel():
+                        future.set_result(function(*arguments, **options))
+                except BaseException as error:
+                    future.set_exception(error)
+
+        threading.Thread(target=work, daemon=True).start()
+        return future
+
+
+class ThisThread(Executor):
+    """No threads, for Python code. They would not speed it up, and here Ctrl-C reaches it."""
+
+    def submit(
+        self, function: Callable[..., Any], /, *arguments: Any, **options: Any
+    ) -> Future[Any]:
+        """Call a function now."""
+        future: Future[Any] = Future()
+        future.set_result(function(*arguments, **options))
+        return future

@@ -5,6 +5,9 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from cardstats.engines import plain
+from cardstats.engines.choosing import simulator_for
+
 ROOT = Path(__file__).parents[1]
 # A right answer strays this far about once in 150,000 comparisons.
 STANDARD_ERRORS = 4.5
@@ -33,13 +36,22 @@ def joint_of(replays, players):
     return joint
 
 
+def counted(game, seed, start, stop):
+    return simulator_for(game).count(game, seed, start, stop)
+
+
+def batch_of(game):
+    return simulator_for(game).batch(game)
+
+
 def assert_kernel_matches_replay(game, seed, start, trials):
     """Check a block's counts, and that it is the sum of its trials played one at a time."""
-    replays = [game.play(seed, trial) for trial in range(start, start + trials)]
+    assert simulator_for(game) is not plain
+    replays = list(game.trials(seed, start, start + trials))
     for trial, replay in enumerate(replays[:8], start):
-        alone = game.count(seed, trial, trial + 1)
+        alone = counted(game, seed, trial, trial + 1)
         assert tuple(np.flatnonzero(alone.joint.diagonal())) == replay.seats
-    block = game.count(seed, start, start + trials)
+    block = counted(game, seed, start, start + trials)
     np.testing.assert_array_equal(block.joint, joint_of(replays, game.players))
     if game.length_name:
         lengths = np.bincount([replay.length for replay in replays])

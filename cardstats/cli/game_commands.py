@@ -2,34 +2,34 @@
 
 from collections.abc import Callable
 from functools import partial
-from types import ModuleType
 from typing import Any
 
 import click
 
 import cardstats as cs
 from cardstats.cli.cluster import playing_on
+from cardstats.cli.game_options import built, options_of
+from cardstats.cli.options import Count, option
 from cardstats.cli.output import JSON, OVERWRITE, in_words, print_json, verdicts_on
-from cardstats.games.catalogue import modules_named
-from cardstats.games.options import Count, option
+from cardstats.games.catalogue import GAMES
 
 
 def _for_every_game(*options: click.Option) -> Callable[[Callable[..., None]], click.Group]:
     """Turn a function of a game and these options into a group with a command for each game."""
 
     def group(run: Callable[..., None]) -> click.Group:
-        def play(module: ModuleType, **given: Any) -> None:
-            fields = {each.name: given.pop(each.name) for each in module.OPTIONS}
-            run(module.build(**fields), **given)
+        def play(kind: type, /, **given: Any) -> None:
+            game = built(kind, given)
+            run(game, **given)
 
         commands = [
             click.Command(
                 name,
-                callback=partial(play, module),
-                params=[*module.OPTIONS, *options],
-                help=module.__doc__,
+                callback=partial(play, kind),
+                params=[*options_of(kind), *options],
+                help=str(kind.__doc__).splitlines()[0],
             )
-            for name, module in modules_named("options").items()
+            for name, kind in GAMES.items()
         ]
         return click.Group(
             run.__name__,

@@ -6,7 +6,7 @@ import click
 
 import cardstats as cs
 from cardstats.cli import output
-from cardstats.games.options import option
+from cardstats.cli.options import option
 from cardstats.mistakes import BadValue
 
 MOST_RUNS_LISTED = 20

@@ -11,9 +11,9 @@ from typing import Any
 
 import click
 
+from cardstats.cli.options import option
 from cardstats.files.atomic import check_writable
 from cardstats.files.paths import as_path
-from cardstats.games.options import option
 from cardstats.mistakes import BadValue
 from cardstats.plot.presets import FORMATS, PRESETS
 from cardstats.results.wording import printable

@@ -7,6 +7,7 @@ import click
 
 import cardstats as cs
 from cardstats import checks
+from cardstats.cli.options import Count, option
 from cardstats.cli.output import (
     FIGURE_OPTIONS,
     JSON,
@@ -15,7 +16,6 @@ from cardstats.cli.output import (
     print_json,
     write_figures,
 )
-from cardstats.games.options import Count, option
 
 TABLE = "curse_table.csv"
 FIGURES = ("curse_seats", "curse_fit", "curse_last_seats")

@@ -9,13 +9,14 @@ import click
 
 import cardstats as cs
 from cardstats.cli import output
-from cardstats.games.chase_the_ace import options as hand
-from cardstats.games.options import option
+from cardstats.cli.game_options import built, options_of
+from cardstats.cli.options import option
+from cardstats.games.chase_the_ace.rules import ChaseTheAce
 
 
 @click.command(
     params=[
-        *hand.OPTIONS,
+        *options_of(ChaseTheAce),
         option(
             "--against",
             type=click.Choice(["best", "threshold"]),
@@ -34,7 +35,7 @@ def strategy(
 
     Gains are over the --threshold rule, which by default is the post's: swap a 7 or lower.
     """
-    game, figure = hand.build(**fields), f"strategy.{kind}"
+    game, figure = built(ChaseTheAce, fields), f"strategy.{kind}"
     if out:
         output.check_folder(out, [figure])
 

@@ -9,7 +9,7 @@ import click
 
 import cardstats as cs
 from cardstats.cli import output
-from cardstats.games.options import Count, option
+from cardstats.cli.options import Count, option
 from cardstats.mistakes import BadValue
 
 if TYPE_CHECKING:

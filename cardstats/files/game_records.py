@@ -6,15 +6,25 @@ a run that does not use it is saved just as before. Such a default must never ch
 """
 
 from collections.abc import Mapping
-from dataclasses import fields, is_dataclass
+from dataclasses import Field, fields, is_dataclass
 from typing import Any
 
 import numpy as np
 
-from cardstats.games.catalogue import modules_named
+from cardstats.cards import Deck
+from cardstats.fields import default_of
+from cardstats.games.catalogue import GAMES
+from cardstats.games.chase_the_ace.strategies import Strategy, Threshold
+from cardstats.games.own_game.fingerprints import Function
+from cardstats.games.own_game.rules import OwnGame
+from cardstats.games.playable import built_in
 from cardstats.mistakes import BadValue
 
-# The fields of format version 1. If one of these is missing, the file is damaged.
+# All that a saved run may name. Loading makes these and nothing else, so it runs no code.
+KNOWN: dict[str, Any] = {
+    kind.__name__: kind for kind in [*GAMES.values(), OwnGame, Function, Deck, Threshold, Strategy]
+}
+# The fields that each had when it was first saved. If one is missing, the file is damaged.
 FIRST_FIELDS = {
     "ChaseTheAce": {"players", "strategy", "deck", "king_blocks", "deck_king_blocks", "ties"},
     "Knockout": {"hand", "lives", "rotate", "all_out", "event"},
@@ -22,6 +32,8 @@ FIRST_FIELDS = {
     "Deck": {"ranks", "suits"},
     "Threshold": {"rank", "keep_equal"},
     "Strategy": {"tables"},
+    "OwnGame": {"play", "players", "deck", "event"},
+    "Function": {"name", "behaviour", "recipe"},
 }
 
 
@@ -29,13 +41,18 @@ class TooNew(BadValue):
     """The record names a game or a rule that this version does not have."""
 
 
+def _saved_fields(kind: Any) -> list[Field[Any]]:
+    """List the fields that say what a part is, as against how it happens to be run."""
+    return [field for field in fields(kind) if field.compare or field.metadata.get("saved")]
+
+
 def as_record(part: Any) -> Any:
     """Turn a game, or any part of one, into lists, dicts and scalars."""
     if is_dataclass(part):
-        name, record = type(part).__name__, {}
-        for field in fields(part):
+        name, record = built_in(type(part)).__name__, {}
+        for field in _saved_fields(part):
             value = getattr(part, field.name)
-            if field.name in FIRST_FIELDS.get(name, ()) or value != field.default:
+            if field.name in FIRST_FIELDS.get(name, ()) or value != default_of(field):
                 record[field.name] = as_record(value)
         return {"type": name, **record}
     if isinstance(part, Mapping):
@@ -50,15 +67,12 @@ def from_record(record: Any) -> Any:
     values = {name: from_record(value) for name, value in record.items() if name != "type"}
     if "type" not in record:
         return {int(players): table for players, table in values.items()}
-    known = {
-        kind.__name__: kind for rules in modules_named("rules").values() for kind in rules.SAVED
-    }
-    if (name := record["type"]) not in known:
+    if (name := record["type"]) not in KNOWN:
         raise TooNew(f"this version has no game or part called {name!r}")
-    if unknown := values.keys() - {field.name for field in fields(known[name])}:
+    if unknown := values.keys() - {field.name for field in _saved_fields(KNOWN[name])}:
         raise TooNew(f"this version's {name} has no field called {', '.join(sorted(unknown))}")
     # To a constructor None can mean the default, which would quietly be another game.
     given = {field for field, value in values.items() if value is not None}
     if missing := (FIRST_FIELDS.get(name, set()) | values.keys()) - given:
         raise BadValue(f"{name} has no value for {', '.join(sorted(missing))}")
-    return known[name](**values)
+    return KNOWN[name](**values)

@@ -1,1 +1,1 @@
-"""The games, one folder each. `playable` says what a folder provides."""
+"""The games' definitions: fields, and a plain play of one trial. Nothing here is compiled."""

@@ -1,17 +1,13 @@
-"""The games, found by their folders."""
+"""The built-in games, by their names on the command line."""
 
-import pkgutil
-from functools import cache
-from importlib import import_module
-from pathlib import Path
-from types import ModuleType
+from cardstats.games.blog_script.rules import BlogScript
+from cardstats.games.chase_the_ace.rules import ChaseTheAce
+from cardstats.games.knockout.rules import Knockout
+from cardstats.games.old_maid.rules import OldMaid
 
-
-@cache
-def modules_named(module: str) -> dict[str, ModuleType]:
-    """Return this module of every game, by the game's name: its folder's, with hyphens."""
-    folders = (found.name for found in pkgutil.iter_modules([Path(__file__).parent]) if found.ispkg)
-    return {
-        folder.replace("_", "-"): import_module(f"{__package__}.{folder}.{module}")
-        for folder in folders
-    }
+GAMES = {
+    "blog-script": BlogScript,
+    "chase-the-ace": ChaseTheAce,
+    "knockout": Knockout,
+    "old-maid": OldMaid,
+}

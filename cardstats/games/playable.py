@@ -1,30 +1,12 @@
-"""What the rest of the package asks of a game."""
+"""What every game's definition provides."""
 
-from dataclasses import fields
-from typing import Any, NamedTuple, Protocol, runtime_checkable
+from collections.abc import Iterator, Sequence
+from dataclasses import fields, is_dataclass
+from typing import Any, Protocol, Self
 
-from numpy import ndarray
-
-from cardstats.mistakes import BadType, BadValue
-from cardstats.results.chances import Chances
-from cardstats.results.seating import Game
-
-
-class Unsolvable(BadValue):
-    """The game has no exact solution, or none within the limits on time and memory."""
-
-    def __init__(self, game: object, reason: str) -> None:
-        super().__init__(game, reason)
-
-    def __str__(self) -> str:
-        return "{} cannot be solved exactly: {}; use simulate instead".format(*self.args)
-
-
-class Counted(NamedTuple):
-    """What a block of trials gives: pair counts, and a histogram of lengths if there are any."""
-
-    joint: ndarray
-    lengths: ndarray | None = None
+from cardstats.fields import check_fields, written
+from cardstats.games.chance import Chance, SeededChance
+from cardstats.mistakes import BadType
 
 
 class Replay(Protocol):
@@ -35,35 +17,76 @@ class Replay(Protocol):
         """The seats that had the event."""
 
 
-@runtime_checkable
-class Playable(Game, Protocol):
-    """A game that can be replayed, simulated and perhaps solved. Arguments arrive checked."""
+class Playable:
+    """A game: a frozen dataclass of declared fields, which can `play` one trial from a `Chance`.
 
-    @property
-    def batch(self) -> int:
-        """Blocks of trials are played best when they begin and end on a multiple of this."""
+    That play is the game. Every engine must give what it gives. A game also has the attributes of
+    `results.seating.Game`, and the `pack` that its `Chance` deals from.
+    """
 
-    def play(self, seed: int, trial: int) -> Replay:
-        """Play one trial in plain Python."""
+    # A game gives each of these as a field, a class variable or a property.
+    players: Any
+    event: Any
+    seats_per_trial: Any
+    trial_name: Any
+    length_name: Any
+    pack: Any
+    play: Any
 
-    def count(self, seed: int, start: int, stop: int) -> Counted:
-        """Play trials `start` to `stop` - 1 with the kernel, releasing the GIL."""
+    def __post_init__(self) -> None:
+        check_fields(self)
 
-    def exact(self, joint: bool, fractions: bool) -> Chances:
-        """Solve the game, or raise `Unsolvable` at once."""
+    def trial(self, chance: Chance) -> Replay:
+        """Play one trial."""
+        return self.play(chance)
+
+    def trials(self, seed: int, start: int, stop: int) -> Iterator[Replay]:
+        """Play trials `start` to `stop` - 1 of a seed."""
+        players, pack = self.players, self.pack
+        return (self.trial(SeededChance(players, pack, seed, k)) for k in range(start, stop))
+
+    def as_played(self) -> Self:
+        """Return the game as a result should record it."""
+        return self
+
+    def check_unchanged(self) -> None:
+        """Refuse to go on, in a worker, if this game would not play there as its result says."""
+
+    def __repr__(self) -> str:
+        return written(self)
 
 
 def check_game(game: Any) -> None:
-    """Refuse anything but a game, such as a game's class or its name."""
-    if isinstance(game, type) or not isinstance(game, Playable):
+    """Refuse anything but a game, and any subclass whose changes the engines would not see."""
+    if not isinstance(game, Playable):
         raise BadType(f"game must be a game such as ChaseTheAce(players=10), not {game!r:.80}")
+    for part in parts_of(game):
+        if changes := _changes(type(part)):
+            raise BadType(
+                f"{type(part).__name__} is a subclass of {built_in(type(part)).__name__} that "
+                f"changes {', '.join(changes)}, which the simulators and solvers would not see; "
+                "write your rules as a function for OwnGame instead"
+            )
 
 
-def written(game: Any, **defaults: Any) -> str:
-    """Write a game as the call that makes it, with its first field and any that are not default."""
-    shown = [
-        f"{field.name}={getattr(game, field.name)!r}"
-        for place, field in enumerate(fields(game))
-        if place == 0 or getattr(game, field.name) != defaults.get(field.name, field.default)
-    ]
-    return f"{type(game).__name__}({', '.join(shown)})"
+def parts_of(game: Any) -> Iterator[Any]:
+    """Yield a game and its parts, such as its deck and strategy."""
+    yield game
+    for field in fields(game):
+        if is_dataclass(part := getattr(game, field.name)) and field.name != "play":
+            yield from parts_of(part)
+
+
+def built_in(kind: type) -> type:
+    """Return the class of this package that a class is, or derives from."""
+    return next(each for each in kind.__mro__ if each.__module__.startswith("cardstats."))
+
+
+def _changes(kind: Any) -> Sequence[str]:
+    """List the fields that a subclass adds, and the methods and attributes that it overrides."""
+    base: Any = built_in(kind)
+    own = {name for each in kind.__mro__[: kind.__mro__.index(base)] for name in vars(each)}
+    own = {name for name in own if not name.startswith("__")}
+    declared = {field.name for field in fields(base)}
+    added = {field.name for field in fields(kind)} - declared
+    return sorted(added | {name for name in own if name in declared or hasattr(base, name)})

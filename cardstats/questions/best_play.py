@@ -11,19 +11,20 @@ import numpy as np
 import pandas as pd
 
 from cardstats import checks
-from cardstats.games.chase_the_ace import newton
+from cardstats.engines.best_play import newton
+from cardstats.engines.best_play.choices import threads_for, values_of
+from cardstats.engines.best_play.replies import best_replies
 from cardstats.games.chase_the_ace.advice import advice
-from cardstats.games.chase_the_ace.choices import MOST_THREADS, check_choices, values_of
-from cardstats.games.chase_the_ace.replies import best_replies
 from cardstats.games.chase_the_ace.rules import ChaseTheAce
 from cardstats.games.chase_the_ace.strategies import Strategy
 from cardstats.games.knockout.rules import Knockout
+from cardstats.games.playable import check_game
 from cardstats.progress import progress_bar
 from cardstats.results.chances import Chances
 from cardstats.results.wording import as_html, numbered
 from cardstats.solving import solve
 from cardstats.stats.verdicts import Verdict
-from cardstats.threads import cores, thread_pool
+from cardstats.threads import thread_pool
 
 CONVERGED = 1e-9
 LIMITS = (
@@ -113,10 +114,11 @@ def best_response(game: ChaseTheAce, seat: int) -> BestResponse:
 
 def best_responses(game: ChaseTheAce) -> list[BestResponse]:
     """Work out every seat's `best_response`, which costs no more than one."""
-    check_choices(game)
     table, responses = game.swap_table, []
-    with thread_pool(min(cores(), MOST_THREADS)) as pool:
+    bar = progress_bar(None, total=2, desc="Solving", unit=" passes")
+    with bar, thread_pool(threads_for(game)) as pool:
         values = values_of(game, table, pool)
+        bar.update()
         replies = best_replies(game, table, values, pool)
     chances, gains = values.losses(replies), values.regrets(table).sum(axis=(1, 2))
     for seat in range(game.players):
@@ -168,13 +170,13 @@ def equilibrium(
            [1.   , 1.   , 0.625, 0.   ]])
     """
     checks.instance("game", game, ChaseTheAce, Knockout)
+    check_game(game)
     rounds = checks.whole("max_rounds", max_rounds, 1, 10_000)
     hands = list(game.hands.values()) if isinstance(game, Knockout) else [game]
     full = hands[-1]
-    check_choices(full)
     tables, nash_conv = {}, 0.0
     bar = progress_bar(progress, unit=" rounds")
-    with bar, thread_pool(min(cores(), MOST_THREADS)) as pool:
+    with bar, thread_pool(threads_for(full)) as pool:
         for hand in hands:
             report = partial(_show, bar, hand.players)
             tables[hand.players], left = newton.search(hand, pool, rounds, report)

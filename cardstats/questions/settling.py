@@ -1,6 +1,6 @@
 """Simulating until two seats can be told apart."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from cardstats import checks
@@ -94,7 +94,8 @@ def settle(
             if low > 0 or high < 0 or played == most:
                 break
             block = min(max(FIRST_BLOCK, played // 4), MOST_BLOCK, most - played)
-            tally += simulate(game, block, rng=tally.seed, start=played, progress=False)
+            more = simulate(game, block, rng=tally.seed, start=played, progress=False)
+            tally += replace(more, game=tally.game)  # A user's function may keep a cache.
             played += block
 
     higher = a if low > 0 else b if high < 0 else None

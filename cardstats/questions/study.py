@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import pandas as pd
 
 from cardstats import checks, datasets
-from cardstats.games.blog_script.rules import STATED_RULES, BlogScript
+from cardstats.games.blog_script.rules import BlogScript
 from cardstats.results.chances import Chances
 from cardstats.results.tally import Tally
 from cardstats.running.simulation import simulate
@@ -17,6 +17,7 @@ from cardstats.stats.verdicts import Significance
 
 # Judged against a run only as long as itself, the post's fit would hang on that run's seed.
 LONG_RUN = 5 * 10**8
+STATED_RULES = BlogScript().stated_rules
 POST, STATED, SCRIPT, LONG_SCRIPT = "the post", "stated rules", "the script", "script, long run"
 
 

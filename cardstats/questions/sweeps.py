@@ -7,7 +7,8 @@ from typing import Any
 import pandas as pd
 
 from cardstats import checks
-from cardstats.games.playable import Playable, Unsolvable, check_game
+from cardstats.engines.engine import Unsolvable
+from cardstats.games.playable import Playable, check_game
 from cardstats.mistakes import BadType, BadValue
 from cardstats.progress import progress_bar
 from cardstats.running.seeds import seed_from
@@ -77,7 +78,7 @@ def sweep(
             found = []
             if exact:
                 with suppress(Unsolvable):
-                    found = [(p, p, p, True) for p in solve(game).probabilities]
+                    found = [(p, p, p, True) for p in solve(game, progress=False).probabilities]
             if not found:
                 # Each game has trials of its own, so that their errors are independent.
                 tally = simulate(game, trials, rng=seed, start=number * trials, progress=False)

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from cardstats import checks
-from cardstats.games.chase_the_ace.journeys import journeys
+from cardstats.engines.solvers.hand.journeys import journeys
 from cardstats.games.chase_the_ace.rules import ChaseTheAce
 
 

@@ -54,7 +54,7 @@ class Chances(BySeat):
     @property
     def shares(self) -> ndarray:
         """Each seat's fraction of all the events, in the long run."""
-        return self.probabilities / self.probabilities.sum()
+        return self.probabilities / (self.probabilities.sum() or 1)
 
     @property
     def nobody(self) -> float | None:

@@ -15,7 +15,7 @@ from cardstats.results import consistency
 from cardstats.results.keyed_counts import in_seat_order
 from cardstats.results.runs import Run, joined, merged
 from cardstats.results.seating import BySeat, Game
-from cardstats.results.wording import EVENTS, listed, numbered
+from cardstats.results.wording import EVENTS, listed, numbered, told_apart
 
 MOST_SEEDS_LISTED = 5
 
@@ -178,8 +178,8 @@ class Tally(BySeat):
         if not isinstance(other, Tally):
             return NotImplemented
         if self.game != other.game:
-            games = (tally.game or "counts from elsewhere" for tally in (self, other))
-            raise BadValue("cannot add tallies of different games: {} and {}".format(*games))
+            games = told_apart(self.game, other.game, " and")
+            raise BadValue(f"cannot add tallies of different games: {games}")
         if self.dealing != other.dealing:
             raise BadValue(
                 f"cannot add runs of dealing versions {self.dealing} and {other.dealing}, "

@@ -48,6 +48,13 @@ def listed(names: Sequence[str], joiner: str = "and") -> str:
     return f"{', '.join(names[:-1])} {joiner} {names[-1]}" if len(names) > 1 else names[0]
 
 
+def told_apart(first: object, second: object, between: str) -> str:
+    """Name two games that differ, though two games of a user's own may be written alike."""
+    names = [str(game or "counts from elsewhere") for game in (first, second)]
+    changed = ", as its function, something that it uses, or the version of Python has changed"
+    return f"{names[0]}{between} {names[1]}{changed * (names[0] == names[1])}"
+
+
 def ending(event: str, seats: Sequence[int]) -> str:
     """Write how a game came out."""
     names, words = [f"seat {seat}" for seat in seats] or ["nobody"], EVENTS[event]

@@ -12,7 +12,9 @@ from contextlib import suppress
 from typing import TypeVar
 from uuid import uuid4
 
-from cardstats.games.playable import Counted, Playable
+from cardstats.engines.choosing import simulator_for
+from cardstats.engines.engine import Counted
+from cardstats.games.playable import Playable
 from cardstats.mistakes import BadValue
 from cardstats.streams.philox import DEALING_VERSION
 
@@ -30,8 +32,9 @@ def _play_block(
             f"a worker has dealing version {DEALING_VERSION}, but the run has {dealing}; "
             "install the same cardstats everywhere"
         )
+    game.check_unchanged()
     began = time.perf_counter()
-    return game.count(seed, start, stop), time.perf_counter() - began
+    return simulator_for(game).count(game, seed, start, stop), time.perf_counter() - began
 
 
 def _result(future: Future[Result], executor: Executor) -> Result:
@@ -56,12 +59,13 @@ def played_blocks(
     """Yield each block's end and counts, in order, with at most `in_flight` blocks handed out."""
     pending: deque[tuple[int, int, Future[tuple[Counted, float]]]] = deque()
     start, batches, call = trials.start, 1, uuid4().hex
+    batch = simulator_for(game).batch(game)
     try:
         while pending or start < trials.stop:
             while start < trials.stop and len(pending) < in_flight:
                 # Blocks shrink towards the end, so that the workers finish together.
-                share = (trials.stop - start) // (in_flight * game.batch) + 1
-                stop = min((start // game.batch + min(batches, share)) * game.batch, trials.stop)
+                share = (trials.stop - start) // (in_flight * batch) + 1
+                stop = min((start // batch + min(batches, share)) * batch, trials.stop)
                 block = executor.submit(_play_block, game, DEALING_VERSION, seed, start, stop, call)
                 pending.append((start, stop, block))
                 start = stop
@@ -69,7 +73,7 @@ def played_blocks(
             counted, took = _result(future, executor)
             pending.popleft()
             growth = min(MOST_GROWTH, seconds / max(took, 1e-9))
-            batches = max(1, int((stop - first) * growth / game.batch))
+            batches = max(1, int((stop - first) * growth / batch))
             yield stop, counted
     finally:
         for _, _, future in pending:

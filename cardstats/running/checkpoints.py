@@ -10,6 +10,7 @@ from cardstats.files.atomic import InUse, check_writable
 from cardstats.files.saved_runs import already_at, refusal, save
 from cardstats.games.playable import Playable
 from cardstats.results.tally import Tally
+from cardstats.results.wording import told_apart
 from cardstats.streams.philox import DEALING_VERSION
 
 LEAST_SECONDS = 2.0
@@ -61,7 +62,7 @@ class Checkpoint:
 
 def _mismatch(saved: Tally, game: Playable, seed: int | None, trials: range) -> str | None:
     if saved.game != game:
-        return f"holds a different game: {saved.game or 'counts from elsewhere'}, not {game}"
+        return f"holds a different game: {told_apart(saved.game, game, ', not')}"
     if saved.dealing != DEALING_VERSION:
         return f"has dealing version {saved.dealing}, but this cardstats has {DEALING_VERSION}"
     run, *others = saved.runs

@@ -8,15 +8,18 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from cardstats import checks
+from cardstats.engines import plain
+from cardstats.engines.choosing import simulator_for
+from cardstats.engines.engine import Counted
 from cardstats.files.paths import as_path
-from cardstats.games.playable import Counted, Playable, Replay, check_game
+from cardstats.games.playable import Playable, Replay, check_game
 from cardstats.progress import progress_bar
 from cardstats.results.runs import Run
 from cardstats.results.tally import Tally, added_histograms
 from cardstats.running.blocks import played_blocks
 from cardstats.running.seeds import seed_from, whole_seed
 from cardstats.streams.philox import DEALING_VERSION
-from cardstats.threads import cores, thread_pool
+from cardstats.threads import DaemonPool, ThisThread, cores, thread_pool
 
 MOST_WORKERS = 10**5
 ASSUMED_WORKERS = 16  # Of an executor, which has no way to say.
@@ -97,6 +100,7 @@ def simulate(
     workers = checks.whole("workers", workers, 1, MOST_WORKERS)
     if executor is not None:
         checks.instance("executor", executor, Executor)
+    game = game.as_played()
     stop, seed = start + trials, None if rng is None else seed_from(rng)
     reached = Reached(start, Counted(np.zeros((game.players, game.players), np.int64)))
     file = None
@@ -121,8 +125,14 @@ def simulate(
         if file:
             stack.callback(lambda: file.save_last(tally()) if reached.stop > start else None)
         seconds = THREAD_BLOCK_SECONDS if executor is None else EXECUTOR_BLOCK_SECONDS
-        pool = executor or stack.enter_context(thread_pool(workers))
-        blocks = played_blocks(game, seed, range(reached.stop, stop), pool, 2 * workers, seconds)
+        engine, pool, in_flight = simulator_for(game), executor, 2 * workers
+        if hasattr(engine, "prepare"):  # A user's compiled code.
+            engine.prepare(game, seed, reached.stop, stop)
+            pool = pool or DaemonPool(workers)
+        elif pool is None and engine is plain:
+            pool, in_flight = ThisThread(), 1
+        pool = pool or stack.enter_context(thread_pool(workers))
+        blocks = played_blocks(game, seed, range(reached.stop, stop), pool, in_flight, seconds)
         for block in stack.enter_context(closing(blocks)):
             reached = reached.plus(*block)
             bar.update(reached.stop - start - bar.n)
@@ -157,4 +167,5 @@ def replay(game: Playable, seed: int, trial: int) -> Replay:
     Final: 5 A 3, so seat 1 loses with A
     """
     check_game(game)
-    return game.play(whole_seed(seed), checks.whole("trial", trial, 0, checks.LAST_TRIAL))
+    trial = checks.whole("trial", trial, 0, checks.LAST_TRIAL)
+    return next(game.trials(whole_seed(seed), trial, trial + 1))

@@ -10,18 +10,20 @@ word replaces one that was rejected to keep a draw exactly uniform.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from functools import lru_cache
 from math import prod
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 # Saved runs record this. Raise it whenever any seed comes to give a different trial of any game.
 DEALING_VERSION = 1
 
-CARDS, CHOICES, DRAWS = range(3)  # The purposes.
+CARDS, CHOICES, DRAWS, MORE_CHOICES = range(4)  # The purposes.
+WORDS_PER_STAGE = 4 * 2**8  # For each purpose.
 CARDS_PER_WORD = 3
 MULTIPLIERS = (0xD2511F53, 0xCD9E8D57)
 KEY_STEPS = (0x9E3779B9, 0xBB67AE85)
 WORD = 2**32
+LOW_BITS = WORD - 1
 
 Card = TypeVar("Card")
 
@@ -29,13 +31,23 @@ Card = TypeVar("Card")
 def philox(counter: Sequence[int], key: Sequence[int]) -> tuple[int, int, int, int]:
     """Return the block for a counter of four 32-bit words and a key of two."""
     a, b, c, d = counter
-    left, right = key
-    for _ in range(10):
-        a_high, a_low = divmod(a * MULTIPLIERS[0], WORD)
-        c_high, c_low = divmod(c * MULTIPLIERS[1], WORD)
-        a, b, c, d = c_high ^ b ^ left, c_low, a_high ^ d ^ right, a_low
-        left, right = (left + KEY_STEPS[0]) % WORD, (right + KEY_STEPS[1]) % WORD
+    first, second = MULTIPLIERS
+    for left, right in _round_keys(*key):
+        a, c = a * first, c * second
+        a, b, c, d = c >> 32 ^ b ^ left, c & LOW_BITS, a >> 32 ^ d ^ right, a & LOW_BITS
     return a, b, c, d
+
+
+@lru_cache(maxsize=16)
+def _round_keys(left: int, right: int) -> list[tuple[int, int]]:
+    return [
+        ((left + n * KEY_STEPS[0]) % WORD, (right + n * KEY_STEPS[1]) % WORD) for n in range(10)
+    ]
+
+
+@lru_cache(maxsize=16)  # A block's four words are mostly wanted one after another.
+def _block(seed: int, trial: int, stage: int, use: int) -> tuple[int, int, int, int]:
+    return philox((trial & LOW_BITS, trial >> 32, stage, use), (seed & LOW_BITS, seed >> 32))
 
 
 def split(word: int, sizes: Sequence[int], span: int = WORD) -> list[int] | None:
@@ -51,8 +63,7 @@ def split(word: int, sizes: Sequence[int], span: int = WORD) -> list[int] | None
     return indexes if word >= span % prod(sizes) else None
 
 
-@dataclass(frozen=True)
-class Stream:
+class Stream(NamedTuple):
     """The random numbers of one stage of one trial."""
 
     seed: int
@@ -61,10 +72,7 @@ class Stream:
 
     def word(self, purpose: int, number: int, attempt: int = 0) -> int:
         """Return the `number`-th word for a purpose."""
-        block, place = divmod(number, 4)
-        use = purpose + (block << 8) + (attempt << 16)
-        counter = (self.trial % WORD, self.trial // WORD, self.stage, use)
-        return philox(counter, (self.seed % WORD, self.seed // WORD))[place]
+        return _block(*self, purpose + (number // 4 << 8) + (attempt << 16))[number % 4]
 
     def indexes(self, purpose: int, number: int, sizes: Sequence[int]) -> list[int]:
         """Draw one exactly uniform index below each size, all from the `number`-th word."""
@@ -73,16 +81,19 @@ class Stream:
             attempt += 1
         return indexes
 
-    def deal(self, pack: Sequence[Card], count: int) -> list[Card]:
-        """Take `count` cards at random from `pack`, one at a time."""
-        left = list(pack)
-        sizes = range(len(left), len(left) - count, -1)
-        return [
-            left.pop(index)
-            for number, first in enumerate(range(0, count, CARDS_PER_WORD))
-            for index in self.indexes(CARDS, number, sizes[first : first + CARDS_PER_WORD])
-        ]
+    def take(self, left: list[Card], count: int, number: int) -> tuple[list[Card], int]:
+        """Take `count` cards at random out of `left`, three to a word from the `number`-th on.
 
-    def chooses(self, number: int, chance: float) -> bool:
-        """Say yes with the given chance, to the nearest 2**-32."""
-        return self.word(CHOICES, number) < round(chance * WORD)
+        Returns the cards, and the number of the next unused word.
+        """
+        cards: list[Card] = []
+        last = len(left) - count
+        for size in range(len(left), last, -CARDS_PER_WORD):
+            sizes = range(size, max(last, size - CARDS_PER_WORD), -1)
+            cards += map(left.pop, self.indexes(CARDS, number, sizes))
+            number += 1
+        return cards, number
+
+    def deal(self, pack: Sequence[Card], count: int) -> list[Card]:
+        """Return the first `count` cards from a full pack."""
+        return self.take(list(pack), count, 0)[0]

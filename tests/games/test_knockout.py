@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given, settings
 
 import cardstats as cs
-from cardstats.games.chase_the_ace.loser_sets import loser_sets
-from cardstats.games.knockout.rules import Player
+from cardstats.engines.solvers.hand.loser_sets import loser_sets
+from cardstats.games.knockout.story import Player
 from tests import brute_force
 from tests.expecting import assert_kernel_matches_replay, assert_rates
 from tests.generating import hands, knockouts, seeds, starts

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 
 import cardstats as cs
-from cardstats.games.chase_the_ace import newton
+from cardstats.engines.best_play import newton
 from cardstats.games.chase_the_ace.advice import advice
 from tests import brute_force
 from tests.expecting import assert_rates
@@ -77,7 +77,7 @@ def test_equilibria_are_found_under_every_rule(game):
 def test_of_equally_near_equilibria_the_latest_turn_gives_way(turns):
     # All ask, and asking pays only if some other turn does not: any one of them could stop.
     slopes = np.eye(turns) - 1
-    following = newton._linear_equilibrium(np.ones(turns), np.full(turns, -0.75), slopes)
+    following = newton.linear_equilibrium(np.ones(turns), np.full(turns, -0.75), slopes)
     assert following.tolist() == [1] * (turns - 1) + [0]
 
 

@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 
 import cardstats as cs
+from tests.expecting import batch_of
 
 GAME = cs.Knockout(cs.ChaseTheAce(3, strategy=lambda turn: 1 / turn.held))
 
@@ -29,7 +30,7 @@ def test_an_interrupted_run_resumes_with_the_files_seed():
     with Interrupting(1) as executor, pytest.raises(KeyboardInterrupt):
         cs.simulate(GAME, 3e6, start=7, executor=executor, workers=1, checkpoint="run.json")
     part = cs.load("run.json")
-    assert GAME.batch < part.trials < 3e6
+    assert batch_of(GAME) < part.trials < 3e6
     whole = cs.simulate(GAME, 3e6, start=7, checkpoint="run.json")
     assert whole == cs.load("run.json") == cs.simulate(GAME, 3e6, start=7, rng=part.seed)
 

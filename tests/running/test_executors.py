@@ -15,6 +15,7 @@ from distributed import Client, LocalCluster
 import cardstats as cs
 from cardstats.running import blocks
 from tests.cli.running import run
+from tests.expecting import batch_of
 
 GAMES = [cs.ChaseTheAce(5, strategy=lambda turn: turn.held / 13), cs.BlogScript(), cs.OldMaid(3)]
 
@@ -30,7 +31,7 @@ def test_threads_processes_and_a_cluster_give_identical_counts(client):
     spawning = multiprocessing.get_context("spawn")
     with ThreadPoolExecutor(3) as threads, ProcessPoolExecutor(2, spawning) as processes:
         for game in GAMES:
-            alone = cs.simulate(game, 5 * game.batch + 3, rng=1, workers=1)
+            alone = cs.simulate(game, 5 * batch_of(game) + 3, rng=1, workers=1)
             for executor in threads, processes, client.get_executor():
                 assert cs.simulate(game, alone.trials, rng=1, executor=executor) == alone
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import cardstats as cs
-from tests.expecting import joint_of
+from tests.expecting import batch_of, joint_of
 
 GAMES = [
     cs.ChaseTheAce(),
@@ -16,7 +16,7 @@ GAMES = [
 
 
 def enough(game):
-    return 3 * game.batch + 1001
+    return 3 * batch_of(game) + 1001
 
 
 @pytest.mark.parametrize("game", GAMES, ids=str)

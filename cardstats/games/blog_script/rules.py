@@ -1,24 +1,35 @@
 """The 2015 script's hand, in which players remember the hand before."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
-from itertools import islice
-from typing import ClassVar
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import count, islice
 
-from cardstats.games.chase_the_ace.play import Hand, play_hand
+from cardstats.cards import Deck
+from cardstats.games.chance import SeededChance
 from cardstats.games.chase_the_ace.rules import ChaseTheAce
-from cardstats.games.playable import Counted, Unsolvable
-from cardstats.results.chances import Chances
-from cardstats.streams.philox import Stream
+from cardstats.games.chase_the_ace.story import Hand, Move
+from cardstats.games.playable import Playable
 
-STATED_RULES = ChaseTheAce(10)
+PLAYERS = 10
 CHAIN = 1024
 WARM_UP = 32
 COUNTED, UNCOUNTED = 0, 1  # The streams' stages.
 
 
 @dataclass(frozen=True)
-class BlogScript:
+class ScriptMove(Move):
+    """A turn in which the card `lost` may only be `remembered` from the hand before."""
+
+    remembered: bool
+
+    def knew(self, deck: Deck) -> str:
+        """Tell what the seat knew, besides its own card."""
+        return super().knew(deck).replace("lost", "remembers" if self.remembered else "lost")
+
+
+@dataclass(frozen=True, repr=False)
+class BlogScript(Playable):
     """The hand that the script behind the 2015 post really played.
 
     It is ``ChaseTheAce(10)``, except that a seat that nobody swapped with takes its own final card
@@ -34,38 +45,45 @@ class BlogScript:
     True
     """
 
-    players: ClassVar[int] = STATED_RULES.players
-    event: ClassVar[str] = STATED_RULES.event
-    seats_per_trial: ClassVar[tuple[int, int]] = STATED_RULES.seats_per_trial
-    trial_name: ClassVar[str] = "hand"
-    length_name: ClassVar[None] = None
-    batch: ClassVar[int] = 2048 * CHAIN  # A chain in every lane.
+    players = PLAYERS
+    event = "loses"
+    trial_name = "hand"
+    length_name = None
 
-    def play(self, seed: int, trial: int) -> Hand:
-        """Play a chain in plain Python, as far as this hand."""
-        chain, place = divmod(trial, CHAIN)
-        return next(islice(play_chain(seed, chain), place, None))
+    @cached_property
+    def stated_rules(self) -> ChaseTheAce:
+        """The hand as the post describes it."""
+        return ChaseTheAce(PLAYERS)
 
-    def count(self, seed: int, start: int, stop: int) -> Counted:
-        """Play a block of hands with the kernel."""
-        from cardstats.games.blog_script.kernel import count
+    @property
+    def seats_per_trial(self) -> tuple[int, int]:
+        """The fewest and most seats that can lose one hand."""
+        return self.stated_rules.seats_per_trial
 
-        return Counted(count(seed, start, stop))
+    def play(self, chance: SeededChance, memory: Sequence[int]) -> Hand:
+        """Play one hand, in which a seat that lost no card takes it that it lost its `memory`."""
 
-    def exact(self, joint: bool, fractions: bool) -> Chances:
-        """Refuse, as there is no exact solution."""
-        raise Unsolvable(self, "each hand depends on the hands before it")
+        def chooser(seat: int, held: int, lost: int) -> float:
+            return self.stated_rules.chance_of_asking(seat, held, lost or memory[seat])
 
+        hand = self.stated_rules.play(chance, chooser)
+        moves = (
+            ScriptMove(move.held, move.lost or card or None, move.found, False, not move.lost)
+            for move, card in zip(hand.moves, memory, strict=True)
+        )
+        return replace(hand, moves=tuple(moves))
 
-def play_chain(seed: int, chain: int) -> Iterator[Hand]:
-    """Play the counted hands of one chain."""
-    memory = None
-    for stage, hands in (UNCOUNTED, WARM_UP), (COUNTED, CHAIN):
-        for place in range(hands):
-            hand = play_hand(STATED_RULES, Stream(seed, chain * CHAIN + place, stage), memory)
-            memory = hand.final
-            if stage == COUNTED:
-                yield hand
+    def trials(self, seed: int, start: int, stop: int) -> Iterator[Hand]:
+        """Play hands `start` to `stop` - 1, from the beginning of the first one's chain."""
+        hands = (hand for chain in count(start // CHAIN) for hand in self._chain(seed, chain))
+        return islice(hands, start % CHAIN, start % CHAIN + stop - start)
 
-
-SAVED = (BlogScript,)  # What a saved run may name.
+    def _chain(self, seed: int, chain: int) -> Iterator[Hand]:
+        memory: Sequence[int] = [0] * PLAYERS
+        for stage, hands in (UNCOUNTED, WARM_UP), (COUNTED, CHAIN):
+            for trial in range(chain * CHAIN, chain * CHAIN + hands):
+                chance = SeededChance(PLAYERS, self.stated_rules.pack, seed, trial, stage)
+                hand = self.play(chance, memory)
+                memory = hand.final
+                if stage == COUNTED:
+                    yield hand

@@ -1,26 +1,27 @@
 """The rules of one hand of Chase the Ace."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 from functools import cached_property
-from typing import Any, ClassVar, Self
+from typing import TYPE_CHECKING, Any, Self
 
-from numpy import ndarray
-
-from cardstats import checks
+from cardstats import checks, fields
 from cardstats.cards import Deck
-from cardstats.games.chase_the_ace.play import Hand, play_hand
-from cardstats.games.chase_the_ace.strategies import Strategy, Threshold, Turn, tabulate
-from cardstats.games.playable import Counted, written
-from cardstats.mistakes import BadType, BadValue
-from cardstats.results.chances import Chances
-from cardstats.streams.philox import Stream
+from cardstats.games.chance import Chance
+from cardstats.games.chase_the_ace import turn
+from cardstats.games.chase_the_ace.story import Hand, Move
+from cardstats.games.playable import Playable
+from cardstats.mistakes import BadValue
 
-TIES = ("all", "first", "last")
+if TYPE_CHECKING:
+    from numpy import ndarray
+
+# Given a seat, its card and the card that it lost, this returns its chance of asking to swap.
+Chooser = Callable[[int, int, int], float]
 
 
-@dataclass(frozen=True, init=False, repr=False)
-class ChaseTheAce:
+@dataclass(frozen=True, repr=False)
+class ChaseTheAce(Playable):
     """One hand of Chase the Ace, also called Cuckoo and, for two players, Le Her.
 
     Each seat is dealt one card. From seat 0 on, each keeps its card or forces a swap with the next
@@ -48,55 +49,66 @@ class ChaseTheAce:
     ChaseTheAce(players=6, strategy=Threshold(5), ties='first')
     """
 
-    players: int
-    strategy: Threshold | Strategy
-    deck: Deck = Deck()
-    king_blocks: bool = False
-    deck_king_blocks: bool = False
-    ties: str = "all"
+    players: int = fields.whole(
+        "Seats at the table; the last is the dealer.", 10, 2, checks.MOST_PLAYERS
+    )
+    _: KW_ONLY
+    strategy: Any = None
+    deck: Deck = fields.part(Deck)
+    king_blocks: bool = fields.flag("A seat holding a king refuses a swap.")
+    deck_king_blocks: bool = fields.flag("A dealer who draws a king keeps the old card.")
+    ties: str = fields.choice("Who loses a tie.", *turn.TIES)
 
-    event: ClassVar[str] = "loses"
-    trial_name: ClassVar[str] = "hand"
-    length_name: ClassVar[None] = None
-    batch: ClassVar[int] = 2**15
+    event = "loses"
+    trial_name = "hand"
+    length_name = None
 
-    def __init__(
-        self,
-        players: int = 10,
-        *,
-        strategy: Threshold | Strategy | Callable[[Turn], float] | None = None,
-        deck: Deck = Deck(),
-        king_blocks: bool = False,
-        deck_king_blocks: bool = False,
-        ties: str = "all",
-    ) -> None:
-        players = checks.whole("players", players, 2, checks.MOST_PLAYERS)
-        checks.instance("deck", deck, Deck)
-        if deck.size <= players:
+    def __post_init__(self) -> None:
+        # Strategies bring in numpy, which `cardstats --help` should not wait for.
+        from cardstats.games.chase_the_ace.strategies import as_strategy
+
+        super().__post_init__()
+        if self.deck.size <= self.players:
             raise BadValue(
-                f"{players} players need at least {players + 1} cards, but {deck} has {deck.size}"
+                f"{self.players} players need at least {self.players + 1} cards, "
+                f"but {self.deck} has {self.deck.size}"
             )
-        vars(self).update(
-            players=players,
-            deck=deck,
-            king_blocks=checks.flag("king_blocks", king_blocks),
-            deck_king_blocks=checks.flag("deck_king_blocks", deck_king_blocks),
-            ties=checks.one_of("ties", ties, TIES),
+        vars(self).update(strategy=as_strategy(self.strategy, self.players, self.deck))
+
+    def play(self, chance: Chance, chooser: Chooser | None = None) -> Hand:
+        """Deal and play one hand. The seats follow the game's strategy, or else the `chooser`."""
+        dealt = chance.deal(self.players + 1)
+        cards = list(dealt)  # The top of the pack sits after the dealer, like one more seat.
+        moves, lost = [], turn.NO_RANK
+        for seat in range(self.players):
+            held, found = cards[seat], cards[seat + 1]
+            asks = chance.toss((chooser or self.chance_of_asking)(seat, held, lost))
+            swapped = turn.swaps(asks, found, self.blocking_rank(seat))
+            moves.append(Move(held, lost or None, found if asks else None, asks and not swapped))
+            cards[seat], cards[seat + 1], lost = turn.after_turn(held, found, swapped, turn.NO_RANK)
+        final = cards[:-1]
+        return Hand(self.deck, tuple(dealt), tuple(moves), tuple(final), self.losers(final))
+
+    def chance_of_asking(self, seat: int, held: int, lost: int) -> float:
+        """Look a turn up in the game's strategy."""
+        return float(self.swap_table[seat, lost, held - 1])
+
+    def blocking_rank(self, seat: int) -> int:
+        """Return the rank that refuses this seat's swap, if any does."""
+        blocks = self.deck_king_blocks if seat == self.players - 1 else self.king_blocks
+        return self.deck.ranks if blocks else turn.NO_RANK
+
+    def losers(self, final: list[int]) -> tuple[int, ...]:
+        """Return the seats that lose with these final cards."""
+        lowest, ties = [card == min(final) for card in final], turn.TIES.index(self.ties)
+        return tuple(
+            seat
+            for seat in range(self.players)
+            if turn.loses(lowest[seat], int(any(lowest[:seat])), int(any(lowest[seat + 1 :])), ties)
         )
-        if strategy is None:
-            strategy = middle_threshold(deck)
-        elif callable(strategy):
-            strategy = tabulate(strategy, players, deck.ranks)
-        elif not isinstance(strategy, Threshold | Strategy):
-            raise BadType(
-                "strategy must be a Threshold, a Strategy or a function of a Turn, "
-                f"not {strategy!r:.60}"
-            )
-        strategy.table(players, deck.ranks)  # Refuses a strategy for another table or pack.
-        vars(self).update(strategy=strategy)
 
     @classmethod
-    def cuckoo(cls, players: int = 10, **fields: Any) -> Self:
+    def cuckoo(cls, players: int = 10, **others: Any) -> Self:
         """Make the game in which kings block, both in a hand and on top of the pack.
 
         Examples
@@ -105,10 +117,10 @@ class ChaseTheAce:
         ChaseTheAce(players=5, king_blocks=True, deck_king_blocks=True)
         """
         preset: dict[str, Any] = {"king_blocks": True, "deck_king_blocks": True}
-        return cls(players, **preset | fields)
+        return cls(players, **preset | others)
 
     @classmethod
-    def le_her(cls, **fields: Any) -> Self:
+    def le_her(cls, **others: Any) -> Self:
         """Make Le Her: two players, kings that block, and ties that go to the dealer.
 
         Examples
@@ -117,10 +129,10 @@ class ChaseTheAce:
         True
         """
         preset: dict[str, Any] = {"players": 2, "ties": "first"}
-        return cls.cuckoo(**preset | fields)
+        return cls.cuckoo(**preset | others)
 
     @cached_property
-    def swap_table(self) -> ndarray:
+    def swap_table(self) -> "ndarray":
         """The strategy as swap chances, indexed ``[seat, lost or 0, held - 1]``."""
         table = self.strategy.table(self.players, self.deck.ranks)
         table.flags.writeable = False
@@ -131,37 +143,13 @@ class ChaseTheAce:
         """The fewest and most seats that can lose one hand."""
         return 1, min(self.players, self.deck.suits) if self.ties == "all" else 1
 
-    def blocking_rank(self, seat: int) -> int:
-        """Return the rank that refuses this seat's swap, or 0 if none does."""
-        blocks = self.deck_king_blocks if seat == self.players - 1 else self.king_blocks
-        return self.deck.ranks if blocks else 0
-
-    def play(self, seed: int, trial: int) -> Hand:
-        """Play one hand in plain Python."""
-        return play_hand(self, Stream(seed, trial))
-
-    def count(self, seed: int, start: int, stop: int) -> Counted:
-        """Play a block of hands with the kernel."""
-        from cardstats.games.chase_the_ace.kernel import count
-
-        return Counted(count(self, seed, start, stop))
-
-    def exact(self, joint: bool, fractions: bool) -> Chances:
-        """Solve the hand."""
-        from cardstats.games.chase_the_ace.solver import chances
-
-        return chances(self, joint, fractions)
+    @cached_property
+    def pack(self) -> list[int]:
+        """The rank of every card."""
+        return self.deck.in_order()
 
     def __getstate__(self) -> dict[str, Any]:
         return {name: value for name, value in vars(self).items() if name != "swap_table"}
 
     def __repr__(self) -> str:
-        return written(self, strategy=middle_threshold(self.deck))
-
-
-def middle_threshold(deck: Deck) -> Threshold:
-    """Return the default strategy: swap the middle rank or lower."""
-    return Threshold((deck.ranks + 1) // 2)
-
-
-SAVED = (ChaseTheAce, Deck, Threshold, Strategy)  # What a saved run may name.
+        return fields.written(self, strategy=ChaseTheAce(2, deck=self.deck).strategy)

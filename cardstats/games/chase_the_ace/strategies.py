@@ -12,6 +12,7 @@ from numpy import ndarray
 from numpy.typing import ArrayLike
 
 from cardstats import checks
+from cardstats.cards import Deck
 from cardstats.mistakes import BadType, BadValue
 
 
@@ -194,3 +195,22 @@ def tabulate(choose: Callable[[Turn], float], players: int, ranks: int) -> Strat
                 )
             table[seat, lost, held] = chance
     return Strategy(tables)
+
+
+def middle_threshold(deck: Deck) -> Threshold:
+    """Return the default strategy: swap the middle rank or lower."""
+    return Threshold((deck.ranks + 1) // 2)
+
+
+def as_strategy(given: Any, players: int, deck: Deck) -> Threshold | Strategy:
+    """Return what a user gave as a strategy, refusing one for another table or pack."""
+    strategy = middle_threshold(deck) if given is None else given
+    if not isinstance(strategy, Threshold | Strategy):
+        if not callable(strategy):
+            raise BadType(
+                "strategy must be a Threshold, a Strategy or a function of a Turn, "
+                f"not {strategy!r:.60}"
+            )
+        strategy = tabulate(strategy, players, deck.ranks)
+    strategy.table(players, deck.ranks)
+    return strategy

@@ -3,30 +3,20 @@
 from collections.abc import Collection
 from dataclasses import KW_ONLY, dataclass, replace
 from functools import cached_property
-from typing import ClassVar, NamedTuple
 
-from cardstats import checks
+from cardstats import fields
+from cardstats.games.chance import Chance
 from cardstats.games.chase_the_ace.rules import ChaseTheAce
-from cardstats.games.knockout.play import Playthrough, play_game
-from cardstats.games.playable import Counted, written
+from cardstats.games.chase_the_ace.story import Hand
+from cardstats.games.knockout.story import Player, Playthrough, Table
+from cardstats.games.playable import Playable
 from cardstats.mistakes import BadValue
-from cardstats.results.chances import Chances
 
 MOST_LIVES = 100
 
 
-class Player(NamedTuple):
-    """Someone still in the game."""
-
-    seat: int
-    lives: int
-
-
-Table = tuple[Player, ...]  # In playing order, so the dealer is last.
-
-
 @dataclass(frozen=True, repr=False)
-class Knockout:
+class Knockout(Playable):
     """A whole game of Chase the Ace, with results by starting seat.
 
     Hands repeat among the seats that have lives left, and each loser of a hand loses a life.
@@ -53,24 +43,18 @@ class Knockout:
     (Fraction(656, 1275), Fraction(6946, 16575))
     """
 
-    hand: ChaseTheAce = ChaseTheAce()
+    hand: ChaseTheAce = fields.part(ChaseTheAce)
     _: KW_ONLY
-    lives: int = 1
-    rotate: bool = True
-    all_out: str = "nobody"
-    event: str = "wins"
+    lives: int = fields.whole("Each player's lives.", 1, 1, MOST_LIVES)
+    rotate: bool = fields.flag("Pass the deal after every hand.", True)
+    all_out: str = fields.choice("If the last all go out.", "nobody", "redeal")
+    event: str = fields.choice("What to count.", "wins", "first_out")
 
-    trial_name: ClassVar[str] = "game"
-    length_name: ClassVar[str] = "hands"
+    trial_name = "game"
+    length_name = "hands"
 
     def __post_init__(self) -> None:
-        checks.instance("hand", self.hand, ChaseTheAce)
-        vars(self).update(
-            lives=checks.whole("lives", self.lives, 1, MOST_LIVES),
-            rotate=checks.flag("rotate", self.rotate),
-            all_out=checks.one_of("all_out", self.all_out, ("nobody", "redeal")),
-            event=checks.one_of("event", self.event, ("wins", "first_out")),
-        )
+        super().__post_init__()
         try:
             self.hands  # noqa: B018 (making them checks the strategy)
         except BadValue as error:
@@ -99,9 +83,19 @@ class Knockout:
         return (0 if most > 1 and self.all_out == "nobody" else 1), 1
 
     @property
-    def batch(self) -> int:
-        """Enough games to fill the lanes at each size of table, unless games are very long."""
-        return min(2**14, 2**20 // (self.lives * self.players))
+    def pack(self) -> list[int]:
+        """The rank of every card."""
+        return self.hand.pack
+
+    def play(self, chance: Chance) -> Playthrough:
+        """Play hands until the game is over."""
+        tables = [self.first_table()]
+        hands: list[Hand] = []
+        while (seats := self.outcome(tables[-1])) is None:
+            hands.append(self.hands[len(tables[-1])].play(chance))
+            tables.append(self.after_hand(tables[-1], hands[-1].seats))
+            chance.shuffle()
+        return Playthrough(self.event, tuple(tables), tuple(hands), seats)
 
     def first_table(self) -> Table:
         """Seat the players."""
@@ -121,25 +115,3 @@ class Knockout:
         if self.event == "wins":
             return tuple(player.seat for player in table) if len(table) < 2 else None
         return tuple(sorted(set(range(self.players)) - {player.seat for player in table})) or None
-
-    def play(self, seed: int, trial: int) -> Playthrough:
-        """Play one game in plain Python."""
-        return play_game(self, seed, trial)
-
-    def count(self, seed: int, start: int, stop: int) -> Counted:
-        """Play a block of games with the kernel."""
-        from cardstats.games.knockout.kernel import count
-
-        return count(self, seed, start, stop)
-
-    def exact(self, joint: bool, fractions: bool) -> Chances:
-        """Solve the game."""
-        from cardstats.games.knockout.solver import chances
-
-        return chances(self, joint, fractions)
-
-    def __repr__(self) -> str:
-        return written(self)
-
-
-SAVED = (Knockout,)  # What a saved run may name.

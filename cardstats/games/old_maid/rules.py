@@ -2,19 +2,20 @@
 
 from dataclasses import KW_ONLY, dataclass
 from functools import cached_property
-from typing import ClassVar
 
-from cardstats import checks
+from cardstats import checks, fields
 from cardstats.cards import Deck
+from cardstats.games.chance import Chance
 from cardstats.games.old_maid.pack import Card, pack_of
-from cardstats.games.old_maid.play import Playthrough, play_game
-from cardstats.games.playable import Counted, written
+from cardstats.games.old_maid.story import Draw, Playthrough
+from cardstats.games.playable import Playable
 from cardstats.mistakes import BadValue
-from cardstats.results.chances import Chances
+
+MOST = checks.MOST_PLAYERS
 
 
 @dataclass(frozen=True, repr=False)
-class OldMaid:
+class OldMaid(Playable):
     """A game of Old Maid.
 
     All the cards are dealt, from seat 0, and everyone discards pairs. The dealer offers their hand
@@ -46,31 +47,25 @@ class OldMaid:
     array([0.3936, 0.4022, 0.2042])
     """
 
-    players: int = 4
+    players: int = fields.whole("Seats at the table; the last is the dealer.", 4, 2, MOST)
     _: KW_ONLY
-    odd_card: str = "queen"
-    pairs: str = "rank"
-    deck: Deck = Deck()
-    first_draw: int = 0
-    draw_from: str = "right"
-    event: str = "loses"
+    odd_card: str = fields.choice("Removed, or added.", "queen", "ace", "joker")
+    pairs: str = fields.choice(
+        "What makes a pair.", "rank", "colour", spellings={"color": "colour"}
+    )
+    deck: Deck = fields.part(Deck)
+    first_draw: int = fields.whole("The seat that draws first.", 0, -MOST, MOST - 1)
+    draw_from: str = fields.choice("Which neighbour offers.", "right", "left")
+    event: str = fields.choice("What to count.", "loses", "first_out")
 
-    trial_name: ClassVar[str] = "game"
-    length_name: ClassVar[str] = "draws"
-    batch: ClassVar[int] = 2048
+    trial_name = "game"
+    length_name = "draws"
 
     def __post_init__(self) -> None:
-        players = checks.whole("players", self.players, 2, checks.MOST_PLAYERS)
-        checks.instance("deck", self.deck, Deck)
-        pairs = "colour" if self.pairs == "color" else self.pairs
-        vars(self).update(
-            players=players,
-            odd_card=checks.one_of("odd_card", self.odd_card, ("queen", "ace", "joker")),
-            pairs=checks.one_of("pairs", pairs, ("rank", "colour")),
-            first_draw=checks.whole("first_draw", self.first_draw, -players, players - 1) % players,
-            draw_from=checks.one_of("draw_from", self.draw_from, ("right", "left")),
-            event=checks.one_of("event", self.event, ("loses", "first_out")),
-        )
+        super().__post_init__()
+        players = self.players
+        first_draw = checks.whole("first_draw", self.first_draw, -players, players - 1)
+        vars(self).update(first_draw=first_draw % players)
         if len(self.pack) < players:
             raise BadValue(
                 f"{players} players need at least {players} cards, but {self.deck} with "
@@ -97,24 +92,47 @@ class OldMaid:
         """The fewest and most seats that can have the event in one game."""
         return 1, 1 if self.event == "loses" else self.players - 1
 
-    def play(self, seed: int, trial: int) -> Playthrough:
-        """Play one game in plain Python."""
-        return play_game(self, seed, trial)
+    def play(self, chance: Chance) -> Playthrough:
+        """Deal and play one game."""
+        seats = range(self.players)
+        shuffled = chance.deal(len(self.pack))
+        dealt = tuple(tuple(shuffled[seat :: self.players]) for seat in seats)
+        hands: list[list[Card]] = [[] for _ in seats]
+        for seat in seats:
+            for card in dealt[seat]:
+                take(hands[seat], card)
+        kept = tuple(map(tuple, hands))
 
-    def count(self, seed: int, start: int, stop: int) -> Counted:
-        """Play a block of games with the kernel."""
-        from cardstats.games.old_maid.kernel import count
+        draws: list[Draw] = []
+        first_out = tuple(seat for seat in seats if not hands[seat])
+        turn = self.opener
+        while sum(map(bool, hands)) > 1 and not (first_out and self.event == "first_out"):
+            turn = next_with_cards(hands, turn)
+            neighbour = next_with_cards(hands, turn + 1)
+            giver, drawer = (turn, neighbour) if self.draw_from == "right" else (neighbour, turn)
+            hands[giver].sort()
+            card = hands[giver].pop(chance.below(len(hands[giver])))
+            partner = take(hands[drawer], card)
+            emptied = tuple(seat for seat in (giver, drawer) if not hands[seat])
+            draws.append(Draw(giver, drawer, card, partner, emptied))
+            first_out = first_out or emptied[:1]
+            turn = neighbour
 
-        return count(self, seed, start, stop)
-
-    def exact(self, joint: bool, fractions: bool) -> Chances:
-        """Solve the game."""
-        from cardstats.games.old_maid.solver import chances
-
-        return chances(self, joint, fractions)
-
-    def __repr__(self) -> str:
-        return written(self)
+        counted = first_out if self.event == "first_out" else (next_with_cards(hands, 0),)
+        return Playthrough(self.event, dealt, kept, tuple(draws), counted)
 
 
-SAVED = (OldMaid, Deck)  # What a saved run may name.
+def take(hand: list[Card], card: Card) -> Card | None:
+    """Add a card to a hand, unless it makes a pair: then discard both, and return the partner."""
+    partner = next((held for held in hand if held.group == card.group), None)
+    if partner:
+        hand.remove(partner)
+    else:
+        hand.append(card)
+    return partner
+
+
+def next_with_cards(hands: list[list[Card]], seat: int) -> int:
+    """Return this seat if it has cards, or else the next that has."""
+    round_the_table = (each % len(hands) for each in range(seat, seat + len(hands)))
+    return next(each for each in round_the_table if hands[each])

@@ -5,19 +5,18 @@ import numpy as np
 import pytest
 
 import cardstats as cs
-from cardstats.games.chase_the_ace.play import play_hand
 
 
 class Stacked:
-    """A stream that deals these ranks."""
+    """A chance that deals these ranks."""
 
     def __init__(self, *ranks):
         self.ranks = ranks
 
-    def deal(self, pack, count):
+    def deal(self, count):
         return list(self.ranks)
 
-    def chooses(self, seat, chance):
+    def toss(self, chance):
         return chance == 1
 
 
@@ -36,12 +35,12 @@ class Stacked:
     ],
 )
 def test_a_stacked_pack_plays_out_by_the_rule_book(fields, dealt, final, losers):
-    hand = play_hand(cs.ChaseTheAce(3, **fields), Stacked(*dealt))
+    hand = cs.ChaseTheAce(3, **fields).play(Stacked(*dealt))
     assert (hand.final, hand.seats) == (final, losers)
 
 
 def test_a_blocked_swap_is_told_and_costs_the_blocker_nothing():
-    hand = play_hand(cs.ChaseTheAce.cuckoo(2), Stacked(2, 13, 4))
+    hand = cs.ChaseTheAce.cuckoo(2).play(Stacked(2, 13, 4))
     assert hand.moves[1].lost is None
     assert "seat 0 holds 2 and asks seat 1, but K blocks" in str(hand)
 

@@ -1,0 +1,68 @@
+"""A game's options, which follow from its declared fields."""
+
+from dataclasses import fields
+from typing import Any
+
+import click
+
+from cardstats.cli.options import option
+from cardstats.mistakes import BadValue
+
+# A strategy is not a declared field, and on the command line it is always a threshold.
+STRATEGY = [
+    option(
+        "--threshold",
+        metavar="RANK[,...]",
+        help="Swap this rank or lower; or one for each seat.  [default: the middle rank, 7]",
+    ),
+    option("--keep-equal", is_flag=True, help="Keep a card equal to the one just lost."),
+]
+
+
+def options_of(kind: Any) -> list[click.Option]:
+    """Make an option for each field of a game, and of its parts."""
+    options = []
+    for field in fields(kind):
+        name, about = f"--{field.name.replace('_', '-')}", field.metadata.get("about", "")
+        if part := field.metadata.get("part"):
+            options += options_of(part)
+        elif field.name == "strategy":
+            options += STRATEGY
+        elif isinstance(field.default, bool):
+            names = f"{name}/--no-{name[2:]}" if field.default else name
+            options.append(option(names, is_flag=True, default=field.default, help=about))
+        elif about:
+            choices = "|".join(field.metadata.get("choices", ())) or None
+            options.append(option(name, default=field.default, metavar=choices, help=about))
+    return options
+
+
+def built(kind: Any, given: dict[str, Any]) -> Any:
+    """Make a game from its options, and take those out of `given`."""
+    values = {}
+    for field in fields(kind):
+        if part := field.metadata.get("part"):
+            values[field.name] = built(part, given)
+        elif "choices" in field.metadata:
+            values[field.name] = given.pop(field.name).replace("-", "_")
+        elif "about" in field.metadata:
+            values[field.name] = given.pop(field.name)
+    if "strategy" in kind.__dataclass_fields__:
+        values["strategy"] = _threshold(
+            given.pop("threshold"), given.pop("keep_equal"), values["deck"]
+        )
+    return kind(**values)
+
+
+def _threshold(ranks: str | None, keep_equal: bool, deck: Any) -> Any:
+    from cardstats.games.chase_the_ace.strategies import Threshold, middle_threshold
+
+    if ranks is None:
+        return Threshold(middle_threshold(deck).rank, keep_equal)
+    try:
+        by_seat = [int(each) for each in ranks.split(",")]
+    except ValueError:
+        raise BadValue(
+            f"threshold must be a rank such as 7, or a list such as 6,7,7, not {ranks!r}"
+        ) from None
+    return Threshold(by_seat if len(by_seat) > 1 else by_seat[0], keep_equal)

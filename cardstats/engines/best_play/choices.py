@@ -1,0 +1,126 @@
+"""The exact value of every choice in a hand.
+
+A seat chooses once, and cannot affect what it sees beforehand. So its chance of losing is a sum
+over the turns that it can meet, of its losses there if it asks or if it keeps, and each turn can
+be decided on its own.
+
+For each losing rank, those losses are the `walk` forward to the seat, split by the card that it has
+just lost, times the walk back in which it loses having asked, or having kept.
+"""
+
+from collections.abc import Iterator
+from concurrent.futures import Executor
+from dataclasses import replace
+from itertools import islice
+from typing import NamedTuple
+
+import numpy as np
+from numba import uint32
+from numpy import ndarray
+
+from cardstats.compiling import kernel
+from cardstats.engines.engine import Unsolvable, check_implemented
+from cardstats.engines.solvers.hand.chances import (
+    MOST_BYTES,
+    RULES,
+    bytes_needed,
+    check_size,
+    count_deals,
+    endings,
+    ways_to_lose,
+)
+from cardstats.engines.solvers.hand.walk import Step, Walk, swaps
+from cardstats.games.chase_the_ace.rules import ChaseTheAce
+from cardstats.games.chase_the_ace.strategies import Strategy
+from cardstats.mistakes import BadValue
+from cardstats.threads import cores
+
+PROCESS_BYTES = 2.5e8  # Python, numba and scipy, before any work.
+THREADS_WASTE = 1.25  # Each thread holds on to memory that it has freed.
+
+
+class Values(NamedTuple):
+    """By ``[seat, lost or 0, held - 1]``: the chance of meeting the turn and then losing."""
+
+    if_asks: ndarray
+    if_keeps: ndarray
+
+    @property
+    def saving(self) -> ndarray:
+        """What asking saves over keeping."""
+        return self.if_keeps - self.if_asks
+
+    def losses(self, table: ndarray) -> ndarray:
+        """Return each seat's chance of losing if it alone played by `table`."""
+        return (table * self.if_asks + (1 - table) * self.if_keeps).sum(axis=(1, 2))
+
+    def regrets(self, table: ndarray) -> ndarray:
+        """Return what a seat that plays by `table` could gain at each turn."""
+        return np.maximum(self.saving * (1 - table), -self.saving * table)
+
+
+def threads_for(game: ChaseTheAce) -> int:
+    """Return how many walks fit in memory at once, or refuse a game for which not even one does.
+
+    The two lowest losing ranks are most of the work, so more than two threads would not help.
+    """
+    check_implemented(game, RULES, "best play")
+    largest, second = islice(_walks(game), 2)
+    try:
+        check_size(largest, PROCESS_BYTES)
+    except Unsolvable as error:
+        raise BadValue(f"best play for {game} is out of reach: {error.args[1]}") from None
+    together = PROCESS_BYTES + THREADS_WASTE * (bytes_needed(largest) + bytes_needed(second))
+    return min(cores(), 2 if together <= MOST_BYTES else 1)
+
+
+def values_of(game: ChaseTheAce, table: ndarray, pool: Executor) -> Values:
+    """Value every choice of every seat, when the others play by `table`."""
+    by_losing_rank = pool.map(_deals_lost, _walks(replace(game, strategy=Strategy(table))))
+    return Values(*np.sum(list(by_losing_rank), axis=0) / float(count_deals(game)))
+
+
+def _walks(game: ChaseTheAce) -> Iterator[Walk]:
+    ranks = game.deck.ranks
+    return (Walk(game, lowest, np.arange(ranks)) for lowest in range(1, ranks + 1))
+
+
+def _deals_lost(walk: Walk) -> ndarray:
+    deals = np.zeros((2, *walk.ask_chances.shape))
+    (earlier, _, _), none = endings(walk), np.zeros(len(walk.ranks), bool)
+    reach = unasked = walk.start()
+    for seat, (kind, keeping, asking) in enumerate(losing := ways_to_lose(walk)):
+        arrivals = unasked.keeping + unasked.asking
+        deals[0, seat, 0] = np.einsum("ij,ij->j", arrivals, asking)
+        deals[1, seat, 0, kind] = np.einsum("i,i", arrivals[:, kind], keeping)
+        del arrivals
+        if seat + 1 < len(losing):
+            step, out = walk.steps[seat], deals[:, seat + 1, 1:]
+            _after_a_swap(step, reach.asking, earlier, *losing[seat + 1], out[0], out[1])
+            del unasked  # These are the largest arrays, so keep no more than are needed.
+            unasked = walk.forward(step, reach, earlier, none)
+            reach = walk.forward(step, reach, earlier)
+    return deals
+
+
+@kernel
+def _after_a_swap(
+    step: Step,
+    asking: ndarray,
+    takes: ndarray,
+    losing_kind: int,
+    loses_keeping: ndarray,
+    loses_asking: ndarray,
+    if_it_asks: ndarray,
+    if_it_keeps: ndarray,
+) -> None:
+    """Count the deals that the next seat loses, by the card that it lost and the one it got."""
+    for pile in range(len(asking)):
+        for lost in range(len(takes)):
+            if takes[lost] and swaps(True, lost, step.blocker) and step.after[pile, lost] >= 0:
+                next_pile, spare = uint32(step.after[pile, lost]), np.int64(step.left[pile, lost])
+                for held in range(len(takes)):
+                    deals = asking[pile, held] * (spare - (held == lost))
+                    if_it_asks[lost, held] += deals * loses_asking[next_pile, held]
+                deals = asking[pile, losing_kind] * (spare - (losing_kind == lost))
+                if_it_keeps[lost, losing_kind] += deals * loses_keeping[next_pile]

@@ -1,0 +1,119 @@
+"""Finding an equilibrium of one hand.
+
+State: x_t, the chance of asking at each turn t. Let s_t(x) be what asking saves over keeping there.
+An equilibrium is a solution of the complementarity problem
+
+    x_t = 1 where s_t > 0,    x_t = 0 where s_t < 0,    and s_t = 0 wherever x_t is in between.
+
+Best replies settle almost every turn in a few rounds, but a few turns flip back and forth for ever.
+Those are *contested*. s_t is linear in each other chance taken alone, so moving one at a time gives
+the exact Jacobian J. The next x then solves the same problem for the linear savings
+
+    s(x) + J (next x - x).
+
+That is Newton's method, as Josephy extended it to such problems, and it converges in a few steps.
+"""
+
+from collections.abc import Callable
+from concurrent.futures import Executor
+
+import numpy as np
+from numpy import ndarray
+from scipy.optimize import Bounds, LinearConstraint, milp
+
+from cardstats.engines.best_play.choices import Values, values_of
+from cardstats.engines.best_play.replies import best_replies
+from cardstats.games.chase_the_ace.rules import ChaseTheAce
+
+GOAL = 1e-13
+FLIPS_TO_CONTEST = 3
+
+
+def search(
+    game: ChaseTheAce, pool: Executor, rounds: int, report: Callable[[float], None]
+) -> tuple[ndarray, float]:
+    """Return the least exploitable table found in so many rounds, and its `nash_conv`."""
+    table = game.swap_table
+    flips, best = np.zeros(table.shape, int), (np.inf, table)
+    for _ in range(rounds):
+        values = values_of(game, table, pool)
+        nash_conv = float(values.regrets(table).sum())
+        report(nash_conv)
+        replies = best_replies(game, table, values, pool)
+        contested = flips >= FLIPS_TO_CONTEST
+        changed = (replies != table) & ~contested
+        if nash_conv < max(best[0], GOAL):
+            best = nash_conv, table
+        if nash_conv < GOAL and not changed.any():
+            break
+        flips += changed
+        contested = flips >= FLIPS_TO_CONTEST
+        if (changed & ~contested).any():
+            table = np.where(changed & ~contested, replies, table)
+        else:
+            table = _newton_step(game, table, values, contested, pool)
+    return best[1], best[0]
+
+
+def _newton_step(
+    game: ChaseTheAce, table: ndarray, values: Values, contested: ndarray, pool: Executor
+) -> ndarray:
+    columns = []
+    for turn in map(tuple, np.argwhere(contested)):
+        moved = table.copy()
+        moved[turn] = table[turn] < 0.5  # To the further end, so that the step is never small.
+        change = values_of(game, moved, pool).saving - values.saving
+        columns.append(change[contested] / (moved[turn] - table[turn]))
+    following = table.copy()
+    following[contested] = linear_equilibrium(
+        table[contested], values.saving[contested], np.transpose(columns)
+    )
+    return following
+
+
+def linear_equilibrium(now: ndarray, saving: ndarray, jacobian: ndarray) -> ndarray:
+    """Solve the linear problem, for chances as near as possible to those `now`.
+
+    An integer program picks which chances are at 0, at 1 or between. A linear solve then gives
+    those between to full precision.
+    """
+    scale = np.abs(saving) + np.abs(jacobian).sum(axis=1)
+    scale[scale == 0] = 1
+    saving, jacobian = saving / scale, jacobian / scale[:, None]  # Savings now lie in [-1, 1].
+    at_zero = saving - jacobian @ now  # The savings if every chance were 0.
+    found = _integer_program(now, at_zero, jacobian)
+    if found is None:
+        return (now + (saving > 0)) / 2
+    chances, never, always = found
+    mixed = ~never & ~always
+    chances = np.where(mixed, chances, always)
+    leftover = (at_zero + jacobian @ chances)[mixed]
+    chances[mixed] -= np.linalg.lstsq(jacobian[np.ix_(mixed, mixed)], leftover, rcond=1e-9)[0]
+    return chances.clip(0, 1)
+
+
+def _integer_program(now: ndarray, at_zero: ndarray, jacobian: ndarray) -> list[ndarray] | None:
+    """Return rough chances, and which of them are 0 and which 1; or None if none were found."""
+    # There are four unknowns for each turn. Each of these matrices picks one of them out.
+    chance, never, always, distance = np.split(np.eye(4 * len(now)), 4)
+    saving = jacobian @ chance  # Less `at_zero`.
+    constraints = {
+        "never means 0": LinearConstraint(chance + never, ub=1),
+        "always means 1": LinearConstraint(always - chance, ub=0),
+        "asking saves only where always": LinearConstraint(saving - always, ub=-at_zero),
+        "asking costs only where never": LinearConstraint(-saving - never, ub=at_zero),
+        "the distance covers a rise": LinearConstraint(chance - distance, ub=now),
+        "the distance covers a fall": LinearConstraint(-chance - distance, ub=-now),
+    }
+    # Several equilibria are often equally near, and scipy's versions would pick different ones.
+    tie_break = np.geomspace(1.1, 1, len(now))
+    found = milp(
+        tie_break @ distance,
+        integrality=(never + always).sum(axis=0),
+        bounds=Bounds(0, 1),
+        constraints=list(constraints.values()),
+        options={"mip_rel_gap": 0},
+    )
+    if not found.success:
+        return None
+    return [chance @ found.x, never @ found.x >= 0.5, always @ found.x >= 0.5]

@@ -1,0 +1,56 @@
+"""Which engine runs a game: a fast one if it implements all the game's rules, or else a plain one.
+
+A simulator is a module with `count(game, seed, start, stop)`, and `batch(game)`, a number of trials
+on whose multiples blocks are best begun. A solver has `chances(game, joint, fractions, progress)`.
+Each fast one lists its `RULES`. They are imported only when needed, since most bring in numba.
+"""
+
+from importlib import import_module
+from types import ModuleType
+
+from cardstats.engines import enumeration, plain
+from cardstats.engines.engine import Unsolvable, rules_beyond
+from cardstats.games.blog_script.rules import BlogScript
+from cardstats.games.chase_the_ace.rules import ChaseTheAce
+from cardstats.games.knockout.rules import Knockout
+from cardstats.games.old_maid.rules import OldMaid
+from cardstats.games.playable import Playable, built_in
+
+KERNELS = {
+    BlogScript: "kernels.blog_script",
+    ChaseTheAce: "kernels.hand",
+    Knockout: "kernels.knockout",
+    OldMaid: "kernels.old_maid",
+}
+SOLVERS = {
+    ChaseTheAce: "solvers.hand.chances",
+    Knockout: "solvers.knockout",
+    OldMaid: "solvers.old_maid.chances",
+}
+
+
+def simulator_for(game: Playable) -> ModuleType:
+    """Return the engine that plays a game."""
+    if getattr(game, "compiled", False):
+        return _engine("compiled.counting")
+    return _accelerator(game, KERNELS) or plain
+
+
+def solver_for(game: Playable) -> ModuleType:
+    """Return the engine that solves a game."""
+    if isinstance(game, BlogScript):
+        raise Unsolvable(game, "each hand depends on the hands before it")
+    if getattr(game, "compiled", False):
+        return _engine("compiled.exploring")
+    return _accelerator(game, SOLVERS) or enumeration
+
+
+def _accelerator(game: Playable, engines: dict[type, str]) -> ModuleType | None:
+    if name := engines.get(built_in(type(game))):
+        engine = _engine(name)
+        return None if rules_beyond(game, engine.RULES) else engine
+    return None
+
+
+def _engine(name: str) -> ModuleType:
+    return import_module(f"cardstats.engines.{name}")

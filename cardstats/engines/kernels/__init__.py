@@ -1,0 +1,1 @@
+"""Vector kernels, which play thousands of trials side by side. `streams.rows` has the idiom."""

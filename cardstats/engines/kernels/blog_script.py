@@ -1,0 +1,62 @@
+"""`BlogScript`, for a row of chains at a time: each lane is a chain, and each step a hand."""
+
+import numpy as np
+from numpy import ndarray
+
+from cardstats.compiling import inlined, kernel
+from cardstats.engines.engine import Counted
+from cardstats.engines.kernels.hand import (
+    NO_HAND,
+    Plan,
+    Table,
+    forget,
+    new_table,
+    plan_of,
+    play_hands,
+)
+from cardstats.engines.kernels.losses import add_up, new_losses, note_losers
+from cardstats.games.blog_script.rules import CHAIN, COUNTED, UNCOUNTED, WARM_UP, BlogScript
+from cardstats.streams.rows import LANES, number_lanes
+
+RULES: set[str] = set()
+
+
+@inlined
+def _remember(table: Table, players: int) -> None:
+    final, lost = table.cards[:players].reshape(-1), table.lost[:players].reshape(-1)
+    for place in range(len(final)):
+        lost[place] = final[place]
+
+
+@kernel
+def _count(plan: Plan, seed: int, start: int, stop: int) -> ndarray:
+    players = len(plan.seats)
+    table, row = new_table(players), np.empty(LANES, np.int64)
+    losses = new_losses(players, plan.ties)
+    for first in range(start - start % CHAIN, stop, LANES * CHAIN):
+        trials = row[: -((first - stop) // CHAIN)]
+        forget(table, players)
+        for step in range(-WARM_UP, min(CHAIN, stop - first)):
+            stage, place = (UNCOUNTED, step + WARM_UP) if step < 0 else (COUNTED, step)
+            number_lanes(trials, first + place, CHAIN)
+            play_hands(plan, seed, trials, stage, table)
+            _remember(table, players)
+            if stage == COUNTED:
+                # Only the first and last chains can stick out of the block.
+                if trials[0] < start:
+                    table.lowest[0] = NO_HAND
+                if trials[-1] >= stop:
+                    table.lowest[len(trials) - 1] = NO_HAND
+                note_losers(losses, table.cards, table.lowest)
+    add_up(losses)
+    return losses.joint
+
+
+def batch(game: BlogScript) -> int:
+    """A chain in every lane."""
+    return LANES * CHAIN
+
+
+def count(game: BlogScript, seed: int, start: int, stop: int) -> Counted:
+    """Return the pair counts of trials `start` to `stop` - 1."""
+    return Counted(_count(plan_of(game.stated_rules), np.uint64(seed), start, stop))

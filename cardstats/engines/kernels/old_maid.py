@@ -1,0 +1,228 @@
+"""`OldMaid.play`, for a row of games at a time.
+
+A hand is a mask with a bit for each group of cards, so taking a card, and discarding the pair that
+it may make, is one exclusive or. Its top byte says whose it is. Each game keeps the hands that have
+cards in a queue down its lane, beginning with the seat whose turn it is. So whatever the seats, a
+draw is always between rows 0 and 1, and all the games can make their n-th draw together.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numba import uint32, uint64
+from numpy import ndarray
+
+from cardstats.compiling import inlined, kernel
+from cardstats.engines.engine import Counted
+from cardstats.games.old_maid.rules import OldMaid
+from cardstats.streams.bits import count_bits
+from cardstats.streams.philox import DRAWS
+from cardstats.streams.rows import (
+    HALF,
+    LANES,
+    LOW_HALF,
+    deal,
+    fair_word,
+    fill_words,
+    new_cards,
+    new_wide_rows,
+    number_lanes,
+)
+
+RULES = {
+    "players",
+    "deck",
+    "ranks",
+    "suits",
+    "odd_card",
+    "pairs",
+    "first_draw",
+    "draw_from",
+    "event",
+}
+ONE, SEAT_SHIFT, CARDS = np.uint64(1), np.uint64(56), np.uint64(2**56 - 1)
+NOWHERE = np.uint64(255)
+
+
+class Plan(NamedTuple):
+    """A game as the kernel sees it."""
+
+    players: int
+    cards: int
+    group_size: int
+    opener: int
+    from_right: bool
+    first_out: bool
+
+
+class Games(NamedTuple):
+    """The games still being played, a lane each."""
+
+    trials: ndarray
+    words: ndarray
+    queue: ndarray  # A row for each place, and two spare.
+    holders: ndarray  # The length of the queue.
+    drawn: ndarray  # The card that is changing hands, as a mask.
+    # The two hands of the latest draw, and the place where the first goes back into the queue.
+    played: ndarray
+    neighbour: ndarray
+    back: ndarray
+
+
+@inlined
+def _take_row(hands: ndarray, cards: ndarray, group_size: int) -> None:
+    reciprocal = uint64(uint32(65535 // group_size + 1))
+    for lane in range(len(cards)):
+        hands[lane] ^= ONE << (uint64(cards[lane]) * reciprocal >> uint64(16))
+
+
+@inlined
+def _nth_card(hand: int, place: int) -> int:
+    """Return the bit of a hand that has `place` set bits below it, found by halving."""
+    bit = uint64(0)
+    for width in (32, 16, 8, 4, 2, 1):
+        further = bit + uint64(width)
+        bit = further if uint64(count_bits(hand & ((ONE << further) - ONE))) <= place else bit
+    return ONE << bit
+
+
+@inlined
+def _choose(offered: ndarray, words: ndarray, drawn: ndarray) -> bool:
+    """Pick a card in every lane, and say whether any word might have to be rejected."""
+    least = uint64(LOW_HALF)
+    for lane in range(len(offered)):
+        product = (words[lane] & LOW_HALF) * uint64(count_bits(offered[lane] & CARDS))
+        drawn[lane] = _nth_card(offered[lane], product >> HALF)
+        least = min(least, product & LOW_HALF)
+    return least < 64
+
+
+@inlined
+def _hand_over(hands: ndarray, drawn: ndarray, after: ndarray, holders: ndarray) -> None:
+    for lane in range(len(hands)):
+        hand = after[lane] = hands[lane] ^ drawn[lane]
+        holders[lane] -= uint64(hand & CARDS == 0)
+
+
+@inlined
+def _move_up(games: Games, place: int, lanes: int) -> None:
+    """Fill a place of the queue from behind, or with the hand that has just played."""
+    row, next_, after_next = games.queue[place], games.queue[place + 1], games.queue[place + 2]
+    played, neighbour, back = games.played, games.neighbour, games.back
+    next_ = next_ if place else neighbour
+    for lane in range(lanes):
+        one, two, own = next_[lane], after_next[lane], played[lane]
+        behind = one if neighbour[lane] & CARDS else two
+        row[lane] = own if back[lane] == uint64(place) else behind
+
+
+@kernel
+def _draw(plan: Plan, seed: int, draws: int, games: Games, lanes: int) -> None:
+    """Make every game's next draw. One block of random words serves four."""
+    trials, words, queue, holders, drawn, played, neighbour, back = games
+    (stage, number), offered = divmod(draws, 4), queue[0 if plan.from_right else 1, :lanes]
+    if number == 0:
+        fill_words(seed, trials[:lanes], stage, DRAWS, 0, words)
+    if _choose(offered, words[number], drawn):
+        for lane in range(lanes):
+            size = count_bits(offered[lane] & CARDS)
+            word = fair_word(seed, trials[lane], stage, DRAWS, number, size)
+            drawn[lane] = _nth_card(offered[lane], word * uint64(size) >> HALF)
+    _hand_over(queue[0, :lanes], drawn, played, holders)
+    _hand_over(queue[1, :lanes], drawn, neighbour, holders)
+    for lane in range(lanes):
+        last = holders[lane] - ONE
+        back[lane] = last if played[lane] & CARDS else NOWHERE
+    for place in range(plan.players):
+        _move_up(games, place, lanes)
+
+
+@kernel
+def _deal_hands(
+    plan: Plan, seed: int, games: Games, lanes: int, cards: ndarray, joint: ndarray
+) -> None:
+    """Deal, and queue the hands that have cards. If first exits count, record any already out."""
+    queue, players = games.queue, plan.players
+    deal(seed, games.trials[:lanes], 0, plan.cards, plan.cards, cards, games.words)
+    for seat in range(players):
+        hands = queue[(seat - plan.opener) % players]
+        for lane in range(lanes):
+            hands[lane] = uint64(seat) << SEAT_SHIFT
+        for card in range(seat, plan.cards, players):
+            _take_row(hands, cards[card, :lanes], plan.group_size)
+    emptied = np.empty(players, np.uint64)
+    for lane in range(lanes):
+        out = 0
+        for place in range(players):
+            hand = queue[place, lane]
+            if not hand & CARDS:
+                emptied[out] = hand >> SEAT_SHIFT
+                out += 1
+            elif out:
+                queue[place - out, lane] = hand
+        games.holders[lane] = players - out
+        if plan.first_out:
+            for a in range(out):
+                for b in range(out):
+                    joint[emptied[a], emptied[b]] += 1
+
+
+@inlined
+def _clear(plan: Plan, games: Games, lanes: int, drew: bool, joint: ndarray) -> int:
+    """Record the games that are over, refill their lanes from the end, and count the rest."""
+    queue, holders, words = games.queue, games.holders, games.words
+    over = uint64(plan.players - 1 if plan.first_out else 1)
+    for lane in range(lanes - 1, -1, -1):
+        if holders[uint64(lane)] > over:
+            continue
+        if not plan.first_out:
+            joint[queue[0, lane] >> SEAT_SHIFT, queue[0, lane] >> SEAT_SHIFT] += 1
+        elif drew:
+            played, neighbour = games.played[lane], games.neighbour[lane]
+            giver, drawer = (played, neighbour) if plan.from_right else (neighbour, played)
+            seat = (drawer if giver & CARDS else giver) >> SEAT_SHIFT
+            joint[seat, seat] += 1
+        lanes -= 1
+        games.trials[lane], holders[lane] = games.trials[lanes], holders[lanes]
+        for place in range(plan.players):
+            queue[place, lane] = queue[place, lanes]
+        for number in range(4):
+            words[number, lane] = words[number, lanes]
+    return lanes
+
+
+@kernel
+def _count(plan: Plan, seed: int, start: int, stop: int) -> tuple[ndarray, ndarray]:
+    rows, cards = new_wide_rows(5), new_cards(plan.cards)
+    trials = np.empty(LANES, np.int64)
+    words = new_wide_rows(4)
+    queue = new_wide_rows(plan.players + 2)
+    games = Games(trials, words, queue, rows[0], rows[1], rows[2], rows[3], rows[4])
+    joint, lengths = np.zeros((plan.players, plan.players), np.int64), [0]
+    for first in range(start, stop, LANES):
+        lanes, draws = min(LANES, stop - first), 0
+        number_lanes(trials, first, 1)
+        _deal_hands(plan, seed, games, lanes, cards, joint)
+        while True:
+            going = _clear(plan, games, lanes, draws > 0, joint)
+            lengths[draws] += lanes - going
+            if not going:
+                break
+            _draw(plan, seed, draws, games, going)
+            lanes, draws = going, draws + 1
+            if draws == len(lengths):
+                lengths.append(0)
+    return joint, np.array(lengths)
+
+
+def batch(game: OldMaid) -> int:
+    """A game in every lane."""
+    return LANES
+
+
+def count(game: OldMaid, seed: int, start: int, stop: int) -> Counted:
+    """Return the pair counts and lengths of trials `start` to `stop` - 1."""
+    group_size = sum(card.group == 0 for card in game.pack)
+    from_right, first_out = game.draw_from == "right", game.event == "first_out"
+    plan = Plan(game.players, len(game.pack), group_size, game.opener, from_right, first_out)
+    return Counted(*_count(plan, np.uint64(seed), start, stop))

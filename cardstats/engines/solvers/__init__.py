@@ -1,0 +1,1 @@
+"""Exact solvers, each for the game that it knows."""

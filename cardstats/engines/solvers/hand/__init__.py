@@ -1,0 +1,1 @@
+"""Exact answers for one hand of Chase the Ace. Start with `walk`."""

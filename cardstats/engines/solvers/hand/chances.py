@@ -1,0 +1,155 @@
+"""Exact chances for one hand: a `walk` round the table for each rank that could lose.
+
+For the losing rank r, let F_s be the walk forward to seat s, and B_s the walk back to it in which
+seat s ends with r. Seats before and after s may end with anything higher, or with r too if s would
+still lose. Then seat s loses with r in sum(F_s * B_s) deals. For a pair s < t, the forward walk
+also has seat s end with r, and meets B_t.
+"""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from fractions import Fraction
+from math import perm
+from typing import NamedTuple
+
+import numpy as np
+from numpy import ndarray
+
+from cardstats.engines.engine import Unsolvable
+from cardstats.engines.solvers.hand.walk import Walk, Weights, kinds_of
+from cardstats.games.chase_the_ace import turn
+from cardstats.games.chase_the_ace.rules import ChaseTheAce
+from cardstats.mistakes import BadValue
+from cardstats.progress import progress_bar
+from cardstats.results.chances import Chances
+
+RULES = {"players", "deck", "ranks", "suits", "king_blocks", "deck_king_blocks", "ties"}
+RULES |= {"strategy", "rank", "keep_equal", "tables"}
+MOST_BYTES = 1.5e9
+# Below this many deals, a float count is far nearer to the truth than 2**63.
+MOST_DEALS_FOR_FRACTIONS = 2**96
+
+
+class Losing(NamedTuple):
+    """The ways to finish with a seat losing, from each of its states.
+
+    A seat that keeps its card loses only with the losing `kind`, so `keeping` is that column alone.
+    """
+
+    kind: int
+    keeping: ndarray
+    asking: ndarray
+
+    def deals(self, reach: Weights) -> float:
+        """Count whole deals: the ways to reach each state times the ways to lose from it."""
+        kept = np.einsum("i,i", reach.keeping[:, self.kind], self.keeping)
+        return np.add(kept, np.einsum("ij,ij", reach.asking, self.asking))
+
+
+def chances(game: ChaseTheAce, joint: bool, fractions: bool, progress: bool | None) -> Chances:
+    """Solve a hand."""
+    deals = count_deals(game)
+    if fractions:
+        check_fractions(game)
+    seats = len(_losing_ranks(game)) * game.players
+    with progress_bar(progress, total=seats, desc="Solving", unit=" turns") as bar:
+        losses = sum(_losses(walk, joint, bar.update) for walk in walks(game))
+    exact = None
+    if fractions:
+        wrapped = sum(_losses(replace(walk, dtype=np.int64), False) for walk in walks(game))
+        counts = map(unwrapped, np.diagonal(wrapped), np.diagonal(losses))
+        exact = tuple(Fraction(count, deals) for count in counts)
+    pairs = np.asarray(losses) / float(deals)
+    return Chances(pairs.diagonal(), pairs if joint else None, exact, game=game)
+
+
+def count_deals(game: ChaseTheAce) -> int:
+    """Count the ways to deal a card to each seat and leave one on top of the pack."""
+    return perm(game.deck.size, game.players + 1)
+
+
+def check_fractions(game: ChaseTheAce) -> None:
+    """Refuse a game whose counts of deals are not whole, or too large to recover."""
+    if not np.isin(game.swap_table, (0, 1)).all():
+        raise BadValue("fractions need an unmixed strategy, with every swap chance 0 or 1")
+    if count_deals(game) > MOST_DEALS_FOR_FRACTIONS:
+        fitting = (
+            n
+            for n in range(game.players)
+            if perm(game.deck.size, n + 1) <= MOST_DEALS_FOR_FRACTIONS
+        )
+        raise BadValue(
+            f"fractions are available for up to {max(fitting)} players with {game.deck.size} "
+            f"cards, not {game.players}; solve without them"
+        )
+
+
+def unwrapped(wrapped: int, roughly: float) -> int:
+    """Recover a whole number from its last 64 bits and a float that is close to it."""
+    return int(wrapped) + round((int(roughly) - int(wrapped)) / 2**64) * 2**64
+
+
+def _losing_ranks(game: ChaseTheAce) -> list[int]:
+    """List the ranks that have enough cards at or above them for every seat."""
+    ranks, suits = game.deck.ranks, game.deck.suits
+    return [rank for rank in range(1, ranks + 1) if (ranks - rank + 1) * suits >= game.players]
+
+
+def walks(game: ChaseTheAce) -> Iterator[Walk]:
+    """Yield a walk for each rank that can lose, having first refused a game that is too large."""
+    planned = [Walk(game, rank, kinds_of(game, rank)) for rank in _losing_ranks(game)]
+    for walk in planned:
+        check_size(walk)
+    while planned:
+        yield planned.pop()  # Dropping each walk frees its piles.
+
+
+def bytes_needed(walk: Walk) -> int:
+    """Estimate a walk's memory: 14 bytes for each pile and kind, and up to four `Weights` of 16."""
+    piles = walk.pile_counts(walk.ranks >= walk.lowest)
+    return (14 * sum(piles) + 64 * max(piles)) * len(walk.ranks)
+
+
+def check_size(walk: Walk, besides: float = 0) -> None:
+    """Refuse a walk that needs too much memory."""
+    if (needed := bytes_needed(walk) + besides) > MOST_BYTES:
+        raise Unsolvable(
+            walk.game,
+            f"it needs about {needed / 1e9:,.1f} GB, and the limit is {MOST_BYTES / 1e9:g}",
+        )
+
+
+def endings(walk: Walk) -> tuple[ndarray, ndarray, ndarray]:
+    """Mark the kinds that seats before a loser, the loser, and seats after it may end with."""
+    lowest, above = walk.ranks == walk.lowest, walk.ranks > walk.lowest
+    ties = turn.TIES.index(walk.game.ties)
+    earlier_may_tie, later_may_tie = turn.loses(1, 1, 0, ties), turn.loses(1, 0, 1, ties)
+    return above | lowest & bool(earlier_may_tie), lowest, above | lowest & bool(later_may_tie)
+
+
+def ways_to_lose(walk: Walk) -> list[Losing]:
+    """Walk back from the dealer, noting how each seat can lose."""
+    _, loses, later = endings(walk)
+    losing, finishes, kind = [], walk.finish(), int(loses.argmax())
+    for step in reversed(walk.steps):
+        keeping, asking = walk.backward(step, finishes, loses)
+        losing.append(Losing(kind, keeping[:, kind].copy(), asking))
+        finishes = walk.backward(step, finishes, later)
+    return losing[::-1]
+
+
+def _losses(walk: Walk, joint: bool, tick: Callable[[], object] = int) -> ndarray:
+    """Count the deals in which each seat, and perhaps each pair, loses with this walk's rank."""
+    players, (earlier, loses, _) = walk.game.players, endings(walk)
+    losing, reach = ways_to_lose(walk), walk.start()
+    counts = np.zeros((players, players), walk.dtype)
+    for seat, step in enumerate(walk.steps):
+        counts[seat, seat] = losing[seat].deals(reach)
+        if joint and walk.game.ties == "all":
+            lost = walk.forward(step, reach, loses)
+            for other in range(seat + 1, players):
+                counts[seat, other] = counts[other, seat] = losing[other].deals(lost)
+                lost = walk.forward(walk.steps[other], lost, earlier)
+        reach = walk.forward(step, reach, earlier)
+        tick()
+    return counts

@@ -1,0 +1,1 @@
+"""Exact answers for Old Maid. Start with `positions`."""

@@ -1,0 +1,89 @@
+"""Exact chances for Old Maid, by following the chance of every position to the end of the game.
+
+`positions` defines the state. `deals` gives the chance of each first position, `phases` puts
+positions in an order in which chance only flows forward, and `rounds` has the recurrence of a draw.
+"""
+
+from functools import partial
+from math import comb, prod
+
+import numpy as np
+
+from cardstats.engines.engine import Unsolvable
+from cardstats.engines.solvers.old_maid.deals import dealt_positions, most_rooms
+from cardstats.engines.solvers.old_maid.phases import Ledger, Outcome, Part, sorted_out
+from cardstats.engines.solvers.old_maid.positions import Positions
+from cardstats.engines.solvers.old_maid.rounds import play_until_change
+from cardstats.engines.solvers.old_maid.two_players import fractions_of
+from cardstats.games.old_maid.rules import OldMaid
+from cardstats.mistakes import BadValue
+from cardstats.progress import progress_bar
+from cardstats.results.chances import Chances
+from cardstats.threads import cores, thread_pool
+
+RULES = {
+    "players",
+    "deck",
+    "ranks",
+    "suits",
+    "odd_card",
+    "pairs",
+    "first_draw",
+    "draw_from",
+    "event",
+}
+MOST_PLAYERS = 8
+MOST_POSITIONS = 10**8
+MOST_DEALING_STEPS = 2 * 10**11
+MOST_ROOMS = 10**7
+MOST_THREADS = 4  # Each needs memory for a phase of its own.
+
+
+def chances(game: OldMaid, joint: bool, fractions: bool, progress: bool | None) -> Chances:
+    """Solve a game."""
+    positions = Positions(game)
+    _check_size(positions)
+    if fractions and game.players > 2:
+        raise BadValue(f"Old Maid has fractions for 2 players, not {game.players}; solve without")
+    ledger, draws = Ledger(np.zeros(2**game.players)), 0.0
+    bar = progress_bar(progress, desc="Solving", unit=" positions", unit_scale=True)
+    with bar, thread_pool(min(cores(), MOST_THREADS)) as pool:
+        for found, weights in dealt_positions(positions):
+            ledger.enter(sorted_out(positions, found, weights, after_draw=False))
+            bar.update(len(found))
+        while ledger.phases:
+            for outcome, more in pool.map(partial(_play_phase, positions), ledger.next_phases()):
+                draws += more
+                bar.update(ledger.enter(outcome))
+    members = np.arange(2**game.players)[:, None] >> np.arange(game.players) & 1
+    pairs = members.T * ledger.endings @ members
+    exact = fractions_of(game) if fractions else None
+    return Chances(pairs.diagonal(), pairs if joint else None, exact, draws, game)
+
+
+def _check_size(positions: Positions) -> None:
+    game = positions.game
+    if game.players > MOST_PLAYERS:
+        raise Unsolvable(game, f"it has more than {MOST_PLAYERS} players")
+    # Given the turn, the parity of each hand is known, and with it the odd group's set.
+    holdings = positions.count_holdings()
+    count = holdings * game.players * positions.count_sets(True) // 2 ** (game.players - 1)
+    if count > MOST_POSITIONS:
+        raise Unsolvable(
+            game, f"it has about {count:.0e} positions, and the limit is {MOST_POSITIONS:.0e}"
+        )
+    if not positions.fit_64_bits():
+        raise Unsolvable(game, "its seats can share cards in too many combinations")
+    # Two seats are left holding a card of a group, and the rest of it is dealt in pairs.
+    splits = comb(max(1, positions.groups[1] // 2) + game.players - 2, game.players - 1)
+    rooms = prod(cards + 1 for cards in game.dealt)
+    steps = holdings * most_rooms(positions) * splits
+    if rooms > MOST_ROOMS or steps > MOST_DEALING_STEPS:
+        raise Unsolvable(game, "there are too many ways to deal its cards")
+
+
+def _play_phase(positions: Positions, parts: list[Part]) -> tuple[Outcome, float]:
+    found, weights = map(np.concatenate, zip(*parts, strict=True))
+    parts.clear()
+    found, weights, draws = play_until_change(positions.code, found, weights)
+    return sorted_out(positions, found, weights, after_draw=True), draws

@@ -1,0 +1,71 @@
+"""Declaring a field once. Its check, its option, its `repr` and its saved form all follow."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import MISSING, Field, field, fields
+from functools import partial
+from typing import Any
+
+from cardstats import checks
+
+
+def flag(about: str, default: bool = False, **options: Any) -> Any:
+    """Declare a field that is true or false."""
+    return _declared(default, checks.flag, about, **options)
+
+
+def whole(about: str, default: Any, low: int, high: int, **options: Any) -> Any:
+    """Declare a field that is a whole number within limits."""
+    return _declared(default, partial(checks.whole, low=low, high=high), about, **options)
+
+
+def choice(about: str, *choices: str, spellings: Mapping[str, str] | None = None) -> Any:
+    """Declare a field that is one of some words, by default the first."""
+
+    def check(name: str, value: Any) -> str:
+        spelled = (spellings or {}).get(value, value) if isinstance(value, str) else value
+        return checks.one_of(name, spelled, choices)
+
+    return _declared(choices[0], check, about, {"choices": choices})
+
+
+def part(kind: type, **options: Any) -> Any:
+    """Declare a field that has declared fields of its own, such as the deck."""
+
+    def check(name: str, value: Any) -> Any:
+        checks.instance(name, value, kind)
+        return value
+
+    return field(default_factory=kind, metadata={"check": check, "part": kind}, **options)
+
+
+def _declared(
+    default: Any,
+    check: Callable[[str, Any], Any],
+    about: str,
+    more: Mapping[str, Any] | None = None,
+    **options: Any,
+) -> Any:
+    metadata = {"check": check, "about": about, **(more or {})}
+    return field(default=default, metadata=metadata, **options)
+
+
+def check_fields(value: Any) -> None:
+    """Check each declared field of a frozen dataclass, and keep it in its plain form."""
+    for each in fields(value):
+        if check := each.metadata.get("check"):
+            vars(value)[each.name] = check(each.name, getattr(value, each.name))
+
+
+def default_of(declared: Field[Any]) -> Any:
+    """Return a field's default, or MISSING if it has none."""
+    return declared.default if declared.default_factory is MISSING else declared.default_factory()
+
+
+def written(value: Any, **defaults: Any) -> str:
+    """Write a value as the call that makes it, with its first field and any that aren't default."""
+    shown = [
+        f"{each.name}={getattr(value, each.name)!r}"
+        for place, each in enumerate(fields(value))
+        if place == 0 or getattr(value, each.name) != defaults.get(each.name, default_of(each))
+    ]
+    return f"{type(value).__name__}({', '.join(shown)})"

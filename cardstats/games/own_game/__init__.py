@@ -1,0 +1,1 @@
+"""A game that a user writes as one function."""
