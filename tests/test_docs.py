@@ -75,6 +75,7 @@ def text_shown(notebook):
 
 
 @pytest.mark.parametrize("path", NOTEBOOKS, ids=short)
+@pytest.mark.slow
 def test_a_notebook_runs_and_shows_the_committed_words_and_numbers(path, monkeypatch):
     monkeypatch.delenv("MPLBACKEND")
     monkeypatch.setenv("TQDM_DISABLE", "1")
@@ -83,6 +84,7 @@ def test_a_notebook_runs_and_shows_the_committed_words_and_numbers(path, monkeyp
     assert list(text_shown(fresh)) == list(text_shown(committed))
 
 
+@pytest.mark.slow
 def test_the_site_has_every_notebook_and_loads_nothing_from_elsewhere():
     runpy.run_path(ROOT / "notebooks" / "build_site.py")["build"](Path("site"))
     index = Path("site/index.html").read_text("utf-8")

@@ -8,6 +8,8 @@ import pytest
 import cardstats as cs
 from tests.expecting import ROOT
 
+pytestmark = pytest.mark.slow
+
 POST, STATED = cs.datasets.blog(), cs.ChaseTheAce(10)
 SIZES = range(2, 11)
 

@@ -13,7 +13,7 @@ from uuid import uuid4
 from cardstats.files import paths
 
 RETRY_SECONDS = (0.02, 0.1, 0.4)  # A virus scanner or an indexer soon lets go of a file.
-STALE_LOCK_SECONDS = 10
+LOCK_SECONDS = 60
 
 
 class InUse(PermissionError):
@@ -87,17 +87,19 @@ def write_atomically(path: Path, data: bytes) -> None:
 @contextmanager
 def locked(path: Path) -> Iterator[None]:
     """Keep other processes from saving to `path` between a look at it and a write."""
-    from filelock import SoftFileLease
+    from filelock import FileLock, Timeout
 
-    # This kind leaves no file behind and works on shared disks. A killed holder's is taken over.
-    lock = SoftFileLease(
-        path.resolve().with_name(f".cardstats-{path.resolve().name[:200]}.lock"),
-        lease_duration=STALE_LOCK_SECONDS,
-    )
+    name = path.resolve().with_name(f".cardstats-{path.resolve().name[:200]}.lock")
+    lock = FileLock(name, timeout=LOCK_SECONDS)  # The system lets go of it if we are killed.
     check_writable(path)
     with _writing(path):
-        lock.acquire()
+        try:
+            lock.acquire()
+        except Timeout:
+            raise InUse(errno.EACCES, "another process is saving to it") from None
     try:
         yield
     finally:
+        with suppress(OSError):
+            name.unlink()  # filelock tries again if the file that it waited for has gone.
         lock.release()

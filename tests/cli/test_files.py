@@ -91,6 +91,7 @@ def test_with_one_dealer_the_command_blames_no_seat(command):
 
 
 @pytest.mark.parametrize("name", ["-", "/dev/stdin"])
+@pytest.mark.slow
 def test_a_table_can_come_through_a_pipe(name):
     done = run(f"test {name} --json", input=Path("simulated_log.csv").read_text())
     assert json.loads(done.stdout)["tally"]["trials"] == 200

@@ -69,6 +69,8 @@ def test_a_cached_kernel_follows_an_edit_in_another_file():
 
 KERNEL = """
 from cardstats.streams.rows import block_of
+
+pytestmark = pytest.mark.slow
 print(block_of(1, 2, 3, 4), len(block_of.stats.cache_hits))
 """
 

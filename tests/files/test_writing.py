@@ -79,6 +79,7 @@ def save_at_once(tally, barrier, paths):
     return saved
 
 
+@pytest.mark.slow
 def test_of_two_processes_that_save_different_runs_to_one_path_one_is_refused():
     spawning, paths = multiprocessing.get_context("spawn"), [f"{n}.json" for n in range(20)]
     for path in paths[:10]:  # Each run contains what is there, but not the other.
@@ -88,6 +89,12 @@ def test_of_two_processes_that_save_different_runs_to_one_path_one_is_refused():
         saved = list(pool.map(save_at_once, runs, [manager.Barrier(2)] * 2, [paths] * 2))
     assert sorted(saved[0] + saved[1]) == sorted(paths)
     assert all(cs.load(path) == run for run, own in zip(runs, saved, strict=True) for path in own)
+
+
+def test_a_lock_left_by_a_killed_process_holds_nothing_up():
+    Path(".cardstats-run.json.lock").touch()
+    cs.save(RUN, "run.json")
+    assert [path.name for path in Path().iterdir()] == ["run.json"]
 
 
 def hold_open(monkeypatch, refusals):

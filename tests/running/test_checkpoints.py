@@ -68,6 +68,7 @@ def test_an_unwritable_checkpoint_is_refused_before_any_work():
         cs.simulate(GAME, 1e15, checkpoint="file/run.json")
 
 
+@pytest.mark.slow
 def test_a_run_killed_outright_at_any_moment_ends_with_the_same_counts():
     # With no pause between saves, most kills land in the middle of one.
     script = (

@@ -17,6 +17,8 @@ from cardstats.running import blocks
 from tests.cli.running import run
 from tests.expecting import batch_of
 
+pytestmark = pytest.mark.slow
+
 GAMES = [cs.ChaseTheAce(5, strategy=lambda turn: turn.held / 13), cs.BlogScript(), cs.OldMaid(3)]
 
 

@@ -7,6 +7,8 @@ import cardstats as cs
 from benchmarks import calibration, tables
 from tests.expecting import assert_at_most
 
+pytestmark = pytest.mark.slow
+
 REPEATS, TIED_REPEATS = 400, 200
 
 

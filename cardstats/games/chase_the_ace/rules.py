@@ -45,7 +45,8 @@ class ChaseTheAce(Playable):
 
     Examples
     --------
-    >>> ChaseTheAce(6, strategy=Threshold(5), ties="first")
+    >>> import cardstats as cs
+    >>> ChaseTheAce(6, strategy=cs.Threshold(5), ties="first")
     ChaseTheAce(players=6, strategy=Threshold(5), ties='first')
     """
 

@@ -66,6 +66,7 @@ def test_the_simulator_agrees_with_the_solver(players, king_blocks, deck_king_bl
         cs.ChaseTheAce(10, strategy=cs.Strategy(np.random.default_rng(0).random((10, 14, 13)))),
     ],
 )
+@pytest.mark.slow
 def test_the_largest_promised_games_are_solved(game):
     assert_rates(cs.simulate(game, 1e7, rng=2).counts, 1e7, cs.solve(game).probabilities)
 

@@ -98,6 +98,7 @@ def test_the_simulator_agrees_with_the_solver(game):
 
 
 @pytest.mark.parametrize(("fields", "rows"), list(REFERENCE))
+@pytest.mark.slow
 def test_the_solver_gives_every_reference_value(fields, rows):
     chances = cs.solve(cs.OldMaid(fields[0], odd_card=fields[1], pairs=fields[2]))
     np.testing.assert_allclose(chances.probabilities, rows.probability, atol=1e-11, rtol=0)
