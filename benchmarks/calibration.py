@@ -15,7 +15,7 @@ import cardstats as cs
 from benchmarks import nights, tables
 from benchmarks.tables import bare, tallies, truth
 from cardstats import stats
-from cardstats.engines.kernels.hand import new_table, plan_of, play_hands
+from cardstats.engines.kernels.hand import deal_hands, new_table, plan_of, play_hands
 from cardstats.games.blog_script.rules import CHAIN, COUNTED, UNCOUNTED, WARM_UP
 from cardstats.streams.rows import LANES
 
@@ -25,6 +25,9 @@ REPEATS = 4000
 ROUNDING = 1e-12
 FAIR = cs.ChaseTheAce(10, strategy=cs.Threshold(0))  # Nobody swaps, and ties still happen.
 STATED = cs.ChaseTheAce(10)
+CHOOSIER = cs.ChaseTheAce(10, strategy=cs.Threshold(5))
+PACK_KING = cs.ChaseTheAce(10, deck_king_blocks=True)
+FIRST = cs.ChaseTheAce(10, ties="first")  # Seat 0 loses just when it would by the stated rules.
 # Seats 0 and 1 keep their cards and tie for the worst, while the dealer improves a low one.
 TWO_WORST = cs.ChaseTheAce(3, strategy=cs.Threshold([0, 0, 7]))
 
@@ -92,6 +95,13 @@ def change_covered(tally):
     return holds(row.low, truth(STATED).probabilities[0] - truth(FAIR).probabilities[0], row.high)
 
 
+def contrast_covered(tally, other, seat):
+    """Play the tally's game and another on the same fresh trials."""
+    table = cs.contrast(tally.game, other, tally.trials, rng=tally.runs[0].start)
+    true = truth(tally.game).probabilities - truth(other).probabilities
+    return holds(table.low, true, table.high).iloc[seat]
+
+
 def highest_covered(tally, table):
     return truth(table).probabilities.argmax() in stats.highest_seat(tally).candidates
 
@@ -148,6 +158,9 @@ COVERAGE = {
     "`largest_gap`": (STATED, gap_covered),
     "`trend`": (STATED, slope_covered),
     "`difference`": (STATED, change_covered),
+    "`contrast`, another strategy": (STATED, lambda t: contrast_covered(t, CHOOSIER, 0)),
+    "`contrast`, a rule that seldom matters": (STATED, lambda t: contrast_covered(t, PACK_KING, 0)),
+    "`contrast`, a seat that never differs": (FIRST, lambda t: contrast_covered(t, STATED, 0)),
     "`fit`, the largest difference": (STATED, misfit_covered),
     "`pairwise`, every pair": (STATED, pairs_covered),
     "`highest_seat`, stated rules": (STATED, lambda t: 8 in stats.highest_seat(t).candidates),
@@ -242,6 +255,7 @@ def chain_effects(batches=500):
         for stage, hands in (UNCOUNTED, WARM_UP), (COUNTED, CHAIN):
             losses[:] = 0
             for hand in range(hands):
+                deal_hands(plan, np.uint64(1), firsts + hand, stage, table)
                 play_hands(plan, np.uint64(1), firsts + hand, stage, table)
                 table.lost[:10] = table.cards[:10]
                 losses += table.cards[:10] == table.lowest

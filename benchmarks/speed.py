@@ -55,6 +55,10 @@ def contenders():
         "A user's own strategy": (playing(cs.ChaseTheAce(strategy=own_strategy)), 2 * 10**7),
         "A mixed strategy": (playing(mixed), 10**7),
         "`Knockout`, by the hand": (playing(cs.Knockout()), 10**6),
+        "`contrast`, two cores": (
+            lambda n: cs.contrast(cs.ChaseTheAce(), cs.ChaseTheAce.cuckoo(), n),
+            5 * 10**7,
+        ),
         "The hand as an `OwnGame`": (playing(cs.OwnGame(chase_the_ace, 10)), 50_000),
         "The same, compiled": (playing(COMPILED), 3 * 10**6),
         "The same, compiled, two cores": (playing(COMPILED, 2), 6 * 10**6),
@@ -102,7 +106,15 @@ JOBS = {
     "Simulate 10^8 hands on one core": (SIMULATE, "cs.simulate(cs.ChaseTheAce(), 1e8, workers=1)"),
     "Simulate 10^6 hands of a compiled `OwnGame`": (OWN, "cs.simulate(own(10), 1e6)"),
     "Simulate 10^8 of them": (OWN, "cs.simulate(own(10), 1e8)"),
-    "Solve it for 5 players": (OWN, "cs.solve(own(5))"),
+    "`records` of 10^6 hands": (
+        "cs.records(cs.ChaseTheAce(), 1)",
+        "cs.records(cs.ChaseTheAce(), 1e6)",
+    ),
+    "`records` of 10^6 games of `OldMaid()`": (
+        "cs.records(cs.OldMaid(), 1)",
+        "cs.records(cs.OldMaid(), 1e6)",
+    ),
+    "Solve a compiled `OwnGame` for 5 players": (OWN, "cs.solve(own(5))"),
     "Solve 10 players": (HAND, "cs.solve(cs.ChaseTheAce(10))"),
     "Solve 2 to 51 players": (HAND, "cs.sweep({0: map(cs.ChaseTheAce, range(2, 52))})"),
     "Solve `cuckoo(51)`": (HAND, "cs.solve(cs.ChaseTheAce.cuckoo(51))"),

@@ -17,11 +17,13 @@ from .games.old_maid.rules import OldMaid as OldMaid
 from .games.own_game.rules import OwnGame as OwnGame
 from .questions.best_play import best_response as best_response
 from .questions.best_play import equilibrium as equilibrium
+from .questions.pairing import contrast as contrast
 from .questions.settling import settle as settle
 from .questions.study import reproduce as reproduce
 from .questions.sweeps import sweep as sweep
 from .questions.travel import bubbling as bubbling
 from .questions.travel import final_cards as final_cards
+from .questions.trials import records as records
 from .results.chances import Chances as Chances
 from .results.tally import Tally as Tally
 from .running.simulation import replay as replay

@@ -43,7 +43,7 @@ class _ForgivingCache(FunctionCache):
 
 @cache
 def _cache_folder() -> Path | None:
-    folders = (_PACKAGE / name for name in ("streams", "games", "engines"))
+    folders = (_PACKAGE / name for name in ("streams", "games", "engines", "questions"))
     sources = [Path(__file__), *(path for folder in folders for path in folder.rglob("*.py"))]
     digest = hashlib.sha256(b"".join(path.read_bytes() for path in sorted(sources)))
     digest.update(repr(cpu_target.target_context.codegen().magic_tuple()).encode())

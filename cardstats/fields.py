@@ -28,6 +28,13 @@ def choice(about: str, *choices: str, spellings: Mapping[str, str] | None = None
     return _declared(choices[0], check, about, {"choices": choices})
 
 
+def checked(
+    about: str, check: Callable[[str, Any], Any], *, example: str, parse: Callable[[str], Any]
+) -> Any:
+    """Declare an optional field with a check of its own, and a way to `parse` its option."""
+    return _declared(None, check, about, {"example": example, "parse": parse})
+
+
 def part(kind: type, **options: Any) -> Any:
     """Declare a field that has declared fields of its own, such as the deck."""
 

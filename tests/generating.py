@@ -77,3 +77,18 @@ def old_maids(draw, players=51, ranks=26, cards=208):
         draw_from=draw(st.sampled_from(["right", "left"])),
         event=draw(st.sampled_from(["loses", "first_out"])),
     )
+
+
+@st.composite
+def positions(draw, players=12, names=12):
+    hands = [[] for _ in range(draw(st.integers(2, players)))]
+    copies = [draw(st.sampled_from([2, 2, 4])) for _ in range(draw(st.integers(0, names - 1)))]
+    for name, count in enumerate([*copies, draw(st.sampled_from([1, 3]))]):
+        for _ in range(count):
+            hands[draw(st.integers(0, len(hands) - 1))].append(name)
+    return cs.OldMaid.from_hands(
+        hands,
+        first_draw=draw(st.integers(0, len(hands) - 1)),
+        draw_from=draw(st.sampled_from(["right", "left"])),
+        event=draw(st.sampled_from(["loses", "first_out"])),
+    )

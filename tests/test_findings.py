@@ -116,6 +116,24 @@ def test_parity_decides_old_maid_up_to_eight_players(players, draw_from):
         assert limits.low[~odd].min() > limits.high[odd].max()
 
 
+@pytest.mark.parametrize("deck", [cs.Deck(12, 4), cs.Deck(15, 2)], ids=str)
+@pytest.mark.parametrize("players", [3, 6, 7])
+def test_parity_predicts_other_packs(players, deck):
+    game = cs.OldMaid(players, deck=deck, odd_card="joker")
+    odd = np.array([(game.dealt[seat] - (seat == game.opener)) % 2 == 1 for seat in range(players)])
+    limits = times_fair(game)
+    assert limits.low[odd].min() > limits.high[~odd].max()
+
+
+@pytest.mark.parametrize(
+    ("players", "least", "most"), [(2, 0.12, 0.15), (3, 0.10, 0.13), (4, 0.02, 0.04), (5, 0, 0.015)]
+)
+def test_the_maid_costs_less_at_larger_tables(players, least, most):
+    played = cs.records(cs.OldMaid(players, odd_card="joker"), 2e5, rng=1)
+    by_seat = played.groupby(["odd", "seat"]).loses.mean()
+    assert least < (by_seat[True] - by_seat[False]).mean() < most
+
+
 def test_old_maids_ranges_do_not_hold_for_twelve():
     assert times_fair(cs.OldMaid(12)).low.max() > 2
 

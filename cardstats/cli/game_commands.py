@@ -2,15 +2,19 @@
 
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 import click
 
 import cardstats as cs
+from cardstats import checks
 from cardstats.cli.cluster import playing_on
 from cardstats.cli.game_options import built, options_of
 from cardstats.cli.options import Count, option
 from cardstats.cli.output import JSON, OVERWRITE, in_words, print_json, verdicts_on
+from cardstats.cli.records_file import check_records, write_records
+from cardstats.files.paths import as_path
 from cardstats.games.catalogue import GAMES
 
 
@@ -55,6 +59,7 @@ def _for_every_game(*options: click.Option) -> Callable[[Callable[..., None]], c
         metavar="FILE",
         help="Keep the run here as it goes. The same command carries on from it.",
     ),
+    option("--records", type=as_path, metavar="FILE", help="Also write every trial, as CSV."),
     OVERWRITE,
     JSON,
 )
@@ -64,12 +69,18 @@ def simulate(
     seed: int | None,
     workers: int | None,
     scheduler: str | None,
+    records: Path | None,
     as_json: bool,
     **how: Any,
 ) -> None:
     """Play a game many times, and count by seat."""
+    if records:
+        rows = checks.whole("trials", trials, 1, checks.MOST_TRIALS) * game.players
+        check_records(records, rows, how["checkpoint"], how["overwrite"])
     with playing_on(scheduler, workers) as where:
         tally = cs.simulate(game, trials, rng=seed, **where, **how)
+    if records:
+        write_records(records, tally)
     if as_json:
         print_json(tally)
     else:

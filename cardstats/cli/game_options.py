@@ -32,8 +32,11 @@ def options_of(kind: Any) -> list[click.Option]:
             names = f"{name}/--no-{name[2:]}" if field.default else name
             options.append(option(names, is_flag=True, default=field.default, help=about))
         elif about:
-            choices = "|".join(field.metadata.get("choices", ())) or None
-            options.append(option(name, default=field.default, metavar=choices, help=about))
+            shown = "|".join(field.metadata.get("choices", ())) or field.metadata.get("example")
+            parse = field.metadata.get("parse")
+            options.append(
+                option(name, default=field.default, type=parse, metavar=shown, help=about)
+            )
     return options
 
 
@@ -47,6 +50,8 @@ def built(kind: Any, given: dict[str, Any]) -> Any:
             values[field.name] = given.pop(field.name).replace("-", "_")
         elif "about" in field.metadata:
             values[field.name] = given.pop(field.name)
+    if values.get("hands") and values["players"] == kind.players:  # That is, at its default.
+        values["players"] = len(values["hands"])
     if "strategy" in kind.__dataclass_fields__:
         values["strategy"] = _threshold(
             given.pop("threshold"), given.pop("keep_equal"), values["deck"]

@@ -20,9 +20,7 @@ from cardstats.results.wording import printable
 
 WIDTH = 100
 JSON = option("--json", "as_json", is_flag=True, help="Print one JSON object instead.")
-OVERWRITE = option(
-    "--overwrite", is_flag=True, help="Let --save replace a different run, or any other file."
-)
+OVERWRITE = option("--overwrite", is_flag=True, help="Let --save or --records replace any file.")
 FIGURE_OPTIONS = [
     option(
         "--preset",

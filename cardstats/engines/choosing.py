@@ -1,7 +1,15 @@
 """Which engine runs a game: a fast one if it implements all the game's rules, or else a plain one.
 
-A simulator is a module with `count(game, seed, start, stop)`, and `batch(game)`, a number of trials
-on whose multiples blocks are best begun. A solver has `chances(game, joint, fractions, progress)`.
+A simulator is a module with these functions, of which the first three take a game, a seed, and the
+start and stop of some trials:
+
+    count     their pair counts and lengths
+    events    0 or 1 by [seat, trial]
+    record    the columns of `records`, each by [trial, seat], with 0 for a missing value
+    batch     of a game: a number of trials on whose multiples blocks are best begun
+
+A solver has `chances(game, joint, fractions, progress)`.
+
 Each fast one lists its `RULES`. They are imported only when needed, since most bring in numba.
 """
 
@@ -34,6 +42,17 @@ def simulator_for(game: Playable) -> ModuleType:
     if getattr(game, "compiled", False):
         return _engine("compiled.counting")
     return _accelerator(game, KERNELS) or plain
+
+
+def recorder_for(game: Playable) -> ModuleType:
+    """Return the engine that records a game's trials. Compiled code keeps no notes."""
+    return _accelerator(game, KERNELS) or plain
+
+
+def prepare(game: Playable, seed: int, trials: range) -> None:
+    """Compile a user's code, if that is asked for, before any thread or worker needs it."""
+    if getattr(game, "compiled", False):
+        simulator_for(game).prepare(game, seed, trials.start, trials.stop)
 
 
 def solver_for(game: Playable) -> ModuleType:

@@ -10,6 +10,10 @@ from cardstats.fields import default_of
 from cardstats.games.playable import check_game, parts_of
 from cardstats.mistakes import BadValue
 
+# The built-in games' columns in `records`.
+COLUMN_TYPES = dict.fromkeys(["dealt", "held", "lost", "move", "final", "place", "cards"], "int8")
+COLUMN_TYPES |= {"odd": "bool", "hands": "int32", "draws": "int32"}
+
 
 class Counted(NamedTuple):
     """What a block of trials gives: pair counts, and a histogram of lengths if there are any."""

@@ -58,7 +58,7 @@ class Chance:
         return self._toss(p)
 
     def note(self, name: str, values: Sequence[Any]) -> None:
-        """Keep a value for each seat, to be shown by `replay`. A name's latest values stand."""
+        """Keep a value for each seat, for `records` and `replay`. A name's latest values stand."""
         if not isinstance(name, str) or not hasattr(values, "__len__"):
             raise BadType(
                 f"note needs a name and a list of values, not {name!r} and {values!r:.60}"

@@ -1,6 +1,6 @@
 """What every game's definition provides."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import fields, is_dataclass
 from typing import Any, Protocol, Self
 
@@ -15,6 +15,9 @@ class Replay(Protocol):
     @property
     def seats(self) -> tuple[int, ...]:
         """The seats that had the event."""
+
+    def columns(self) -> Mapping[str, Sequence[Any]]:
+        """Return what `records` keeps, with a value for each seat."""
 
 
 class Playable:

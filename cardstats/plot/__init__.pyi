@@ -3,6 +3,7 @@ from .by_seat import seats as seats
 from .by_table import seat_map as seat_map
 from .by_table import sweep as sweep
 from .by_table import worst_seats as worst_seats
+from .changes import contrast as contrast
 from .durations import lengths as lengths
 from .nights import night as night
 from .publishing import preset as preset

@@ -6,35 +6,45 @@ to hide the cost of handing one out, and short enough for Ctrl-C and a progress 
 
 import time
 from collections import deque
-from collections.abc import Generator
+from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, Executor, Future
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from typing import TypeVar
 from uuid import uuid4
 
-from cardstats.engines.choosing import simulator_for
-from cardstats.engines.engine import Counted
+from cardstats.engines import plain
+from cardstats.engines.choosing import prepare, simulator_for
 from cardstats.games.playable import Playable
-from cardstats.mistakes import BadValue
-from cardstats.streams.philox import DEALING_VERSION
+from cardstats.threads import DaemonPool, ThisThread, thread_pool
 
 MOST_GROWTH = 8  # A short block is timed too roughly to plan a much longer one.
+THREAD_BLOCK_SECONDS, EXECUTOR_BLOCK_SECONDS = 0.05, 0.5
 WAKE_SECONDS = 0.5
 Result = TypeVar("Result")
+Work = Callable[[int, int], Result]  # It plays the trials from one number up to another.
 
 
-def _play_block(
-    game: Playable, dealing: int, seed: int, start: int, stop: int, call: str = ""
-) -> tuple[Counted, float]:
+@contextmanager
+def local_pool(
+    games: Sequence[Playable], seed: int, trials: range, workers: int
+) -> Iterator[tuple[Executor, int]]:
+    """Lend the threads that suit these games' engines, and say how many blocks to hand them."""
+    engines = [simulator_for(game) for game in games]
+    for game in games:
+        prepare(game, seed, trials)
+    if plain in engines:
+        yield ThisThread(), 1
+    elif any(getattr(game, "compiled", False) for game in games):
+        yield DaemonPool(workers), 2 * workers
+    else:
+        with thread_pool(workers) as pool:
+            yield pool, 2 * workers
+
+
+def _timed(work: Work[Result], start: int, stop: int, call: str) -> tuple[Result, float]:
     """Play and time a block. `call` keeps Dask from taking it for an earlier, cancelled one."""
-    if dealing != DEALING_VERSION:
-        raise BadValue(
-            f"a worker has dealing version {DEALING_VERSION}, but the run has {dealing}; "
-            "install the same cardstats everywhere"
-        )
-    game.check_unchanged()
     began = time.perf_counter()
-    return simulator_for(game).count(game, seed, start, stop), time.perf_counter() - began
+    return work(start, stop), time.perf_counter() - began
 
 
 def _result(future: Future[Result], executor: Executor) -> Result:
@@ -49,24 +59,23 @@ def _result(future: Future[Result], executor: Executor) -> Result:
 
 
 def played_blocks(
-    game: Playable,
-    seed: int,
+    work: Work[Result],
+    batch: int,
     trials: range,
     executor: Executor,
     in_flight: int,
     seconds: float,
-) -> Generator[tuple[int, Counted], None, None]:
-    """Yield each block's end and counts, in order, with at most `in_flight` blocks handed out."""
-    pending: deque[tuple[int, int, Future[tuple[Counted, float]]]] = deque()
+) -> Generator[tuple[int, Result], None, None]:
+    """Yield each block's end and result, in order, with at most `in_flight` blocks handed out."""
+    pending: deque[tuple[int, int, Future[tuple[Result, float]]]] = deque()
     start, batches, call = trials.start, 1, uuid4().hex
-    batch = simulator_for(game).batch(game)
     try:
         while pending or start < trials.stop:
             while start < trials.stop and len(pending) < in_flight:
                 # Blocks shrink towards the end, so that the workers finish together.
                 share = (trials.stop - start) // (in_flight * batch) + 1
                 stop = min((start // batch + min(batches, share)) * batch, trials.stop)
-                block = executor.submit(_play_block, game, DEALING_VERSION, seed, start, stop, call)
+                block = executor.submit(_timed, work, start, stop, call)
                 pending.append((start, stop, block))
                 start = stop
             first, stop, future = pending[0]

@@ -2,28 +2,33 @@
 
 from concurrent.futures import Executor
 from contextlib import ExitStack, closing
+from functools import partial
 from os import PathLike
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from cardstats import checks
-from cardstats.engines import plain
-from cardstats.engines.choosing import simulator_for
+from cardstats.engines.choosing import prepare, simulator_for
 from cardstats.engines.engine import Counted
 from cardstats.files.paths import as_path
 from cardstats.games.playable import Playable, Replay, check_game
+from cardstats.mistakes import BadValue
 from cardstats.progress import progress_bar
 from cardstats.results.runs import Run
 from cardstats.results.tally import Tally, added_histograms
-from cardstats.running.blocks import played_blocks
+from cardstats.running.blocks import (
+    EXECUTOR_BLOCK_SECONDS,
+    THREAD_BLOCK_SECONDS,
+    local_pool,
+    played_blocks,
+)
 from cardstats.running.seeds import seed_from, whole_seed
 from cardstats.streams.philox import DEALING_VERSION
-from cardstats.threads import DaemonPool, ThisThread, cores, thread_pool
+from cardstats.threads import cores
 
 MOST_WORKERS = 10**5
 ASSUMED_WORKERS = 16  # Of an executor, which has no way to say.
-THREAD_BLOCK_SECONDS, EXECUTOR_BLOCK_SECONDS = 0.05, 0.5
 
 
 class Reached(NamedTuple):
@@ -38,6 +43,17 @@ class Reached(NamedTuple):
         if lengths is not None and block.lengths is not None:
             block = block._replace(lengths=added_histograms(lengths, block.lengths))
         return Reached(stop, block._replace(joint=joint + block.joint))
+
+
+def count_block(game: Playable, dealing: int, seed: int, start: int, stop: int) -> Counted:
+    """Play a block, perhaps on another machine, which must play as this one does."""
+    if dealing != DEALING_VERSION:
+        raise BadValue(
+            f"a worker has dealing version {DEALING_VERSION}, but the run has {dealing}; "
+            "install the same cardstats everywhere"
+        )
+    game.check_unchanged()
+    return simulator_for(game).count(game, seed, start, stop)
 
 
 def simulate(
@@ -124,15 +140,18 @@ def simulate(
         bar = stack.enter_context(progress_bar(progress, unit_scale=True, **counter))
         if file:
             stack.callback(lambda: file.save_last(tally()) if reached.stop > start else None)
-        seconds = THREAD_BLOCK_SECONDS if executor is None else EXECUTOR_BLOCK_SECONDS
-        engine, pool, in_flight = simulator_for(game), executor, 2 * workers
-        if hasattr(engine, "prepare"):  # A user's compiled code.
-            engine.prepare(game, seed, reached.stop, stop)
-            pool = pool or DaemonPool(workers)
-        elif pool is None and engine is plain:
-            pool, in_flight = ThisThread(), 1
-        pool = pool or stack.enter_context(thread_pool(workers))
-        blocks = played_blocks(game, seed, range(reached.stop, stop), pool, in_flight, seconds)
+        remaining, seconds = range(reached.stop, stop), EXECUTOR_BLOCK_SECONDS
+        if executor is None:
+            pool, in_flight = stack.enter_context(local_pool([game], seed, remaining, workers))
+            seconds = THREAD_BLOCK_SECONDS
+        else:
+            prepare(game, seed, remaining)
+            pool, in_flight = executor, 2 * workers
+        work, batch = (
+            partial(count_block, game, DEALING_VERSION, seed),
+            simulator_for(game).batch(game),
+        )
+        blocks = played_blocks(work, batch, remaining, pool, in_flight, seconds)
         for block in stack.enter_context(closing(blocks)):
             reached = reached.plus(*block)
             bar.update(reached.stop - start - bar.n)

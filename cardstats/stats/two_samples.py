@@ -1,4 +1,4 @@
-"""Two independent tallies, compared seat by seat."""
+"""Two sets of counts, compared seat by seat."""
 
 from math import hypot
 
@@ -9,9 +9,11 @@ from cardstats.mistakes import BadValue
 from cardstats.results.chances import Chances
 from cardstats.results.runs import joined
 from cardstats.results.tally import Tally
+from cardstats.stats.contrasts import Contrast
 from cardstats.stats.tails import clopper_pearson, log_fisher
 from cardstats.stats.verdicts import as_log10, as_pvalue
 
+COLUMNS = ["a", "b", "difference", "low", "high", "pvalue"]
 METHOD = "Fisher's exact test, with Newcombe's hybrid of Clopper-Pearson intervals"
 
 
@@ -53,9 +55,22 @@ def difference(a: Tally, b: Tally, *, confidence_level: float = 0.95) -> pd.Data
         if pvalue >= alpha:  # With small counts the test is the more cautious, and it decides.
             low, high = min(low, 0.0), max(high, 0.0)
         rows.append((*rates, rates[0] - rates[1], low, high, pvalue))
-    columns = ["a", "b", "difference", "low", "high", "pvalue"]
-    frame = pd.DataFrame(rows, columns=columns, index=(a if a.named else b).seat_index())
-    frame.attrs.update(method=METHOD, confidence_level=confidence_level)
+    frame = pd.DataFrame(rows, columns=COLUMNS, index=(a if a.named else b).seat_index())
+    frame.attrs.update(method=METHOD, event=a.event, confidence_level=confidence_level)
+    return frame
+
+
+def paired_difference(
+    a: list[int], b: list[int], both: list[int], trials: int, alpha: float
+) -> pd.DataFrame:
+    """Make that table for paired trials, given how often each seat had the event in `both`."""
+    rows, method = [], "exact McNemar test"
+    for first, second, shared in zip(a, b, both, strict=True):
+        contrast = Contrast(method, first - shared, second - shared)
+        limits, pvalue = contrast.interval(trials, alpha), as_pvalue(contrast.log10_pvalue())
+        rows.append((first / trials, second / trials, *limits, pvalue))
+    frame = pd.DataFrame(rows, columns=COLUMNS).rename_axis("seat")
+    frame.attrs["method"] = method
     return frame
 
 

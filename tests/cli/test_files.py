@@ -96,3 +96,21 @@ def test_a_table_can_come_through_a_pipe(name):
     done = run(f"test {name} --json", input=Path("simulated_log.csv").read_text())
     assert json.loads(done.stdout)["tally"]["trials"] == 200
     assert Path("results/table_seats.png").exists()
+
+
+def test_records_are_written_as_csv_and_never_over_another_file(command):
+    line = "simulate chase-the-ace --players 2 -n 33000 --seed 1 --records all.csv"
+    assert command(line)[0] == 0
+    expected = cs.records(cs.ChaseTheAce(2), 33_000, rng=1)
+    assert Path("all.csv").read_text() == expected.to_csv(index=False, lineterminator="\n")
+    assert "--overwrite" in command(line)[2]
+    assert "would not fit" in command(f"{line} --overwrite -n 1e16")[2]
+    assert command(f"{line} --overwrite -n 5")[0] == 0
+    assert cs.read_table("all.csv").trials == 5
+
+
+def test_old_maid_can_start_from_given_hands(command):
+    expected = cs.solve(cs.OldMaid.from_hands([[3, 7, "Q"], [3, 9], [7, 9]]))
+    assert command("solve old-maid --hands 3,7,Q/3,9/7,9")[1] == f"{expected}\n"
+    assert "left over" in command("simulate old-maid --hands 3,7/3,9")[2]
+    assert "2 hands for 5 players" in command("solve old-maid --hands Q/ --players 5")[2]

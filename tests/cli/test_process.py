@@ -12,6 +12,8 @@ import pytest
 import cardstats as cs
 from tests.cli.running import run
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.mark.parametrize("line", ["--help", "simulate chase-the-ace --help", "reproduce --help"])
 def test_help_loads_no_heavy_library(line):
@@ -69,8 +71,6 @@ def test_a_cached_kernel_follows_an_edit_in_another_file():
 
 KERNEL = """
 from cardstats.streams.rows import block_of
-
-pytestmark = pytest.mark.slow
 print(block_of(1, 2, 3, 4), len(block_of.stats.cache_hits))
 """
 

@@ -27,6 +27,9 @@ FIGURES = {
     "final_cards": lambda **ax: cs.plot.final_cards(cs.final_cards(GAME), **ax),
     "strategy": lambda **ax: cs.plot.strategy(cs.equilibrium(cs.ChaseTheAce.le_her()), **ax),
     "night": lambda **ax: cs.plot.night(NIGHT, **ax),
+    "contrast": lambda **ax: cs.plot.contrast(
+        cs.contrast(GAME, cs.ChaseTheAce.cuckoo(5), 1e4, rng=1), **ax
+    ),
     "lengths": lambda **ax: cs.plot.lengths(cs.simulate(cs.OldMaid(), 1e4, rng=1), **ax),
 }
 

@@ -13,7 +13,7 @@ import pytest
 from distributed import Client, LocalCluster
 
 import cardstats as cs
-from cardstats.running import blocks
+from cardstats.running import simulation
 from tests.cli.running import run
 from tests.expecting import batch_of
 
@@ -84,7 +84,7 @@ def test_work_in_flight_is_bounded_and_is_cancelled_on_ctrl_c():
 
 def test_a_worker_that_deals_differently_refuses_its_block():
     with pytest.raises(ValueError, match="same cardstats everywhere"):
-        blocks._play_block(cs.OldMaid(), blocks.DEALING_VERSION + 1, 1, 0, 10)
+        simulation.count_block(cs.OldMaid(), simulation.DEALING_VERSION + 1, 1, 0, 10)
 
 
 def test_counts_stay_right_past_2_to_the_32():

@@ -36,12 +36,24 @@ def prepare(game: OwnGame, seed: int, start: int, stop: int) -> None:
             )
 
 
-def count(game: Any, seed: int, start: int, stop: int) -> Counted:
+def count(game: OwnGame, seed: int, start: int, stop: int) -> Counted:
     """Return the pair counts of trials `start` to `stop` - 1."""
+    return Counted(_played(game, seed, start, stop, np.zeros((game.players, 0), np.uint8)))
+
+
+def events(game: OwnGame, seed: int, start: int, stop: int) -> ndarray:
+    """Return 1 for each seat and trial in which the seat had the event."""
+    marks = np.zeros((game.players, stop - start), np.uint8)
+    _played(game, seed, start, stop, marks)
+    return marks
+
+
+def _played(game: Any, seed: int, start: int, stop: int, marks: ndarray) -> ndarray:
+    """Return pair counts, and fill in `marks` if it has room."""
     state, joint = new_state(game, seed), np.zeros((game.players, game.players), np.int64)
     counter = _counter(playing(game.play))
     try:
-        counter(state, start, stop, joint)
+        counter(state, start, stop, joint, marks)
     except Exception as error:
         trial = int(state["trial"][0])
         where = f"trial {trial} of seed {seed}"
@@ -50,7 +62,7 @@ def count(game: Any, seed: int, start: int, stop: int) -> Counted:
         error.add_note(f"This was raised in {where} of {game}.")
         failure = error
     else:
-        return Counted(joint)
+        return joint
     plain.count(game, seed, trial, trial + 1)  # Python's own error is the clearer, if it has one.
     raise failure
 
@@ -58,7 +70,7 @@ def count(game: Any, seed: int, start: int, stop: int) -> Counted:
 @lru_cache(maxsize=32)
 def _counter(play: Any) -> Any:
     @numba.njit(nogil=True)
-    def counter(state: ndarray, start: int, stop: int, joint: ndarray) -> int:
+    def counter(state: ndarray, start: int, stop: int, joint: ndarray, marks: ndarray) -> int:
         # A thread's cache of small blocks can hold some from another thread's heap. Lists that grow
         # in those would queue for that heap's lock, so take them all out of use until the end.
         set_aside = [new_list(length // 8) for length in range(1024)]
@@ -66,6 +78,8 @@ def _counter(play: Any) -> Any:
             firsts = seats = play(state[0], trial)
             while firsts:
                 first, seconds = count_bits((firsts & -firsts) - ONE), seats
+                if marks.size:
+                    marks[first, trial - start] = 1
                 while seconds:
                     joint[first, count_bits((seconds & -seconds) - ONE)] += 1
                     seconds &= seconds - ONE

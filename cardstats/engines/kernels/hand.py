@@ -10,6 +10,17 @@ from numpy import ndarray
 from cardstats.compiling import inlined, kernel
 from cardstats.engines.engine import Counted
 from cardstats.engines.kernels.losses import add_up, new_losses, note_losers
+from cardstats.engines.kernels.traces import (
+    ASKS,
+    DEALT,
+    FINAL,
+    LOSES,
+    LOST,
+    columns_of,
+    copy_rows,
+    mark_losers,
+    new_trace,
+)
 from cardstats.games.chase_the_ace import turn
 from cardstats.games.chase_the_ace.rules import ChaseTheAce
 from cardstats.games.chase_the_ace.strategies import Threshold
@@ -51,7 +62,7 @@ class Table(NamedTuple):
     cards: ndarray  # A row for each seat, then the top of the pack.
     lost: ndarray  # What each seat lost, or 0.
     lowest: ndarray
-    asks: ndarray
+    asks: ndarray  # Whether each seat asked to swap.
     words: ndarray
 
 
@@ -80,7 +91,7 @@ def new_table(players: int) -> Table:
         new_cards(players + 1),
         new_rows(players + 1),
         new_rows(1)[0],
-        new_rows(1)[0],
+        new_rows(players),
         new_wide_rows(4),
     )
 
@@ -115,20 +126,26 @@ def _lower(lowest: ndarray, card: ndarray, lanes: int) -> None:
 
 
 @inlined
+def deal_hands(plan: Plan, seed: int, trials: ndarray, stage: int, table: Table) -> None:
+    """Deal a hand in each lane."""
+    cards = len(plan.seats) + 1
+    deal(seed, trials, stage, plan.ranks * plan.suits, cards, table.cards, table.words)
+    to_ranks(table.cards[:cards], plan.suits, len(trials))
+
+
+@inlined
 def play_hands(plan: Plan, seed: int, trials: ndarray, stage: int, table: Table) -> None:
-    """Deal and play a hand in each lane, leaving the final cards and the lowest on the table.
+    """Play the hand dealt in each lane, leaving the final cards and the lowest on the table.
 
     A seat that nobody swaps with reads whatever the caller left in its row of ``table.lost``.
     """
-    cards, lost, lowest = table.cards, table.lost, table.lowest
-    players, asks = len(plan.seats), table.asks[: len(trials)]
-    deal(seed, trials, stage, plan.ranks * plan.suits, players + 1, cards, table.words)
-    to_ranks(cards[: players + 1], plan.suits, len(trials))
+    cards, lost, lowest, players = table.cards, table.lost, table.lowest, len(plan.seats)
     fill(lowest, NO_HAND)
     tossed = -1
     for seat in range(players):
         method, rank = plan.seats[seat, 0], plan.seats[seat, 1]
         keep_equal, blocker = plan.seats[seat, 2], plan.seats[seat, 3]
+        asks = table.asks[seat, : len(trials)]
         if method == MIXES and tossed != seat // 4:
             tossed = seat // 4
             fill_words(seed, trials, stage, CHOICES, tossed, table.words)
@@ -160,10 +177,50 @@ def _count(plan: Plan, seed: int, start: int, stop: int) -> ndarray:
     for first in range(start, stop, LANES):
         number_lanes(trials, first, 1)
         forget(table, players)
+        deal_hands(plan, seed, trials[: stop - first], 0, table)
         play_hands(plan, seed, trials[: stop - first], 0, table)
         note_losers(losses, table.cards, table.lowest)
     add_up(losses)
     return losses.joint
+
+
+@inlined
+def trace_hands(
+    plan: Plan, seed: int, trials: ndarray, stage: int, table: Table, trace: ndarray, first: int
+) -> None:
+    """Deal and play a hand in each lane, and copy them into a trace from its `first` trial on."""
+    lanes, full = len(trials), len(trace) > 1
+    deal_hands(plan, seed, trials, stage, table)
+    if full:
+        copy_rows(table.cards, trace[DEALT], first, lanes)
+    play_hands(plan, seed, trials, stage, table)
+    mark_losers(table.cards, table.lowest[:lanes], plan.ties, trace[LOSES], first)
+    if full:
+        copy_rows(table.asks, trace[ASKS], first, lanes)
+        copy_rows(table.lost, trace[LOST], first, lanes)
+        copy_rows(table.cards, trace[FINAL], first, lanes)
+
+
+@kernel
+def _trace(plan: Plan, seed: int, start: int, stop: int, trace: ndarray) -> ndarray:
+    table, trials = new_table(len(plan.seats)), np.empty(LANES, np.int64)
+    for first in range(start, stop, LANES):
+        number_lanes(trials, first, 1)
+        forget(table, len(plan.seats))
+        trace_hands(plan, seed, trials[: stop - first], 0, table, trace, first - start)
+    return trace
+
+
+def events(game: ChaseTheAce, seed: int, start: int, stop: int) -> ndarray:
+    """Return 1 for each seat and trial in which the seat lost."""
+    trace = new_trace(game.players, stop - start, full=False)
+    return _trace(plan_of(game), np.uint64(seed), start, stop, trace)[LOSES, :-1]
+
+
+def record(game: ChaseTheAce, seed: int, start: int, stop: int) -> dict[str, ndarray]:
+    """Return the columns of `records`."""
+    trace = new_trace(game.players, stop - start, full=True)
+    return columns_of(game, _trace(plan_of(game), np.uint64(seed), start, stop, trace))
 
 
 def batch(game: ChaseTheAce) -> int:

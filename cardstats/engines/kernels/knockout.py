@@ -8,14 +8,15 @@ from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
-from numba import uint32
+from numba import uint32, uint64
 from numpy import ndarray
 
 from cardstats.compiling import inlined, kernel
 from cardstats.engines.engine import Counted
 from cardstats.engines.kernels import hand as hands
-from cardstats.engines.kernels.hand import forget, new_table, play_hands
+from cardstats.engines.kernels.hand import deal_hands, forget, new_table, play_hands
 from cardstats.engines.kernels.losses import loses
+from cardstats.engines.kernels.traces import places
 from cardstats.games.chase_the_ace import turn
 from cardstats.games.knockout.rules import Knockout
 from cardstats.streams.bits import count_bits
@@ -68,15 +69,21 @@ def _break_ties(losers: ndarray, ties: int) -> None:
 
 
 @inlined
+def _going_out(table: ndarray, losers: int) -> int:
+    """Mark the places of the losers who are on their last life."""
+    last_life = uint64(0)
+    for place in range(len(table)):
+        last_life |= uint64(table[place] < 2 * LIFE) << uint64(place)
+    return last_life & losers
+
+
+@inlined
 def _after_hand(plan: Plan, table: ndarray, losers: int, joint: ndarray) -> int:
     """Update one game's table as `Knockout.after_hand` does, and return the players left.
 
     If that ends the game, record it and return 0.
     """
-    size, out = len(table), np.uint64(0)
-    for place in range(size):
-        out |= np.uint64(table[place] < 2 * LIFE) << np.uint64(place)
-    out &= losers
+    size, out = len(table), _going_out(table, losers)
     left = size - count_bits(out)
     if not left and plan.redeal:
         return size
@@ -101,7 +108,8 @@ def _after_hand(plan: Plan, table: ndarray, losers: int, joint: ndarray) -> int:
 
 
 @kernel
-def _count(plan: Plan, seed: int, start: int, stop: int) -> tuple[ndarray, ndarray]:
+def _count(plan: Plan, seed: int, start: int, stop: int, exits: ndarray) -> tuple[ndarray, ndarray]:
+    """Return pair counts and lengths. If `exits` has rows, note in it when each seat goes out."""
     players, (ranks, suits, ties, seats, limits) = plan.players, plan.hands
     rows, trials, losers = new_table(players), np.empty(LANES, np.int64), new_wide_rows(1)[0]
     tables = np.empty((GAMES, players), np.uint16)
@@ -125,10 +133,15 @@ def _count(plan: Plan, seed: int, start: int, stop: int) -> tuple[ndarray, ndarr
                     for lane, game in enumerate(games):
                         trials[lane], losers[lane] = first + game, 0
                     forget(rows, size)
+                    deal_hands(hand, seed, trials[: len(games)], stage, rows)
                     play_hands(hand, seed, trials[: len(games)], stage, rows)
                     for place in range(size):
                         _mark(losers[: len(games)], rows.cards[place], rows.lowest, place)
                     _break_ties(losers[: len(games)], ties)
+                    if len(exits):
+                        _note_exits(
+                            plan, games, size, tables, losers, exits[first - start :], stage
+                        )
                     _settle(plan, games, size, tables, losers, waiting[later], sizes[later], joint)
                 seat += size
             stage += 1
@@ -158,6 +171,54 @@ def _settle(
         sizes[left] += 1
 
 
+@inlined
+def _note_exits(
+    plan: Plan,
+    games: ndarray,
+    size: int,
+    tables: ndarray,
+    losers: ndarray,
+    exits: ndarray,
+    stage: int,
+) -> None:
+    for lane, game in enumerate(games):
+        table = tables[game, :size]
+        out = _going_out(table, losers[lane])
+        if plan.redeal and count_bits(out) == size:
+            continue
+        for place in range(size):
+            if out >> place & ONE:
+                exits[game, table[place] % LIFE] = stage + 1
+
+
+def _no_exits(game: Knockout, trials: int) -> ndarray:
+    return np.zeros((trials, game.players), np.int32)
+
+
+def _exits(game: Knockout, seed: int, start: int, stop: int) -> ndarray:
+    """Return the hand in which each seat went out, from 1, or 0 if it did not."""
+    exits = _no_exits(game, stop - start)
+    _count(plan_of(game), np.uint64(seed), start, stop, exits)
+    return exits
+
+
+def events(game: Knockout, seed: int, start: int, stop: int) -> ndarray:
+    """Return 1 for each seat and trial in which the seat had the event."""
+    went_out = _exits(game, seed, start, stop) > 0
+    return np.ascontiguousarray((went_out != (game.event == "wins")).T, np.uint8)
+
+
+def record(game: Knockout, seed: int, start: int, stop: int) -> dict[str, ndarray]:
+    """Return the columns of `records`."""
+    exits = _exits(game, seed, start, stop)
+    went_out = exits > 0
+    return {
+        game.event: went_out != (game.event == "wins"),
+        "place": places(np.where(went_out, -exits, np.iinfo(np.int32).min), went_out),
+        "hands": np.where(went_out, exits, exits.max(axis=1, keepdims=True)),
+    }
+
+
 def batch(game: Knockout) -> int:
     """Enough games to fill the lanes at each size of table, unless games are very long."""
     return min(GAMES, 2**20 // (game.lives * game.players))
@@ -165,4 +226,4 @@ def batch(game: Knockout) -> int:
 
 def count(game: Knockout, seed: int, start: int, stop: int) -> Counted:
     """Return the pair counts and lengths of trials `start` to `stop` - 1."""
-    return Counted(*_count(plan_of(game), np.uint64(seed), start, stop))
+    return Counted(*_count(plan_of(game), np.uint64(seed), start, stop, _no_exits(game, 0)))

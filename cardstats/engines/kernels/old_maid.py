@@ -14,7 +14,8 @@ from numpy import ndarray
 
 from cardstats.compiling import inlined, kernel
 from cardstats.engines.engine import Counted
-from cardstats.games.old_maid.rules import OldMaid
+from cardstats.engines.kernels.traces import places
+from cardstats.games.old_maid.rules import OldMaid, without_pairs
 from cardstats.streams.bits import count_bits
 from cardstats.streams.philox import DRAWS
 from cardstats.streams.rows import (
@@ -39,6 +40,7 @@ RULES = {
     "first_draw",
     "draw_from",
     "event",
+    "hands",
 }
 ONE, SEAT_SHIFT, CARDS = np.uint64(1), np.uint64(56), np.uint64(2**56 - 1)
 NOWHERE = np.uint64(255)
@@ -53,6 +55,7 @@ class Plan(NamedTuple):
     opener: int
     from_right: bool
     first_out: bool
+    given: ndarray  # Each seat's hand before any of the `cards` are dealt.
 
 
 class Games(NamedTuple):
@@ -67,6 +70,13 @@ class Games(NamedTuple):
     played: ndarray
     neighbour: ndarray
     back: ndarray
+
+
+class Trace(NamedTuple):
+    """What `records` needs, by trial and seat."""
+
+    kept: ndarray  # The hand, once the dealt pairs are discarded.
+    exits: ndarray  # Twice the draw at which the seat went out, and 1 more if it drew; or else 0.
 
 
 @inlined
@@ -143,11 +153,12 @@ def _deal_hands(
 ) -> None:
     """Deal, and queue the hands that have cards. If first exits count, record any already out."""
     queue, players = games.queue, plan.players
-    deal(seed, games.trials[:lanes], 0, plan.cards, plan.cards, cards, games.words)
+    if plan.cards:
+        deal(seed, games.trials[:lanes], 0, plan.cards, plan.cards, cards, games.words)
     for seat in range(players):
         hands = queue[(seat - plan.opener) % players]
         for lane in range(lanes):
-            hands[lane] = uint64(seat) << SEAT_SHIFT
+            hands[lane] = uint64(seat) << SEAT_SHIFT | plan.given[seat]
         for card in range(seat, plan.cards, players):
             _take_row(hands, cards[card, :lanes], plan.group_size)
     emptied = np.empty(players, np.uint64)
@@ -191,8 +202,33 @@ def _clear(plan: Plan, games: Games, lanes: int, drew: bool, joint: ndarray) -> 
     return lanes
 
 
+@inlined
+def _note_hands(games: Games, lanes: int, kept: ndarray) -> None:
+    for lane in range(lanes):
+        for place in range(games.holders[lane]):
+            hand = games.queue[place, lane]
+            kept[lane, hand >> SEAT_SHIFT] = hand & CARDS
+
+
+@inlined
+def _note_exits(
+    plan: Plan, games: Games, lanes: int, draws: int, start: int, exits: ndarray
+) -> None:
+    for lane in range(lanes):
+        played, neighbour, trial = (
+            games.played[lane],
+            games.neighbour[lane],
+            games.trials[lane] - start,
+        )
+        if not played & CARDS:
+            exits[trial, played >> SEAT_SHIFT] = 2 * draws + (not plan.from_right)
+        if not neighbour & CARDS:
+            exits[trial, neighbour >> SEAT_SHIFT] = 2 * draws + plan.from_right
+
+
 @kernel
-def _count(plan: Plan, seed: int, start: int, stop: int) -> tuple[ndarray, ndarray]:
+def _count(plan: Plan, seed: int, start: int, stop: int, trace: Trace) -> tuple[ndarray, ndarray]:
+    """Return pair counts and lengths, and fill in the `trace` if it has rows."""
     rows, cards = new_wide_rows(5), new_cards(plan.cards)
     trials = np.empty(LANES, np.int64)
     words = new_wide_rows(4)
@@ -203,6 +239,8 @@ def _count(plan: Plan, seed: int, start: int, stop: int) -> tuple[ndarray, ndarr
         lanes, draws = min(LANES, stop - first), 0
         number_lanes(trials, first, 1)
         _deal_hands(plan, seed, games, lanes, cards, joint)
+        if len(trace.kept):
+            _note_hands(games, lanes, trace.kept[first - start :])
         while True:
             going = _clear(plan, games, lanes, draws > 0, joint)
             lengths[draws] += lanes - going
@@ -210,6 +248,8 @@ def _count(plan: Plan, seed: int, start: int, stop: int) -> tuple[ndarray, ndarr
                 break
             _draw(plan, seed, draws, games, going)
             lanes, draws = going, draws + 1
+            if len(trace.exits):
+                _note_exits(plan, games, lanes, draws, start, trace.exits)
             if draws == len(lengths):
                 lengths.append(0)
     return joint, np.array(lengths)
@@ -220,9 +260,40 @@ def batch(game: OldMaid) -> int:
     return LANES
 
 
+def _played(game: OldMaid, seed: int, start: int, stop: int, traced: bool) -> tuple[Counted, Trace]:
+    given = np.zeros(game.players, np.uint64)
+    for seat, hand in enumerate(game.given_hands):
+        given[seat] = sum(1 << card.group for card in without_pairs(hand))
+    cards, group_size = (
+        0 if game.hands else len(game.pack),
+        sum(card.group == 0 for card in game.pack),
+    )
+    from_right, first_out = game.draw_from == "right", game.event == "first_out"
+    plan = Plan(game.players, cards, group_size, game.opener, from_right, first_out, given)
+    shape = (stop - start) * traced, game.players
+    trace = Trace(np.zeros(shape, np.uint64), np.zeros(shape, np.int32))
+    return Counted(*_count(plan, np.uint64(seed), start, stop, trace)), trace
+
+
 def count(game: OldMaid, seed: int, start: int, stop: int) -> Counted:
     """Return the pair counts and lengths of trials `start` to `stop` - 1."""
-    group_size = sum(card.group == 0 for card in game.pack)
-    from_right, first_out = game.draw_from == "right", game.event == "first_out"
-    plan = Plan(game.players, len(game.pack), group_size, game.opener, from_right, first_out)
-    return Counted(*_count(plan, np.uint64(seed), start, stop))
+    return _played(game, seed, start, stop, traced=False)[0]
+
+
+def events(game: OldMaid, seed: int, start: int, stop: int) -> ndarray:
+    """Return 1 for each seat and trial in which the seat had the event."""
+    return np.ascontiguousarray(record(game, seed, start, stop)[game.event].T, np.uint8)
+
+
+def record(game: OldMaid, seed: int, start: int, stop: int) -> dict[str, ndarray]:
+    """Return the columns of `records`."""
+    kept, exits = _played(game, seed, start, stop, traced=True)[1]
+    went_out = (exits > 0) | (kept == 0)
+    place = places(np.where(went_out, exits, np.iinfo(np.int32).max), went_out)
+    return {
+        game.event: place == 1 if game.event == "first_out" else ~went_out,
+        "cards": np.bitwise_count(kept).view(np.int8),
+        "odd": kept >> np.uint64(game.pack[-1].group) > 0,
+        "place": place,
+        "draws": np.where(went_out, exits, exits.max(axis=1, keepdims=True)) // 2,
+    }

@@ -90,15 +90,13 @@ def _check_quotes(rows: list[list[str]], first: int, delimiter: str) -> None:
 
 
 def _frame_sheet(frame: pd.DataFrame) -> Sheet:
-    if isinstance(frame.index, pd.RangeIndex) and not frame.index.name and frame.shape[1] > 1:
-        headings, columns = list(frame.columns), frame
-    else:
-        headings, columns = (
-            [*frame.index.names, *frame.columns],
-            frame.reset_index(allow_duplicates=True),
-        )
-    cells = np.vstack([[as_text(heading) for heading in headings], columns.to_numpy(object)])
-    return Sheet(_as_text(pd.DataFrame(cells, dtype=object)), headed=True)
+    headings = list(frame.columns)
+    if frame.index.name or not isinstance(frame.index, pd.RangeIndex) or len(headings) == 1:
+        headings = [*frame.index.names, *headings]
+        frame = frame.reset_index(allow_duplicates=True)
+    body = frame.set_axis(range(len(headings)), axis=1).set_axis(range(1, len(frame) + 1))
+    top = pd.DataFrame([list(map(as_text, headings))], index=[1], dtype=object)
+    return Sheet(pd.concat([top, _as_text(body)]), headed=True)
 
 
 def _worksheets(data: bytes, wanted: str | None) -> Iterator[Sheet]:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from cardstats.cards import Deck
+from cardstats.games.chase_the_ace import turn
 from cardstats.results.wording import listed
 
 
@@ -30,6 +31,17 @@ class Hand:
     moves: tuple[Move, ...]
     final: tuple[int, ...]
     seats: tuple[int, ...]
+
+    def columns(self) -> dict[str, Sequence[int]]:
+        """Return what `records` keeps, with 0 for no card lost."""
+        asked = [(move.found is not None, move.blocked) for move in self.moves]
+        return {
+            "dealt": self.dealt[:-1],
+            "held": [move.held for move in self.moves],
+            "lost": [move.lost or 0 for move in self.moves],
+            "move": [turn.move(asks, asks and not blocked) for asks, blocked in asked],
+            "final": self.final,
+        }
 
     def story(self, seats: Sequence[int]) -> list[str]:
         """Tell the hand line by line, calling the players, in playing order, by these numbers."""

@@ -6,12 +6,19 @@ them. So they use only numbers, and no branch that a vector instruction cannot t
 
 TIES = ("all", "first", "last")
 ALL, FIRST, LAST = range(3)
+MOVES = ("keep", "swap", "blocked")
+KEEP, SWAP, BLOCKED = range(3)
 NO_RANK = 0
 
 
 def swaps(asks: bool, found: int, blocking_rank: int) -> bool:
     """Say whether cards change hands, when the next seat (or the pack) holds `found`."""
     return asks & (found != blocking_rank)
+
+
+def move(asks: bool, swapped: bool) -> int:
+    """Return what the table sees a seat do, as a place in `MOVES`."""
+    return 2 * asks - swapped
 
 
 def after_turn(held: int, found: int, swapped: bool, lost: int) -> tuple[int, int, int]:

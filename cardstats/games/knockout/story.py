@@ -1,6 +1,7 @@
 """What happened in a whole game, and how to tell it."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import NamedTuple
 
 from cardstats.games.chase_the_ace.story import Hand
@@ -30,6 +31,19 @@ class Playthrough:
     def length(self) -> int:
         """The number of hands."""
         return len(self.hands)
+
+    def columns(self) -> dict[str, list[int]]:
+        """Return what `records` keeps, with 0 for a place that was not decided."""
+        places, hands = [0] * len(self.tables[0]), [0] * len(self.tables[0])
+        for table, after in pairwise(self.tables):
+            still_in = {player.seat for player in after}
+            for player in table:
+                hands[player.seat] += 1
+                if player.seat not in still_in:
+                    places[player.seat] = len(after) + 1
+        if len(self.tables[-1]) == 1:
+            places[self.tables[-1][0].seat] = 1
+        return {"place": places, "hands": hands}
 
     def __str__(self) -> str:
         lines = []

@@ -1,13 +1,20 @@
 """Old Maid's pack: which cards there are, and which of them pair."""
 
-from collections import defaultdict
-from typing import NamedTuple
+from collections import Counter, defaultdict
+from collections.abc import Set
+from numbers import Real
+from typing import Any, NamedTuple
 
-from cardstats.cards import Deck
-from cardstats.mistakes import BadValue
+from cardstats import checks
+from cardstats.cards import MOST_CARDS, Deck
+from cardstats.mistakes import BadType, BadValue
+from cardstats.results.wording import listed
 
 SUITS = "CSDH"  # Clubs and spades are black. Further packs repeat the four.
 JOKER = (0, 0)
+MOST_NAMES = 53  # In a given position: as many groups as the largest pack has.
+
+Hands = tuple[tuple[str, ...], ...]
 
 
 class Card(NamedTuple):
@@ -43,3 +50,43 @@ def pack_of(deck: Deck, odd_card: str, pairs: str) -> tuple[Card, ...]:
         )
     in_order = sorted(groups.values(), key=len, reverse=True)
     return tuple(Card(group, name) for group, names in enumerate(in_order) for name in names)
+
+
+def checked_hands(field: str, hands: Any) -> Hands | None:
+    """Return a position as names, or refuse one that no game of Old Maid could reach."""
+    if hands is None:
+        return None
+    named = tuple(
+        tuple(map(_name, hand if isinstance(hand, Set) else checks.in_order("each hand", hand)))
+        for hand in checks.in_order(field, hands)
+    )
+    checks.whole("the number of hands", len(named), 2, checks.MOST_PLAYERS)
+    copies = Counter(name for hand in named for name in hand)
+    if len(odd := [name for name in copies if copies[name] % 2]) != 1:
+        left = f"{listed(odd)} would be left over" if odd else "every card has a partner"
+        raise BadValue(f"exactly one card must be left over once all are paired, but {left}")
+    if len(copies) > MOST_NAMES or copies.total() > MOST_CARDS + 1:
+        raise BadValue(f"a position may have {MOST_NAMES} names and {MOST_CARDS + 1} cards at most")
+    return tuple(tuple(sorted(hand)) for hand in named)
+
+
+def _name(card: Any) -> str:
+    if isinstance(card, bool) or not isinstance(card, str | Real) or card != card or card == "":
+        raise BadType(f"a card must be a name or a number, not {card!r:.60}")
+    return card if isinstance(card, str) else f"{float(card):.15g}"
+
+
+def cards_in(hands: Hands) -> tuple[tuple[Card, ...], ...]:
+    """Turn a position's names into cards. The odd group comes last, as it does in a pack."""
+    copies = Counter(name for hand in hands for name in hand)
+    names = sorted(copies, key=lambda name: (copies[name] % 2, name))
+    return tuple(tuple(Card(names.index(name), name) for name in hand) for hand in hands)
+
+
+def holders_of(hands: tuple[tuple[Card, ...], ...]) -> list[int]:
+    """Return, for each group with a card left once pairs are discarded, its holders as a mask."""
+    holders: dict[int, int] = defaultdict(int)
+    for seat, hand in enumerate(hands):
+        for card in hand:
+            holders[card.group] ^= 1 << seat
+    return [seats for seats in holders.values() if seats]

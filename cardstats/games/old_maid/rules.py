@@ -1,17 +1,25 @@
 """The rules of Old Maid."""
 
+import re
 from dataclasses import KW_ONLY, dataclass
 from functools import cached_property
+from typing import Any, Self
 
 from cardstats import checks, fields
 from cardstats.cards import Deck
 from cardstats.games.chance import Chance
-from cardstats.games.old_maid.pack import Card, pack_of
+from cardstats.games.old_maid.pack import Card, Hands, cards_in, checked_hands, pack_of
 from cardstats.games.old_maid.story import Draw, Playthrough
 from cardstats.games.playable import Playable
 from cardstats.mistakes import BadValue
 
 MOST = checks.MOST_PLAYERS
+
+
+def _parsed_hands(text: str) -> list[list[str]]:
+    """Read hands from the command line: ``3 7 Q / 3 9``, ``3,7,Q/3,9`` or ``3 7 Q, 3 9``."""
+    hands = re.split("[/;|]" if re.search("[/;|]", text) else ",", text)
+    return [hand.replace(",", " ").split() for hand in hands]
 
 
 @dataclass(frozen=True, repr=False)
@@ -39,6 +47,8 @@ class OldMaid(Playable):
     event : {"loses", "first_out"}, default "loses"
         With ``"first_out"``, count all the seats emptied by the deal, or else the first to empty,
         the giver before the drawer. The game then ends there.
+    hands : list of lists, optional
+        A position to start from. `from_hands` explains it.
 
     Examples
     --------
@@ -57,6 +67,12 @@ class OldMaid(Playable):
     first_draw: int = fields.whole("The seat that draws first.", 0, -MOST, MOST - 1)
     draw_from: str = fields.choice("Which neighbour offers.", "right", "left")
     event: str = fields.choice("What to count.", "loses", "first_out")
+    hands: Hands | None = fields.checked(
+        "Start from these hands, and deal nothing.",
+        checked_hands,
+        example='"3 7 Q / 3 9 / 7 9"',
+        parse=_parsed_hands,
+    )
 
     trial_name = "game"
     length_name = "draws"
@@ -66,41 +82,94 @@ class OldMaid(Playable):
         players = self.players
         first_draw = checks.whole("first_draw", self.first_draw, -players, players - 1)
         vars(self).update(first_draw=first_draw % players)
-        if len(self.pack) < players:
+        if self.hands:
+            if len(self.hands) != players:
+                raise BadValue(f"there are {len(self.hands)} hands for {players} players")
+            if (self.odd_card, self.pairs, self.deck) != ("queen", "rank", Deck()):
+                raise BadValue(
+                    "given hands are not dealt, so odd_card, pairs and deck do not apply"
+                )
+        elif len(self.pack) < players:
             raise BadValue(
                 f"{players} players need at least {players} cards, but {self.deck} with "
                 f"odd_card={self.odd_card!r} has {len(self.pack)}"
             )
 
+    @classmethod
+    def from_hands(
+        cls, hands: Any, *, first_draw: int = 0, draw_from: str = "right", event: str = "loses"
+    ) -> Self:
+        """Make the game that starts from a position.
+
+        Parameters
+        ----------
+        hands : list of lists
+            Each seat's cards, as any names or numbers. Two alike are a pair, and exactly one card
+            must be left over. An empty hand is a seat that is out.
+        first_draw : int, default 0
+            The seat that draws first or, if it is out, the next that is in.
+        draw_from, event
+            As for `OldMaid`.
+
+        Examples
+        --------
+        >>> import cardstats as cs
+        >>> cs.solve(OldMaid.from_hands([["3", "7"], ["3", "7", "Q"]]), fractions=True).fractions
+        (Fraction(1, 4), Fraction(3, 4))
+        """
+        hands = checked_hands("hands", checks.in_order("hands", hands))
+        assert hands is not None
+        return cls(len(hands), first_draw=first_draw, draw_from=draw_from, event=event, hands=hands)
+
+    @cached_property
+    def given_hands(self) -> tuple[tuple[Card, ...], ...]:
+        """The cards that each seat starts with, if they are given and not dealt."""
+        return cards_in(self.hands or ())
+
     @cached_property
     def pack(self) -> tuple[Card, ...]:
         """The cards in play."""
+        if self.hands:
+            return tuple(sorted(card for hand in self.given_hands for card in hand))
         return pack_of(self.deck, self.odd_card, self.pairs)
 
     @property
     def dealt(self) -> tuple[int, ...]:
         """The number of cards dealt to each seat."""
+        if self.hands:
+            return tuple(map(len, self.hands))
         return tuple(len(self.pack[seat :: self.players]) for seat in range(self.players))
 
     @property
     def opener(self) -> int:
         """The seat whose turn comes first. A turn is to offer, or with ``"left"`` to draw."""
-        return (self.first_draw - (self.draw_from == "right")) % self.players
+        if self.draw_from == "left":
+            return self.first_draw
+        before = [(self.first_draw - step) % self.players for step in range(1, self.players + 1)]
+        if self.hands:  # Whoever is named must draw first, so pass back over seats that are out.
+            return next(seat for seat in before if without_pairs(self.given_hands[seat]))
+        return before[0]
 
     @property
     def seats_per_trial(self) -> tuple[int, int]:
         """The fewest and most seats that can have the event in one game."""
         return 1, 1 if self.event == "loses" else self.players - 1
 
+    def __repr__(self) -> str:
+        if not self.hands:
+            return fields.written(self)
+        others = fields.written(self, hands=self.hands).removeprefix(
+            f"OldMaid(players={self.players}"
+        )
+        return f"OldMaid.from_hands({list(map(list, self.hands))}{others}"
+
     def play(self, chance: Chance) -> Playthrough:
         """Deal and play one game."""
         seats = range(self.players)
-        shuffled = chance.deal(len(self.pack))
-        dealt = tuple(tuple(shuffled[seat :: self.players]) for seat in seats)
-        hands: list[list[Card]] = [[] for _ in seats]
-        for seat in seats:
-            for card in dealt[seat]:
-                take(hands[seat], card)
+        if not (dealt := self.given_hands):
+            shuffled = chance.deal(len(self.pack))
+            dealt = tuple(tuple(shuffled[seat :: self.players]) for seat in seats)
+        hands = list(map(without_pairs, dealt))
         kept = tuple(map(tuple, hands))
 
         draws: list[Draw] = []
@@ -120,6 +189,14 @@ class OldMaid(Playable):
 
         counted = first_out if self.event == "first_out" else (next_with_cards(hands, 0),)
         return Playthrough(self.event, dealt, kept, tuple(draws), counted)
+
+
+def without_pairs(cards: tuple[Card, ...]) -> list[Card]:
+    """Return what is left of some cards once their pairs are discarded."""
+    hand: list[Card] = []
+    for card in cards:
+        take(hand, card)
+    return hand
 
 
 def take(hand: list[Card], card: Card) -> Card | None:

@@ -1,5 +1,6 @@
 """What happened in a game of Old Maid, and how to tell it."""
 
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -32,6 +33,23 @@ class Playthrough:
     def length(self) -> int:
         """The number of draws."""
         return len(self.draws)
+
+    def columns(self) -> dict[str, list[int]]:
+        """Return what `records` keeps, with 0 for a place that was not decided."""
+        groups = Counter(card.group for hand in self.kept for card in hand)
+        places = [0 if hand else 1 for hand in self.kept]
+        draws = [self.length if hand else 0 for hand in self.kept]
+        for number, draw in enumerate(self.draws, 1):
+            for seat in draw.emptied:
+                places[seat], draws[seat] = 1 + sum(map(bool, places)), number
+        if places.count(0) == 1:
+            places[places.index(0)] = len(places)
+        return {
+            "cards": list(map(len, self.kept)),
+            "odd": [any(groups[card.group] % 2 for card in hand) for hand in self.kept],
+            "place": places,
+            "draws": draws,
+        }
 
     def __str__(self) -> str:
         lines = [

@@ -24,6 +24,10 @@ class Played(NamedTuple):
     notes: dict[str, list[Any]]
     event: str
 
+    def columns(self) -> dict[str, list[Any]]:
+        """Return what `records` keeps."""
+        return self.notes
+
     def __str__(self) -> str:
         lines = [f"{name}: {' '.join(map(str, values))}" for name, values in self.notes.items()]
         return "\n".join([*map(printable, lines), ending(self.event, self.seats)])

@@ -10,11 +10,13 @@ from math import comb, prod
 import numpy as np
 
 from cardstats.engines.engine import Unsolvable
+from cardstats.engines.solvers.old_maid import given_position
 from cardstats.engines.solvers.old_maid.deals import dealt_positions, most_rooms
 from cardstats.engines.solvers.old_maid.phases import Ledger, Outcome, Part, sorted_out
 from cardstats.engines.solvers.old_maid.positions import Positions
 from cardstats.engines.solvers.old_maid.rounds import play_until_change
 from cardstats.engines.solvers.old_maid.two_players import fractions_of
+from cardstats.games.old_maid.pack import holders_of
 from cardstats.games.old_maid.rules import OldMaid
 from cardstats.mistakes import BadValue
 from cardstats.progress import progress_bar
@@ -31,24 +33,33 @@ RULES = {
     "first_draw",
     "draw_from",
     "event",
+    "hands",
 }
 MOST_PLAYERS = 8
 MOST_POSITIONS = 10**8
 MOST_DEALING_STEPS = 2 * 10**11
 MOST_ROOMS = 10**7
+FEW_GROUPS = 6  # A given position with fewer is solved sooner than the kernels here compile.
 MOST_THREADS = 4  # Each needs memory for a phase of its own.
 
 
 def chances(game: OldMaid, joint: bool, fractions: bool, progress: bool | None) -> Chances:
     """Solve a game."""
     positions = Positions(game)
-    _check_size(positions)
+    try:
+        _check_size(positions)
+    except Unsolvable:
+        if not game.hands:
+            raise
+        return given_position.chances(game, joint, fractions)
+    if game.hands and (fractions or positions.groups[0] < FEW_GROUPS):
+        return given_position.chances(game, joint, fractions)
     if fractions and game.players > 2:
         raise BadValue(f"Old Maid has fractions for 2 players, not {game.players}; solve without")
     ledger, draws = Ledger(np.zeros(2**game.players)), 0.0
     bar = progress_bar(progress, desc="Solving", unit=" positions", unit_scale=True)
     with bar, thread_pool(min(cores(), MOST_THREADS)) as pool:
-        for found, weights in dealt_positions(positions):
+        for found, weights in _given(positions) if game.hands else dealt_positions(positions):
             ledger.enter(sorted_out(positions, found, weights, after_draw=False))
             bar.update(len(found))
         while ledger.phases:
@@ -59,6 +70,13 @@ def chances(game: OldMaid, joint: bool, fractions: bool, progress: bool | None) 
     pairs = members.T * ledger.endings @ members
     exact = fractions_of(game) if fractions else None
     return Chances(pairs.diagonal(), pairs if joint else None, exact, draws, game)
+
+
+def _given(positions: Positions) -> list[Part]:
+    """Return the one position from which a game with given hands starts."""
+    game = positions.game
+    start = game.opener + positions.code.value[holders_of(game.given_hands)].sum()
+    return [(np.array([start]), np.ones(1))]
 
 
 def _check_size(positions: Positions) -> None:
@@ -78,7 +96,7 @@ def _check_size(positions: Positions) -> None:
     splits = comb(max(1, positions.groups[1] // 2) + game.players - 2, game.players - 1)
     rooms = prod(cards + 1 for cards in game.dealt)
     steps = holdings * most_rooms(positions) * splits
-    if rooms > MOST_ROOMS or steps > MOST_DEALING_STEPS:
+    if not game.hands and (rooms > MOST_ROOMS or steps > MOST_DEALING_STEPS):
         raise Unsolvable(game, "there are too many ways to deal its cards")
 
 

@@ -16,6 +16,7 @@ import numpy as np
 from numpy import ndarray
 
 from cardstats.compiling import inlined, kernel
+from cardstats.games.old_maid.pack import holders_of
 from cardstats.games.old_maid.rules import OldMaid
 
 
@@ -42,7 +43,9 @@ class Positions:
     @cached_property
     def groups(self) -> tuple[int, int, int]:
         """The number of even groups, the cards in each, and the cards in the odd group."""
-        sizes = Counter(card.group for card in self.game.pack).values()
+        sizes = list(Counter(card.group for card in self.game.pack).values())
+        if self.game.hands:  # Only the cards that are not paired at once matter.
+            sizes = [seats.bit_count() for seats in holders_of(self.game.given_hands)]
         even = [size for size in sizes if size % 2 == 0]
         return len(even), max(even, default=0), sum(sizes) - sum(even)
 
