@@ -15,7 +15,8 @@ import cardstats as cs
 from benchmarks import nights, tables
 from benchmarks.tables import bare, tallies, truth
 from cardstats import stats
-from cardstats.engines.kernels.hand import deal_hands, new_table, plan_of, play_hands
+from cardstats.engines.kernels.hand import deal_hands, new_table, play_hands
+from cardstats.engines.kernels.plans import plan_of
 from cardstats.games.blog_script.rules import CHAIN, COUNTED, UNCOUNTED, WARM_UP
 from cardstats.streams.rows import LANES
 
@@ -248,7 +249,8 @@ def planned_powers(pilot_hands, repeats):
 
 def chain_effects(batches=500):
     """Return the variance of each seat's losses in a chain of `BlogScript`, over the binomial's."""
-    plan, table, chains = plan_of(STATED), new_table(10), []
+    plan, chains = plan_of(STATED), []
+    table = new_table(10, plan.rules)
     for batch in range(batches):
         firsts = (batch * LANES + np.arange(LANES)) * CHAIN
         table.lost[:], losses = 0, np.zeros((10, LANES), np.int16)

@@ -1,33 +1,40 @@
-"""How close `equilibrium` gets, and how soon. ``python -m benchmarks.equilibria``"""
+"""How close to an equilibrium each table gets, and how long that takes.
 
-import time
+Run as ``python -m benchmarks.equilibria``. It takes about half an hour on two cores.
+"""
+
+from time import perf_counter
 
 from tabulate import tabulate
 
 import cardstats as cs
 
+CUCKOO = {"king_blocks": True, "deck_king_blocks": True}
+# Each column's rules, whether the players watch, and the largest table.
+COLUMNS = {
+    "Plain": ({}, False, 10),
+    "`cuckoo`": (CUCKOO, False, 10),
+    "Watching": ({}, True, 10),
+    "Watching, `king_blocks`": ({"king_blocks": True}, True, 10),
+    "Watching, `cuckoo`": (CUCKOO, True, 10),
+    "Watching, `kings_shown`": ({"king_blocks": True, "kings_shown": True}, True, 10),
+    "Watching, `pairs_cancel`": ({"pairs_cancel": True}, True, 6),
+}
 
-def measured(game):
-    began = time.perf_counter()
-    found = cs.equilibrium(game)
-    table = found.strategy.tables[game.players]
-    mixed = ((table > 0) & (table < 1)).sum()
-    return f"{found.nash_conv:.0e}", mixed, f"{time.perf_counter() - began:.1f}"
+
+def measure(players, rules, watching, most):
+    if players > most:
+        return ""
+    began = perf_counter()
+    found = cs.equilibrium(cs.ChaseTheAce(players, **rules), watching=watching)
+    return f"{perf_counter() - began:.1f} s, {found.nash_conv:.0e}".replace("0e+00", "0")
 
 
 def main():
-    cs.equilibrium(cs.ChaseTheAce(3))  # Compiling is not part of any time.
-    rules = cs.ChaseTheAce, cs.ChaseTheAce.cuckoo
-    rows = [[n, *(cell for make in rules for cell in measured(make(n)))] for n in range(2, 11)]
-    columns = ["`nash_conv`", "Mixed turns", "Seconds"]
-    headers = [
-        "Players",
-        f"Default: {columns[0]}",
-        *columns[1:],
-        f"`cuckoo`: {columns[0]}",
-        *columns[1:],
-    ]
-    print(tabulate(rows, headers, "github", disable_numparse=True))
+    for column in COLUMNS.values():
+        measure(2, *column)  # Compile first.
+    rows = [[n, *(measure(n, *column) for column in COLUMNS.values())] for n in range(2, 11)]
+    print(tabulate(rows, ["Players", *COLUMNS], "github", disable_numparse=True))
 
 
 if __name__ == "__main__":

@@ -1,5 +1,8 @@
 """Random games for the property tests."""
 
+import zlib
+from dataclasses import replace
+
 import numpy as np
 from hypothesis import strategies as st
 
@@ -37,14 +40,29 @@ def hands(draw, players=51, ranks=26, suits=16, mixed=True, every_size=False):
                 mixing = rng.random(seats) < 0.6
                 tables[seats][mixing] = (rng.integers(0, 9, shape) / 8)[mixing]
         strategy = cs.Strategy(tables)
+    kings = draw(st.sampled_from([[], ["king_blocks"], ["king_blocks", "kings_shown"]]))
+    pack_king = draw(st.sampled_from([[], ["deck_king_blocks"], ["deck_king_loses"]]))
     return cs.ChaseTheAce(
         size,
         strategy=strategy,
         deck=deck,
-        king_blocks=draw(st.booleans()),
-        deck_king_blocks=draw(st.booleans()),
         ties=draw(st.sampled_from(["all", "first", "last"])),
+        pairs_cancel=draw(st.sampled_from([False, False, True])),
+        **dict.fromkeys(kings + pack_king, True),
     )
+
+
+@st.composite
+def watched_hands(draw, **limits):
+    """Draw a game whose players choose at random by all that they see, up to some rank."""
+    game, seed = draw(hands(**limits)), draw(st.integers(0, 10**6))
+    steps, highest = draw(st.sampled_from([1, 4])), draw(st.integers(1, game.deck.ranks))
+
+    def choose(turn):
+        seen = seed, turn.moves, turn.kings, turn.held, min(turn.lost or 0, highest + 1)
+        return (turn.held <= highest) * (zlib.crc32(repr(seen).encode()) % 97 % (steps + 1)) / steps
+
+    return replace(game, strategy=cs.Watching(choose))
 
 
 @st.composite

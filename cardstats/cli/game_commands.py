@@ -10,12 +10,18 @@ import click
 import cardstats as cs
 from cardstats import checks
 from cardstats.cli.cluster import playing_on
-from cardstats.cli.game_options import built, options_of
+from cardstats.cli.game_options import BEST_PLAY, STRATEGY, built, options_of
 from cardstats.cli.options import Count, option
 from cardstats.cli.output import JSON, OVERWRITE, in_words, print_json, verdicts_on
 from cardstats.cli.records_file import check_records, write_records
 from cardstats.files.paths import as_path
 from cardstats.games.catalogue import GAMES
+from cardstats.mistakes import BadValue
+
+
+def _game_options(kind: type) -> list[click.Option]:
+    options = options_of(kind)
+    return options + BEST_PLAY if STRATEGY[0] in options else options
 
 
 def _for_every_game(*options: click.Option) -> Callable[[Callable[..., None]], click.Group]:
@@ -23,14 +29,21 @@ def _for_every_game(*options: click.Option) -> Callable[[Callable[..., None]], c
 
     def group(run: Callable[..., None]) -> click.Group:
         def play(kind: type, /, **given: Any) -> None:
+            best, watching = given.pop("best_play", False), given.pop("watching", False)
+            if (best or watching) and (given["threshold"] is not None or given["keep_equal"]):
+                raise BadValue("choose a --threshold or best play, not both")
             game = built(kind, given)
+            if best or watching:
+                from cardstats.questions.best_play import with_best_play
+
+                game = with_best_play(game, watching)
             run(game, **given)
 
         commands = [
             click.Command(
                 name,
                 callback=partial(play, kind),
-                params=[*options_of(kind), *options],
+                params=[*_game_options(kind), *options],
                 help=str(kind.__doc__).splitlines()[0],
             )
             for name, kind in GAMES.items()

@@ -5,17 +5,23 @@ from typing import Any
 
 import click
 
-from cardstats.cli.options import option
-from cardstats.mistakes import BadValue
+from cardstats.cli.options import option, words
 
 # A strategy is not a declared field, and on the command line it is always a threshold.
 STRATEGY = [
     option(
         "--threshold",
-        metavar="RANK[,...]",
-        help="Swap this rank or lower; or one for each seat.  [default: the middle rank, 7]",
+        metavar="CARD[,...]",
+        help="Swap this card or lower, or 0 for none; or one for each seat.  [default: the middle "
+        "rank, 7]",
     ),
     option("--keep-equal", is_flag=True, help="Keep a card equal to the one just lost."),
+]
+
+
+BEST_PLAY = [
+    option("--best-play", is_flag=True, help="All play their best, going by their own cards."),
+    option("--watching", is_flag=True, help="All play their best, and watch the table."),
 ]
 
 
@@ -52,6 +58,8 @@ def built(kind: Any, given: dict[str, Any]) -> Any:
             values[field.name] = given.pop(field.name)
     if values.get("hands") and values["players"] == kind.players:  # That is, at its default.
         values["players"] = len(values["hands"])
+    if values.get("names") and values["ranks"] == kind.ranks:
+        values["ranks"] = len(values["names"])
     if "strategy" in kind.__dataclass_fields__:
         values["strategy"] = _threshold(
             given.pop("threshold"), given.pop("keep_equal"), values["deck"]
@@ -64,10 +72,8 @@ def _threshold(ranks: str | None, keep_equal: bool, deck: Any) -> Any:
 
     if ranks is None:
         return Threshold(middle_threshold(deck).rank, keep_equal)
-    try:
-        by_seat = [int(each) for each in ranks.split(",")]
-    except ValueError:
-        raise BadValue(
-            f"threshold must be a rank such as 7, or a list such as 6,7,7, not {ranks!r}"
-        ) from None
+    by_seat = [
+        deck.rank_of(card, "threshold") if card != "0" or deck.find(card) else 0
+        for card in words(ranks) or [ranks]
+    ]
     return Threshold(by_seat if len(by_seat) > 1 else by_seat[0], keep_equal)

@@ -7,6 +7,7 @@ from typing import NoReturn
 
 import click
 
+from cardstats.cli.advise import advise
 from cardstats.cli.game_commands import simulate, solve
 from cardstats.cli.merge import merge
 from cardstats.cli.reproduce import reproduce
@@ -19,7 +20,7 @@ MISTAKE = 2
 
 
 @click.group(
-    commands=[reproduce, simulate, solve, strategy, test, merge],
+    commands=[reproduce, simulate, solve, strategy, advise, test, merge],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.version_option(package_name="cardstats")

@@ -26,6 +26,11 @@ class Count(click.ParamType):
             self.fail(f"{value!r} is not a number such as 1000000 or 1e6.", param, ctx)
 
 
+def words(text: str) -> list[str]:
+    """Read a list that is parted by commas or spaces."""
+    return text.replace(",", " ").split()
+
+
 def option(*names: str, help: str, **settings: Any) -> click.Option:
     """Make an option whose help shows its default."""
     return click.Option(names, help=help, show_default=True, **settings)

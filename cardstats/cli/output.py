@@ -89,7 +89,7 @@ def _plain(value: Any) -> Any:
     if isinstance(value, Game | Fraction):
         return str(value)
     if dataclasses.is_dataclass(value):
-        names = [field.name for field in dataclasses.fields(value)]
+        names = [field.name for field in dataclasses.fields(value) if field.name != "function"]
         if isinstance(value, BySeat):
             names += [name for name in DERIVED if hasattr(type(value), name)]
         return {name: _plain(_known(value, name)) for name in names}

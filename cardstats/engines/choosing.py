@@ -35,6 +35,7 @@ SOLVERS = {
     Knockout: "solvers.knockout",
     OldMaid: "solvers.old_maid.chances",
 }
+SLOWER_SOLVERS: dict[type, str] = {ChaseTheAce: "solvers.watchers.chances"}
 
 
 def simulator_for(game: Playable) -> ModuleType:
@@ -61,7 +62,7 @@ def solver_for(game: Playable) -> ModuleType:
         raise Unsolvable(game, "each hand depends on the hands before it")
     if getattr(game, "compiled", False):
         return _engine("compiled.exploring")
-    return _accelerator(game, SOLVERS) or enumeration
+    return _accelerator(game, SOLVERS) or _accelerator(game, SLOWER_SOLVERS) or enumeration
 
 
 def _accelerator(game: Playable, engines: dict[type, str]) -> ModuleType | None:

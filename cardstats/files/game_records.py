@@ -15,6 +15,7 @@ from cardstats.cards import Deck
 from cardstats.fields import default_of
 from cardstats.games.catalogue import GAMES
 from cardstats.games.chase_the_ace.strategies import Strategy, Threshold
+from cardstats.games.chase_the_ace.watching import WatchingTables
 from cardstats.games.own_game.fingerprints import Function
 from cardstats.games.own_game.rules import OwnGame
 from cardstats.games.playable import built_in
@@ -22,7 +23,8 @@ from cardstats.mistakes import BadValue
 
 # All that a saved run may name. Loading makes these and nothing else, so it runs no code.
 KNOWN: dict[str, Any] = {
-    kind.__name__: kind for kind in [*GAMES.values(), OwnGame, Function, Deck, Threshold, Strategy]
+    kind.__name__: kind
+    for kind in [*GAMES.values(), OwnGame, Function, Deck, Threshold, Strategy, WatchingTables]
 }
 # The fields that each had when it was first saved. If one is missing, the file is damaged.
 FIRST_FIELDS = {
@@ -32,6 +34,7 @@ FIRST_FIELDS = {
     "Deck": {"ranks", "suits"},
     "Threshold": {"rank", "keep_equal"},
     "Strategy": {"tables"},
+    "WatchingTables": {"view", "rows", "choices"},
     "OwnGame": {"play", "players", "deck", "event"},
     "Function": {"name", "behaviour", "recipe"},
 }

@@ -8,6 +8,7 @@ from .durations import lengths as lengths
 from .nights import night as night
 from .publishing import preset as preset
 from .publishing import save as save
+from .sheets import sheet as sheet
 from .swaps import strategy as strategy
 from .travel import bubbling as bubbling
 from .travel import final_cards as final_cards

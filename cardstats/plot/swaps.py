@@ -35,6 +35,8 @@ def strategy(play: Any, *, lost: int | None = None, ax: Axes | None = None) -> A
     >>> strategy(cs.ChaseTheAce(4)).get_title()
     'With the card it was dealt,...every seat swaps up to rank 7'
     """
+    if hasattr(getattr(play, "strategy", play), "function"):
+        raise BadType("a watching strategy has too many turns to draw; see strategy_sheet")
     tables = getattr(getattr(play, "strategy", play), "tables", None)
     table = play.swap_table if hasattr(play, "swap_table") else tables and tables[max(tables)]
     if table is None:

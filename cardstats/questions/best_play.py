@@ -1,35 +1,47 @@
 """The best strategy for one hand of Chase the Ace, each seat minimising its own chance of losing.
 
-"Best" is among strategies that see only a `Turn`: not who swapped earlier, nor kings face up.
+Players go by their own card and any card just lost or, if they are *watching*, by all they can see.
 """
 
+from collections.abc import Iterator
+from concurrent.futures import Executor
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy import ndarray
 
 from cardstats import checks
-from cardstats.engines.best_play import newton
-from cardstats.engines.best_play.choices import threads_for, values_of
+from cardstats.engines.best_play import choices, newton, thumb, watchers
 from cardstats.engines.best_play.replies import best_replies
+from cardstats.engines.best_play.values import Values
+from cardstats.engines.solvers.watchers.chances import MOST_THREADS
+from cardstats.engines.solvers.watchers.choices import watched_table
 from cardstats.games.chase_the_ace.advice import advice
 from cardstats.games.chase_the_ace.rules import ChaseTheAce
+from cardstats.games.chase_the_ace.sights import sights_of
 from cardstats.games.chase_the_ace.strategies import Strategy
+from cardstats.games.chase_the_ace.watching import Watching, WatchingTables
 from cardstats.games.knockout.rules import Knockout
 from cardstats.games.playable import check_game
+from cardstats.mistakes import BadValue
 from cardstats.progress import progress_bar
 from cardstats.results.chances import Chances
 from cardstats.results.wording import as_html, numbered
 from cardstats.solving import solve
 from cardstats.stats.verdicts import Verdict
-from cardstats.threads import thread_pool
+from cardstats.threads import cores, thread_pool
 
 CONVERGED = 1e-9
-LIMITS = (
+NEAR_ENOUGH = 1e-6  # To be played as the best.
+OWN_CARDS = (
     "This is best for one hand, for players who go only by their own card and any card just lost."
 )
+WATCHING = "This is best for one hand, for players who watch the table."
+STOPPING = "A low card has stopped if a swap was blocked, or a player kept a card handed to them."
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -38,17 +50,17 @@ class BestResponse(Verdict):
 
     Attributes
     ----------
-    strategy : Strategy
+    strategy : Strategy or Watching
         The whole table's, with that seat changed.
     probability : float
         The seat's chance of losing with it.
     gain : float
         How much lower that is than before.
     advice : str
-        The seat's part, in words.
+        The seat's part, in words. A watcher's begins "roughly" if the words leave anything out.
     """
 
-    strategy: Strategy
+    strategy: Strategy | Watching
     probability: float
     gain: float
     advice: str
@@ -60,7 +72,7 @@ class Equilibrium(Verdict):
 
     Attributes
     ----------
-    strategy : Strategy
+    strategy : Strategy or Watching
     chances : Chances
         Of losing one hand at the full table, when all play by it.
     nash_conv : float
@@ -70,26 +82,30 @@ class Equilibrium(Verdict):
     gains : ndarray
         How much more each seat would lose if it alone went back to the game's own strategy.
     advice : tuple of str
-        Each seat's part at the full table, in words.
+        Each seat's part at the full table, in words, as in a `BestResponse`.
     """
 
-    strategy: Strategy
+    strategy: Strategy | Watching
     chances: Chances
     nash_conv: float
     converged: bool
-    gains: np.ndarray
+    gains: ndarray
     advice: tuple[str, ...]
 
     def to_frame(self) -> pd.DataFrame:
         """Return each seat's chance of losing, gain and advice."""
         return self.chances.to_frame()[["probability"]].assign(gain=self.gains, advice=self.advice)
 
+    def __str__(self) -> str:
+        seats = (f"seat {seat}: {words}" for seat, words in enumerate(self.advice))
+        return "\n".join([self.sentence, *seats])
+
     def _repr_html_(self) -> str:
         with pd.option_context("display.max_colwidth", None):
             return as_html([self.sentence], self.to_frame().to_html())
 
 
-def best_response(game: ChaseTheAce, seat: int) -> BestResponse:
+def best_response(game: ChaseTheAce, seat: int, *, watching: bool = False) -> BestResponse:
     """Work out exactly one seat's best strategy, while the others keep to the game's.
 
     Parameters
@@ -97,6 +113,8 @@ def best_response(game: ChaseTheAce, seat: int) -> BestResponse:
     game : ChaseTheAce
     seat : int
         -1 is the dealer.
+    watching : bool, default False
+        Let the seat use the moves and kings that it sees, and not only its own cards.
 
     Returns
     -------
@@ -109,32 +127,45 @@ def best_response(game: ChaseTheAce, seat: int) -> BestResponse:
     """
     checks.instance("game", game, ChaseTheAce)
     seat = checks.seat("seat", seat, numbered(game.players))
-    return best_responses(game)[seat]
+    (response,) = best_responses(game, [seat], checks.flag("watching", watching))
+    return response
 
 
-def best_responses(game: ChaseTheAce) -> list[BestResponse]:
-    """Work out every seat's `best_response`, which costs no more than one."""
-    table, responses = game.swap_table, []
+def best_responses(game: ChaseTheAce, seats: list[int], watching: bool) -> list[BestResponse]:
+    """Work out these seats' `best_response`, which costs little more than one."""
+    by_sight = watching or game.watching
     bar = progress_bar(None, total=2, desc="Solving", unit=" passes")
-    with bar, thread_pool(threads_for(game)) as pool:
-        values = values_of(game, table, pool)
+    with bar, threads_for(game, watching) as pool:
+        seat_of = sights_of(game.players, game.view).seat if by_sight else np.arange(game.players)
+        table = watched_table(game) if by_sight else game.swap_table
+        values_of = partial(watchers.values_of if by_sight else choices.values_of, game, pool)
+        values = values_of(table)
         bar.update()
-        replies = best_replies(game, table, values, pool)
-    chances, gains = values.losses(replies), values.regrets(table).sum(axis=(1, 2))
-    for seat in range(game.players):
-        changed = table.copy()
-        changed[seat] = replies[seat]
-        strategy = Strategy(changed)
-        words = advice(replace(game, strategy=strategy))[seat]
+        if by_sight and not watching:
+            own_cards = watchers.own_card_replies(game, pool, table, values)
+            replies = watched_table(replace(game, strategy=Strategy(own_cards)))
+        else:
+            own_cards = replies = best_replies(table, values, values_of)
+    chances = np.bincount(seat_of, values.losses(replies))
+    gains = np.bincount(seat_of, (values.saving * (replies - table)).sum(axis=(1, 2))) + 0.0
+    if watching:
+        words = _watchers_advice(game, values)
+    responses = []
+    for seat in seats:
+        changed = np.where((seat_of == seat)[:, None, None], replies, table)
+        strategy = _strategy(game, {game.players: changed}, by_sight)
+        if not watching:
+            words = advice(replace(game, strategy=Strategy(own_cards if by_sight else changed)))
+        change = "can cut its chance of losing" if gains[seat] >= 0 else "would lose more"
         responses.append(
             BestResponse(
                 strategy=strategy,
                 probability=float(chances[seat]),
                 gain=float(gains[seat]),
-                advice=words,
+                advice=words[seat],
                 sentence=(
-                    f"Seat {seat} can cut its chance of losing by {100 * gains[seat]:.4f} "
-                    f"percentage points, to {chances[seat]:.4%}: {words}. {LIMITS}"
+                    f"Seat {seat} {change} by {100 * abs(gains[seat]):.4f} percentage points, to "
+                    f"{chances[seat]:.4%}: {words[seat]}. {_scope(watching)}"
                 ),
             )
         )
@@ -142,7 +173,11 @@ def best_responses(game: ChaseTheAce) -> list[BestResponse]:
 
 
 def equilibrium(
-    game: ChaseTheAce | Knockout, *, max_rounds: int = 60, progress: bool | None = None
+    game: ChaseTheAce | Knockout,
+    *,
+    watching: bool = False,
+    max_rounds: int = 60,
+    progress: bool | None = None,
 ) -> Equilibrium:
     """Work out exactly a strategy, mixed if need be, that no seat can improve on alone.
 
@@ -153,6 +188,8 @@ def equilibrium(
     game : ChaseTheAce or Knockout
         For a `Knockout`, the strategy covers every size of table that the game passes through. It
         is best for each hand, which need not be best for the whole game.
+    watching : bool, default False
+        Let players use the moves and kings that they see, and not only their own cards.
     max_rounds : int, default 60
         Give up after this many rounds of improvement, and return the best found.
     progress : bool, optional
@@ -171,19 +208,25 @@ def equilibrium(
     """
     checks.instance("game", game, ChaseTheAce, Knockout)
     check_game(game)
+    watching = checks.flag("watching", watching)
     rounds = checks.whole("max_rounds", max_rounds, 1, 10_000)
     hands = list(game.hands.values()) if isinstance(game, Knockout) else [game]
     full = hands[-1]
     tables, nash_conv = {}, 0.0
     bar = progress_bar(progress, unit=" rounds")
-    with bar, thread_pool(threads_for(full)) as pool:
+    with bar, threads_for(full, watching) as pool:
         for hand in hands:
             report = partial(_show, bar, hand.players)
-            tables[hand.players], left = newton.search(hand, pool, rounds, report)
+            tables[hand.players], left = _search(hand, watching, pool, rounds, report)
             nash_conv = max(nash_conv, left)
-        values = values_of(full, tables[full.players], pool)
-    played = replace(full, strategy=Strategy(tables))
-    gains = (values.saving * (played.swap_table - full.swap_table)).sum(axis=(1, 2)) + 0.0
+        played = replace(full, strategy=_strategy(full, tables, watching))
+        if watching or full.watching:
+            values = watchers.values_of(full, pool, watched_table(played))
+            saved = values.saving * (watched_table(played) - watched_table(full))
+            gains = np.bincount(sights_of(full.players, full.view).seat, saved.sum(axis=(1, 2)))
+        else:
+            values = choices.values_of(full, pool, played.swap_table)
+            gains = (values.saving * (played.swap_table - full.swap_table)).sum(axis=(1, 2)) + 0.0
     gains.flags.writeable = False
     converged = nash_conv <= CONVERGED
     finding = (
@@ -192,17 +235,72 @@ def equilibrium(
         else "This is NOT an equilibrium, as the search did not converge"
     )
     return Equilibrium(
-        strategy=Strategy(tables),
+        strategy=played.strategy,
         chances=solve(played),
         nash_conv=nash_conv,
         converged=converged,
         gains=gains,
-        advice=advice(played),
+        advice=_watchers_advice(full, values) if watching else advice(played),
         sentence=(
             f"{finding}: by changing alone, the seats could gain {nash_conv:.1e} in all "
-            f"(nash_conv). {LIMITS}"
+            f"(nash_conv). {_scope(watching)}"
         ),
     )
+
+
+def with_best_play(game: Any, watching: bool) -> Any:
+    """Return the game in which all play its `equilibrium`, or refuse if none is found."""
+    found = equilibrium(game, watching=watching)
+    if found.nash_conv > NEAR_ENOUGH:
+        raise BadValue(f"no best play was found for {game}: nash_conv is {found.nash_conv:.1e}")
+    if isinstance(game, Knockout):
+        return replace(game, hand=replace(game.hand, strategy=found.strategy))
+    return replace(game, strategy=found.strategy)
+
+
+@contextmanager
+def threads_for(game: ChaseTheAce, watching: bool) -> Iterator[Executor]:
+    """Lend the threads that best play has room for, or refuse a game that is out of reach."""
+    threads = min(cores(), MOST_THREADS)
+    if watching or game.watching:
+        watchers.check_reach(game)
+    if not watching:
+        threads = choices.threads_for(_unwatched(game))
+    with thread_pool(threads) as pool:
+        yield pool
+
+
+def _unwatched(game: ChaseTheAce) -> ChaseTheAce:
+    return replace(game, strategy=None) if game.watching else game
+
+
+def _search(
+    hand: ChaseTheAce, watching: bool, pool: Executor, rounds: int, report: Any
+) -> tuple[ndarray, float]:
+    if watching:
+        return watchers.search(hand, pool, rounds, report)
+    hand = _unwatched(hand)
+    return newton.search(hand.swap_table, partial(choices.values_of, hand, pool), rounds, report)
+
+
+def _strategy(game: ChaseTheAce, tables: dict[int, ndarray], by_sight: bool) -> Strategy | Watching:
+    return WatchingTables.from_tables(game.view, tables) if by_sight else Strategy(tables)
+
+
+def _watchers_advice(game: ChaseTheAce, values: Values) -> tuple[str, ...]:
+    seat_of, numbers = sights_of(game.players, game.view).seat, thumb.situations(game)
+    lines = []
+    for seat in range(game.players):
+        own = seat_of == seat
+        own_values = Values(values.if_asks[own], values.if_keeps[own])
+        limits = thumb.fitted(numbers[own], own_values)
+        given_up = own_values.regrets(thumb.table_of(numbers[own], limits)).sum()
+        lines.append("roughly, " * bool(given_up > CONVERGED) + thumb.in_words(game, limits))
+    return tuple(lines)
+
+
+def _scope(watching: bool) -> str:
+    return f"{WATCHING} {STOPPING}" if watching else OWN_CARDS
 
 
 def _show(bar: Any, players: int, nash_conv: float) -> None:

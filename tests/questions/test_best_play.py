@@ -7,7 +7,7 @@ from hypothesis import given, settings
 import cardstats as cs
 from cardstats.engines.best_play import newton
 from cardstats.games.chase_the_ace.advice import advice
-from tests import brute_force
+from tests.brute_force_watchers import could_gain
 from tests.expecting import assert_rates
 from tests.generating import hands
 
@@ -31,7 +31,7 @@ def test_best_responses_match_the_reference_and_change_one_seat(seat, expected):
 @given(hands(players=4, ranks=4, suits=2))
 def test_gains_equal_brute_force_under_every_rule(game):
     gains = [cs.best_response(game, seat).gain for seat in range(game.players)]
-    np.testing.assert_allclose(gains, brute_force.could_gain(game), atol=1e-12)
+    np.testing.assert_allclose(gains, could_gain(game, watching=False), atol=1e-12)
 
 
 def test_le_her_has_its_solution_of_1713():
@@ -62,7 +62,7 @@ def test_equilibria_are_found_and_read_as_thresholds(rules, players):
 @pytest.mark.parametrize("players", [2, 3])
 def test_brute_force_finds_nothing_to_gain_with_a_full_pack(rules, players):
     game = rules(players, strategy=cs.equilibrium(rules(players)).strategy)
-    assert sum(brute_force.could_gain(game)) < 1e-9
+    assert sum(could_gain(game, watching=False)) < 1e-9
 
 
 @settings(max_examples=40)
@@ -70,7 +70,7 @@ def test_brute_force_finds_nothing_to_gain_with_a_full_pack(rules, players):
 def test_equilibria_are_found_under_every_rule(game):
     found = cs.equilibrium(game)
     assert found.converged
-    assert sum(brute_force.could_gain(replace(game, strategy=found.strategy))) < 1e-9
+    assert sum(could_gain(replace(game, strategy=found.strategy), watching=False)) < 1e-9
 
 
 @pytest.mark.parametrize("turns", [2, 3])

@@ -1,1 +1,1 @@
-"""Best responses and equilibria for one hand of Chase the Ace. Start with `choices`."""
+"""Best responses and equilibria for one hand of Chase the Ace. Start with `values`."""

@@ -1,10 +1,6 @@
-"""The exact value of every choice in a hand.
+"""The exact value of every choice, for players who go by their own cards.
 
-A seat chooses once, and cannot affect what it sees beforehand. So its chance of losing is a sum
-over the turns that it can meet, of its losses there if it asks or if it keeps, and each turn can
-be decided on its own.
-
-For each losing rank, those losses are the `walk` forward to the seat, split by the card that it has
+For each losing rank, a seat's losses are the `walk` forward to it, split by the card that it has
 just lost, times the walk back in which it loses having asked, or having kept.
 """
 
@@ -12,13 +8,13 @@ from collections.abc import Iterator
 from concurrent.futures import Executor
 from dataclasses import replace
 from itertools import islice
-from typing import NamedTuple
 
 import numpy as np
 from numba import uint32
 from numpy import ndarray
 
 from cardstats.compiling import kernel
+from cardstats.engines.best_play.values import Values
 from cardstats.engines.engine import Unsolvable, check_implemented
 from cardstats.engines.solvers.hand.chances import (
     MOST_BYTES,
@@ -26,10 +22,10 @@ from cardstats.engines.solvers.hand.chances import (
     bytes_needed,
     check_size,
     count_deals,
-    endings,
     ways_to_lose,
 )
 from cardstats.engines.solvers.hand.walk import Step, Walk, swaps
+from cardstats.engines.solvers.showdown import Ends, losing_ranks
 from cardstats.games.chase_the_ace.rules import ChaseTheAce
 from cardstats.games.chase_the_ace.strategies import Strategy
 from cardstats.mistakes import BadValue
@@ -39,55 +35,37 @@ PROCESS_BYTES = 2.5e8  # Python, numba and scipy, before any work.
 THREADS_WASTE = 1.25  # Each thread holds on to memory that it has freed.
 
 
-class Values(NamedTuple):
-    """By ``[seat, lost or 0, held - 1]``: the chance of meeting the turn and then losing."""
-
-    if_asks: ndarray
-    if_keeps: ndarray
-
-    @property
-    def saving(self) -> ndarray:
-        """What asking saves over keeping."""
-        return self.if_keeps - self.if_asks
-
-    def losses(self, table: ndarray) -> ndarray:
-        """Return each seat's chance of losing if it alone played by `table`."""
-        return (table * self.if_asks + (1 - table) * self.if_keeps).sum(axis=(1, 2))
-
-    def regrets(self, table: ndarray) -> ndarray:
-        """Return what a seat that plays by `table` could gain at each turn."""
-        return np.maximum(self.saving * (1 - table), -self.saving * table)
-
-
 def threads_for(game: ChaseTheAce) -> int:
     """Return how many walks fit in memory at once, or refuse a game for which not even one does.
 
     The two lowest losing ranks are most of the work, so more than two threads would not help.
     """
     check_implemented(game, RULES, "best play")
-    largest, second = islice(_walks(game), 2)
+    largest, *others = islice(_walks(game), 2)
     try:
         check_size(largest, PROCESS_BYTES)
     except Unsolvable as error:
         raise BadValue(f"best play for {game} is out of reach: {error.args[1]}") from None
-    together = PROCESS_BYTES + THREADS_WASTE * (bytes_needed(largest) + bytes_needed(second))
+    together = PROCESS_BYTES + THREADS_WASTE * sum(map(bytes_needed, [largest, *others]))
     return min(cores(), 2 if together <= MOST_BYTES else 1)
 
 
-def values_of(game: ChaseTheAce, table: ndarray, pool: Executor) -> Values:
+def values_of(game: ChaseTheAce, pool: Executor, table: ndarray) -> Values:
     """Value every choice of every seat, when the others play by `table`."""
     by_losing_rank = pool.map(_deals_lost, _walks(replace(game, strategy=Strategy(table))))
-    return Values(*np.sum(list(by_losing_rank), axis=0) / float(count_deals(game)))
+    if_asks, if_keeps = np.sum(list(by_losing_rank), axis=0) / float(count_deals(game))
+    if game.kings_shown:  # A king's holder has no choice.
+        if_asks[:, :, -1] = if_keeps[:, :, -1]
+    return Values(if_asks, if_keeps)
 
 
 def _walks(game: ChaseTheAce) -> Iterator[Walk]:
-    ranks = game.deck.ranks
-    return (Walk(game, lowest, np.arange(ranks)) for lowest in range(1, ranks + 1))
+    return (Walk(game, losing, np.arange(game.deck.ranks)) for losing in losing_ranks(game))
 
 
 def _deals_lost(walk: Walk) -> ndarray:
     deals = np.zeros((2, *walk.ask_chances.shape))
-    (earlier, _, _), none = endings(walk), np.zeros(len(walk.ranks), bool)
+    earlier, none = walk.endings(0).earlier, np.zeros(len(walk.ranks), bool)
     reach = unasked = walk.start()
     for seat, (kind, keeping, asking) in enumerate(losing := ways_to_lose(walk)):
         arrivals = unasked.keeping + unasked.asking
@@ -96,9 +74,9 @@ def _deals_lost(walk: Walk) -> ndarray:
         del arrivals
         if seat + 1 < len(losing):
             step, out = walk.steps[seat], deals[:, seat + 1, 1:]
-            _after_a_swap(step, reach.asking, earlier, *losing[seat + 1], out[0], out[1])
+            _after_a_swap(step, reach.asking, earlier.takes, *losing[seat + 1], out[0], out[1])
             del unasked  # These are the largest arrays, so keep no more than are needed.
-            unasked = walk.forward(step, reach, earlier, none)
+            unasked = walk.forward(step, reach, Ends(earlier.stays, none))
             reach = walk.forward(step, reach, earlier)
     return deals
 

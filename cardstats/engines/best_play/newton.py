@@ -15,31 +15,30 @@ That is Newton's method, as Josephy extended it to such problems, and it converg
 """
 
 from collections.abc import Callable
-from concurrent.futures import Executor
 
 import numpy as np
 from numpy import ndarray
 from scipy.optimize import Bounds, LinearConstraint, milp
 
-from cardstats.engines.best_play.choices import Values, values_of
 from cardstats.engines.best_play.replies import best_replies
-from cardstats.games.chase_the_ace.rules import ChaseTheAce
+from cardstats.engines.best_play.values import Valuer
 
 GOAL = 1e-13
 FLIPS_TO_CONTEST = 3
 
+Unknown = tuple[ndarray, ...]  # The turns that share one chance, as an index into a table.
+
 
 def search(
-    game: ChaseTheAce, pool: Executor, rounds: int, report: Callable[[float], None]
+    table: ndarray, values_of: Valuer, rounds: int, report: Callable[[float], None]
 ) -> tuple[ndarray, float]:
     """Return the least exploitable table found in so many rounds, and its `nash_conv`."""
-    table = game.swap_table
     flips, best = np.zeros(table.shape, int), (np.inf, table)
     for _ in range(rounds):
-        values = values_of(game, table, pool)
+        values = values_of(table)
         nash_conv = float(values.regrets(table).sum())
         report(nash_conv)
-        replies = best_replies(game, table, values, pool)
+        replies = best_replies(table, values, values_of)
         contested = flips >= FLIPS_TO_CONTEST
         changed = (replies != table) & ~contested
         if nash_conv < max(best[0], GOAL):
@@ -51,23 +50,38 @@ def search(
         if (changed & ~contested).any():
             table = np.where(changed & ~contested, replies, table)
         else:
-            table = _newton_step(game, table, values, contested, pool)
+            unknowns = [tuple(turn[:, None]) for turn in np.argwhere(contested)]
+            table = newton_step(table, values.saving, [unknowns], lambda t: values_of(t).saving)
     return best[1], best[0]
 
 
-def _newton_step(
-    game: ChaseTheAce, table: ndarray, values: Values, contested: ndarray, pool: Executor
+def newton_step(
+    table: ndarray,
+    saving: ndarray,
+    games: list[list[Unknown]],
+    saving_with: Callable[[ndarray], ndarray],
 ) -> ndarray:
-    columns = []
-    for turn in map(tuple, np.argwhere(contested)):
+    """Return the table with new chances for the unknowns of some independent games."""
+
+    def at(values: ndarray, unknowns: list[Unknown]) -> ndarray:
+        return np.array([values[turns].sum() for turns in unknowns])
+
+    chances = [np.array([table[turns][0] for turns in unknowns]) for unknowns in games]
+    jacobians = [np.zeros((len(unknowns), len(unknowns))) for unknowns in games]
+    for column in range(max(map(len, games), default=0)):
+        probed = [number for number, unknowns in enumerate(games) if column < len(unknowns)]
         moved = table.copy()
-        moved[turn] = table[turn] < 0.5  # To the further end, so that the step is never small.
-        change = values_of(game, moved, pool).saving - values.saving
-        columns.append(change[contested] / (moved[turn] - table[turn]))
+        for number in probed:  # To the further end, so that the step is never small.
+            moved[games[number][column]] = chances[number][column] < 0.5
+        change = saving_with(moved) - saving
+        for number in probed:
+            step = (chances[number][column] < 0.5) - chances[number][column]
+            jacobians[number][:, column] = at(change, games[number]) / step
     following = table.copy()
-    following[contested] = linear_equilibrium(
-        table[contested], values.saving[contested], np.transpose(columns)
-    )
+    for unknowns, now, jacobian in zip(games, chances, jacobians, strict=True):
+        solved = linear_equilibrium(now, at(saving, unknowns), jacobian)
+        for turns, chance in zip(unknowns, solved, strict=True):
+            following[turns] = chance
     return following
 
 

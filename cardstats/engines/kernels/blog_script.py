@@ -7,16 +7,15 @@ from cardstats.compiling import inlined, kernel
 from cardstats.engines.engine import Counted
 from cardstats.engines.kernels.hand import (
     NO_HAND,
-    Plan,
     Table,
     deal_hands,
     forget,
     new_table,
-    plan_of,
     play_hands,
     trace_hands,
 )
 from cardstats.engines.kernels.losses import add_up, new_losses, note_losers
+from cardstats.engines.kernels.plans import Plan, plan_of
 from cardstats.engines.kernels.traces import LOSES, columns_of, new_trace
 from cardstats.games.blog_script.rules import CHAIN, COUNTED, UNCOUNTED, WARM_UP, BlogScript
 from cardstats.streams.rows import LANES, number_lanes
@@ -34,8 +33,8 @@ def _remember(table: Table, players: int) -> None:
 @kernel
 def _count(plan: Plan, seed: int, start: int, stop: int) -> ndarray:
     players = len(plan.seats)
-    table, row = new_table(players), np.empty(LANES, np.int64)
-    losses = new_losses(players, plan.ties)
+    table, row = new_table(players, plan.rules), np.empty(LANES, np.int64)
+    losses = new_losses(players, plan.rules.ties)
     for first in range(start - start % CHAIN, stop, LANES * CHAIN):
         trials = row[: -((first - stop) // CHAIN)]
         forget(table, players)
@@ -60,7 +59,7 @@ def _count(plan: Plan, seed: int, start: int, stop: int) -> ndarray:
 def _trace(plan: Plan, seed: int, first_chain: int, chains: int, trace: ndarray) -> None:
     """Trace whole chains, a step at a time: first every chain's first hand, and so on."""
     players = len(plan.seats)
-    table, row = new_table(players), np.empty(LANES, np.int64)
+    table, row = new_table(players, plan.rules), np.empty(LANES, np.int64)
     for done in range(0, chains, LANES):
         trials = row[: chains - done]
         forget(table, players)

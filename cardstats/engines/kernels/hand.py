@@ -1,6 +1,5 @@
 """`ChaseTheAce.play`, for a row of hands at a time."""
 
-from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +9,15 @@ from numpy import ndarray
 from cardstats.compiling import inlined, kernel
 from cardstats.engines.engine import Counted
 from cardstats.engines.kernels.losses import add_up, new_losses, note_losers
+from cardstats.engines.kernels.plans import (
+    COMPARES,
+    LOOKS_UP,
+    RANK_BITS,
+    WATCHES,
+    Plan,
+    Rules,
+    plan_of,
+)
 from cardstats.engines.kernels.traces import (
     ASKS,
     DEALT,
@@ -23,8 +31,7 @@ from cardstats.engines.kernels.traces import (
 )
 from cardstats.games.chase_the_ace import turn
 from cardstats.games.chase_the_ace.rules import ChaseTheAce
-from cardstats.games.chase_the_ace.strategies import Threshold
-from cardstats.streams.philox import CHOICES, WORD
+from cardstats.streams.philox import CHOICES
 from cardstats.streams.rows import (
     LANES,
     deal,
@@ -36,24 +43,13 @@ from cardstats.streams.rows import (
     to_ranks,
 )
 
-RULES = {"players", "deck", "ranks", "suits", "king_blocks", "deck_king_blocks", "ties"}
-RULES |= {"strategy", "rank", "keep_equal", "tables"}
+RULES = {"players", "deck", "ranks", "suits", "names", "king_blocks", "deck_king_blocks", "ties"}
+RULES |= {"kings_shown", "deck_king_loses", "pairs_cancel"}
+RULES |= {"strategy", "rank", "keep_equal", "tables", "view", "rows", "choices", "function"}
 _swaps, _after_turn = inlined(turn.swaps), inlined(turn.after_turn)
+_move, _standing = inlined(turn.move), inlined(turn.standing)
 
-# How a seat decides: by comparing with a threshold, by looking up, or by looking up and tossing.
-COMPARES, LOOKS_UP, MIXES = range(3)
-HELD_BITS = 5  # A lookup is at ``lost << HELD_BITS | held``.
-NO_HAND = 255  # As a lane's lowest card, this matches no seat's, so nobody there loses.
-
-
-class Plan(NamedTuple):
-    """A game as the kernel sees it."""
-
-    ranks: int
-    suits: int
-    ties: int
-    seats: ndarray  # For each: how it decides, threshold, keep_equal, the rank that blocks it.
-    limits: ndarray  # For each seat and lookup: it swaps if a 32-bit word is below this.
+NO_HAND = 255  # As a lane's lowest standing, this matches no seat's, so nobody there loses.
 
 
 class Table(NamedTuple):
@@ -61,39 +57,20 @@ class Table(NamedTuple):
 
     cards: ndarray  # A row for each seat, then the top of the pack.
     lost: ndarray  # What each seat lost, or 0.
+    standings: ndarray  # At the showdown. Under the plain rules these are the rows of `cards`.
     lowest: ndarray
     asks: ndarray  # Whether each seat asked to swap.
     words: ndarray
-
-
-@lru_cache(maxsize=64)
-def plan_of(game: ChaseTheAce) -> Plan:
-    """Turn the swap table into the cheapest form that each seat's choices allow."""
-    ranks = game.deck.ranks
-    seats = np.zeros((game.players, 4), np.uint8)
-    for seat, chances in enumerate(game.swap_table):
-        mixes = ((chances > 0) & (chances < 1)).any()
-        rank = int(chances[0].sum())
-        seats[seat] = MIXES if mixes else LOOKS_UP, 0, 0, game.blocking_rank(seat)
-        for keep_equal in (False, True):
-            if np.array_equal(chances, Threshold(rank, keep_equal).table(1, ranks)[0]):
-                seats[seat, :3] = COMPARES, rank, keep_equal
-    limits = np.zeros((game.players, ranks + 1, 1 << HELD_BITS), np.int64)
-    limits[:, :, 1 : ranks + 1] = np.rint(game.swap_table * WORD)
-    ties = turn.TIES.index(game.ties)
-    return Plan(ranks, game.deck.suits, ties, seats, limits.reshape(game.players, -1))
+    sights: ndarray
 
 
 @kernel
-def new_table(players: int) -> Table:
+def new_table(players: int, rules: Rules) -> Table:
     """Make the rows for up to `players` seats."""
-    return Table(
-        new_cards(players + 1),
-        new_rows(players + 1),
-        new_rows(1)[0],
-        new_rows(players),
-        new_wide_rows(4),
-    )
+    cards = new_cards(players + 1)
+    standings = new_rows(players) if rules.pairs_cancel or rules.deck_king_loses else cards
+    lost, lowest, asks = new_rows(players + 1), new_rows(1)[0], new_rows(players)
+    return Table(cards, lost, standings, lowest, asks, new_wide_rows(4), np.empty(LANES, np.uint32))
 
 
 @inlined
@@ -108,7 +85,27 @@ def _compare(held: ndarray, lost: ndarray, rank: int, keep_equal: int, asks: nda
 def _look_up(held: ndarray, lost: ndarray, limits: ndarray, tosses: ndarray, asks: ndarray) -> None:
     # An unmixed limit is 0 or 2**32, so whatever is lying in `tosses` will do for it.
     for lane in range(len(asks)):
-        asks[lane] = uint32(tosses[lane]) < limits[uint32(lost[lane] << HELD_BITS | held[lane])]
+        asks[lane] = uint32(tosses[lane]) < limits[uint32(lost[lane] << RANK_BITS | held[lane])]
+
+
+@inlined
+def _first_sights(rules: Rules, first: int, cards: ndarray, sights: ndarray) -> None:
+    for lane in range(len(sights)):
+        sights[lane] = first
+    for seat in range(len(cards) if rules.kings_shown else 0):
+        for lane in range(len(sights)):
+            sights[lane] += uint32(cards[seat, lane] == rules.ranks) << seat
+
+
+@inlined
+def _watch(rules: Rules, table: Table, seat: int, blocker: int, asks: ndarray) -> None:
+    held, found, lost = table.cards[seat], table.cards[seat + 1], table.lost[seat]
+    sights, tosses = table.sights, table.words[seat % 4]
+    for lane in range(len(asks)):
+        row = rules.row_starts[uint32(sights[lane] << RANK_BITS | lost[lane])]
+        asks[lane] = asked = uint32(tosses[lane]) < rules.limits[uint32(row | held[lane])]
+        move = _move(asked, _swaps(asked, found[lane], blocker))
+        sights[lane] = rules.next_sights[uint32(sights[lane] << 2 | move)]
 
 
 @inlined
@@ -129,32 +126,56 @@ def _lower(lowest: ndarray, card: ndarray, lanes: int) -> None:
 def deal_hands(plan: Plan, seed: int, trials: ndarray, stage: int, table: Table) -> None:
     """Deal a hand in each lane."""
     cards = len(plan.seats) + 1
-    deal(seed, trials, stage, plan.ranks * plan.suits, cards, table.cards, table.words)
-    to_ranks(table.cards[:cards], plan.suits, len(trials))
+    deal(seed, trials, stage, plan.rules.ranks * plan.rules.suits, cards, table.cards, table.words)
+    to_ranks(table.cards[:cards], plan.rules.suits, len(trials))
 
 
 @inlined
 def play_hands(plan: Plan, seed: int, trials: ndarray, stage: int, table: Table) -> None:
-    """Play the hand dealt in each lane, leaving the final cards and the lowest on the table.
+    """Play the hand dealt in each lane, leaving the final cards and their standings on the table.
 
     A seat that nobody swaps with reads whatever the caller left in its row of ``table.lost``.
     """
-    cards, lost, lowest, players = table.cards, table.lost, table.lowest, len(plan.seats)
-    fill(lowest, NO_HAND)
-    tossed = -1
+    rules, cards, lost, lanes = plan.rules, table.cards, table.lost, len(trials)
+    players, tossed = len(plan.seats), -1
+    fill(table.lowest, NO_HAND)
+    if plan.seats[0].method == WATCHES:
+        _first_sights(rules, plan.seats[0].first, cards[:players], table.sights[:lanes])
     for seat in range(players):
-        method, rank = plan.seats[seat, 0], plan.seats[seat, 1]
-        keep_equal, blocker = plan.seats[seat, 2], plan.seats[seat, 3]
-        asks = table.asks[seat, : len(trials)]
-        if method == MIXES and tossed != seat // 4:
+        how, asks = plan.seats[seat], table.asks[seat, :lanes]
+        if how.mixes and tossed != seat // 4:
             tossed = seat // 4
             fill_words(seed, trials, stage, CHOICES, tossed, table.words)
-        if method == COMPARES:
-            _compare(cards[seat], lost[seat], rank, keep_equal, asks)
+        if how.method == COMPARES:
+            _compare(cards[seat], lost[seat], how.threshold, how.keep_equal, asks)
+        elif how.method == LOOKS_UP:
+            _look_up(
+                cards[seat], lost[seat], rules.limits[how.first :], table.words[seat % 4], asks
+            )
         else:
-            _look_up(cards[seat], lost[seat], plan.limits[seat], table.words[seat % 4], asks)
-        _swap(asks, blocker, cards[seat], cards[seat + 1], lost[seat + 1])
-        _lower(lowest, cards[seat], len(trials))
+            _watch(rules, table, seat, how.blocker, asks)
+        _swap(asks, how.blocker, cards[seat], cards[seat + 1], lost[seat + 1])
+        _lower(table.lowest, cards[seat], lanes)
+    if rules.pairs_cancel or rules.deck_king_loses:
+        _show_down(rules, table, players, lanes)
+
+
+@inlined
+def _show_down(rules: Rules, table: Table, players: int, lanes: int) -> None:
+    """Work out the standings, and the lowest of them, where they are not just the cards."""
+    fill(table.lowest, NO_HAND)
+    for seat in range(players):
+        card, standing, asked = table.cards[seat], table.standings[seat], table.asks[seat]
+        fill(standing, 0)  # At first, this counts the seats that have the same card.
+        for other in range(players if rules.pairs_cancel else 0):
+            other_card = table.cards[other]
+            for lane in range(lanes):
+                standing[lane] += card[lane] == other_card[lane]
+        fatal = uint8(rules.ranks if rules.deck_king_loses and seat == players - 1 else 0)
+        for lane in range(lanes):
+            drew_king = (asked[lane] != 0) & (card[lane] == fatal)
+            standing[lane] = _standing(card[lane], standing[lane] > 1, drew_king)
+        _lower(table.lowest, standing, lanes)
 
 
 @inlined
@@ -173,13 +194,13 @@ def forget(table: Table, players: int) -> None:
 @kernel
 def _count(plan: Plan, seed: int, start: int, stop: int) -> ndarray:
     players, trials = len(plan.seats), np.empty(LANES, np.int64)
-    table, losses = new_table(players), new_losses(players, plan.ties)
+    table, losses = new_table(players, plan.rules), new_losses(players, plan.rules.ties)
     for first in range(start, stop, LANES):
         number_lanes(trials, first, 1)
         forget(table, players)
         deal_hands(plan, seed, trials[: stop - first], 0, table)
         play_hands(plan, seed, trials[: stop - first], 0, table)
-        note_losers(losses, table.cards, table.lowest)
+        note_losers(losses, table.standings, table.lowest)
     add_up(losses)
     return losses.joint
 
@@ -194,7 +215,7 @@ def trace_hands(
     if full:
         copy_rows(table.cards, trace[DEALT], first, lanes)
     play_hands(plan, seed, trials, stage, table)
-    mark_losers(table.cards, table.lowest[:lanes], plan.ties, trace[LOSES], first)
+    mark_losers(table.standings, table.lowest[:lanes], plan.rules.ties, trace[LOSES], first)
     if full:
         copy_rows(table.asks, trace[ASKS], first, lanes)
         copy_rows(table.lost, trace[LOST], first, lanes)
@@ -203,7 +224,7 @@ def trace_hands(
 
 @kernel
 def _trace(plan: Plan, seed: int, start: int, stop: int, trace: ndarray) -> ndarray:
-    table, trials = new_table(len(plan.seats)), np.empty(LANES, np.int64)
+    table, trials = new_table(len(plan.seats), plan.rules), np.empty(LANES, np.int64)
     for first in range(start, stop, LANES):
         number_lanes(trials, first, 1)
         forget(table, len(plan.seats))

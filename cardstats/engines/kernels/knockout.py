@@ -14,6 +14,7 @@ from numpy import ndarray
 from cardstats.compiling import inlined, kernel
 from cardstats.engines.engine import Counted
 from cardstats.engines.kernels import hand as hands
+from cardstats.engines.kernels import plans
 from cardstats.engines.kernels.hand import deal_hands, forget, new_table, play_hands
 from cardstats.engines.kernels.losses import loses
 from cardstats.engines.kernels.traces import places
@@ -36,17 +37,13 @@ class Plan(NamedTuple):
     rotate: bool
     redeal: bool
     first_out: bool
-    hands: hands.Plan  # The seats of every size of table, end to end from the largest.
+    hands: plans.Plan  # The seats of every size of table, end to end from the largest.
 
 
 @lru_cache(maxsize=8)
 def plan_of(game: Knockout) -> Plan:
     """Join the plans of the game's hands."""
-    plans = [hands.plan_of(hand) for hand in reversed(game.hands.values())]
-    joined = plans[0]._replace(
-        seats=np.concatenate([plan.seats for plan in plans]),
-        limits=np.concatenate([plan.limits for plan in plans]),
-    )
+    joined = plans.plan_of(*reversed(game.hands.values()))
     redeal, first_out = game.all_out == "redeal", game.event == "first_out"
     return Plan(game.players, game.lives, game.rotate, redeal, first_out, joined)
 
@@ -110,8 +107,8 @@ def _after_hand(plan: Plan, table: ndarray, losers: int, joint: ndarray) -> int:
 @kernel
 def _count(plan: Plan, seed: int, start: int, stop: int, exits: ndarray) -> tuple[ndarray, ndarray]:
     """Return pair counts and lengths. If `exits` has rows, note in it when each seat goes out."""
-    players, (ranks, suits, ties, seats, limits) = plan.players, plan.hands
-    rows, trials, losers = new_table(players), np.empty(LANES, np.int64), new_wide_rows(1)[0]
+    players, (rules, seats) = plan.players, plan.hands
+    rows, trials, losers = new_table(players, rules), np.empty(LANES, np.int64), new_wide_rows(1)[0]
     tables = np.empty((GAMES, players), np.uint16)
     # The games waiting for this hand and for the next, by players left. Size 0 is the finished.
     waiting = np.empty((2, players + 1, GAMES), np.uint16)
@@ -125,9 +122,7 @@ def _count(plan: Plan, seed: int, start: int, stop: int, exits: ndarray) -> tupl
         while going:
             now, later, seat = stage % 2, 1 - stage % 2, 0
             for size in range(players, 1, -1):
-                hand = hands.Plan(
-                    ranks, suits, ties, seats[seat : seat + size], limits[seat : seat + size]
-                )
+                hand = plans.Plan(rules, seats[seat : seat + size])
                 for begin in range(0, sizes[now, size], LANES):
                     games = waiting[now, size, begin : min(begin + LANES, sizes[now, size])]
                     for lane, game in enumerate(games):
@@ -136,8 +131,8 @@ def _count(plan: Plan, seed: int, start: int, stop: int, exits: ndarray) -> tupl
                     deal_hands(hand, seed, trials[: len(games)], stage, rows)
                     play_hands(hand, seed, trials[: len(games)], stage, rows)
                     for place in range(size):
-                        _mark(losers[: len(games)], rows.cards[place], rows.lowest, place)
-                    _break_ties(losers[: len(games)], ties)
+                        _mark(losers[: len(games)], rows.standings[place], rows.lowest, place)
+                    _break_ties(losers[: len(games)], rules.ties)
                     if len(exits):
                         _note_exits(
                             plan, games, size, tables, losers, exits[first - start :], stage

@@ -35,6 +35,7 @@ RULES = {
     "deck",
     "ranks",
     "suits",
+    "names",
     "odd_card",
     "pairs",
     "first_draw",

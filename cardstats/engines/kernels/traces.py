@@ -61,6 +61,8 @@ def columns_of(game: ChaseTheAce, trace: ndarray) -> dict[str, ndarray]:
     dealt, asks = planes[DEALT], planes[ASKS, :players]
     blocking: Any = np.array([[game.blocking_rank(seat)] for seat in range(players)], np.int8)
     swapped: Any = turn.swaps(asks, dealt[1:], blocking)
+    if game.kings_shown:  # A strategy that does not watch may ask, but is seen to keep.
+        asks[:-1] = swapped[:-1]
     held = dealt[:players].copy()
     for seat in range(1, players):
         held[seat] = np.where(swapped[seat - 1], held[seat - 1], held[seat])

@@ -16,16 +16,16 @@ from typing import Any
 import numpy as np
 
 from cardstats.engines.engine import Unsolvable
-from cardstats.engines.solvers.hand.chances import RULES as HAND_RULES
 from cardstats.engines.solvers.hand.chances import check_fractions, walks
 from cardstats.engines.solvers.hand.loser_sets import loser_sets
+from cardstats.engines.solvers.watchers import chances as watchers
 from cardstats.games.knockout.rules import Knockout
 from cardstats.games.knockout.story import Table
 from cardstats.mistakes import BadValue
 from cardstats.progress import progress_bar
 from cardstats.results.chances import Chances
 
-RULES = HAND_RULES | {"hand", "lives", "rotate", "all_out", "event"}
+RULES = watchers.RULES | {"hand", "lives", "rotate", "all_out", "event"}
 MOST_PLAYERS = 10
 MOST_STEPS = 2 * 10**6
 MOST_STEPS_IN_FRACTIONS = 5 * 10**6  # With each step weighed by the hands that lengthen its digits.
@@ -35,7 +35,8 @@ def chances(game: Knockout, joint: bool, fractions: bool, progress: bool | None)
     """Solve a game."""
     _check_size(game, fractions)
     sizes = progress_bar(progress, iterable=game.hands.items(), desc="Solving hands", unit=" sizes")
-    losing = {size: loser_sets(hand, fractions) for size, hand in sizes}
+    solver = watchers.loser_sets if game.hand.watching else loser_sets
+    losing = {size: solver(hand, fractions) for size, hand in sizes}
     pending: list[dict[Table, Any]] = [
         defaultdict(int) for _ in range(game.players * game.lives + 1)
     ]
@@ -66,7 +67,7 @@ def _check_size(game: Knockout, fractions: bool) -> None:
     if steps > MOST_STEPS:
         raise Unsolvable(game, f"it takes {steps:.1e} steps, and the limit is {MOST_STEPS:.0e}")
     try:
-        next(walks(game.hand))
+        watchers.checked_cases(game.hand) if game.hand.watching else next(walks(game.hand))
     except Unsolvable as error:
         raise Unsolvable(game, error.args[1]) from None
     if fractions:

@@ -8,6 +8,7 @@ from itertools import count, islice
 from cardstats.cards import Deck
 from cardstats.games.chance import SeededChance
 from cardstats.games.chase_the_ace.rules import ChaseTheAce
+from cardstats.games.chase_the_ace.seen import Turn
 from cardstats.games.chase_the_ace.story import Hand, Move
 from cardstats.games.playable import Playable
 
@@ -63,10 +64,11 @@ class BlogScript(Playable):
     def play(self, chance: SeededChance, memory: Sequence[int]) -> Hand:
         """Play one hand, in which a seat that lost no card takes it that it lost its `memory`."""
 
-        def chooser(seat: int, held: int, lost: int) -> float:
-            return self.stated_rules.chance_of_asking(seat, held, lost or memory[seat])
+        def remembering(turn: Turn) -> float:
+            lost = turn.lost or memory[turn.seat] or None
+            return self.stated_rules.strategy(replace(turn, lost=lost))
 
-        hand = self.stated_rules.play(chance, chooser)
+        hand = self.stated_rules.play(chance, remembering)
         moves = (
             ScriptMove(move.held, move.lost or card or None, move.found, False, not move.lost)
             for move, card in zip(hand.moves, memory, strict=True)

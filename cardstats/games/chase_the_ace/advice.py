@@ -6,7 +6,7 @@ from itertools import product
 import numpy as np
 from numpy import ndarray
 
-from cardstats.cards import Deck
+from cardstats.cards import IN_FULL, Deck
 from cardstats.games.chase_the_ace.rules import ChaseTheAce
 from cardstats.games.chase_the_ace.strategies import Threshold
 from cardstats.results.wording import listed
@@ -35,7 +35,7 @@ def _unasked(deck: Deck, chances: ndarray) -> str:
     extras = [
         _do(deck, held + 1, chances[held]) for held in range(rank, deck.ranks) if chances[held]
     ]
-    return listed([_up_to(deck, rank)] * (rank > 0 or not extras) + extras)
+    return listed([up_to(deck, rank)] * (rank > 0 or not extras) + extras)
 
 
 def _handed(deck: Deck, chances: ndarray, possible: ndarray) -> str:
@@ -48,7 +48,7 @@ def _handed(deck: Deck, chances: ndarray, possible: ndarray) -> str:
     rule = min(rules, key=lambda rule: (wrong[rule][possible].sum(), wrong[rule][1:].sum()))
     assert isinstance(rule.rank, int)
     keep = f"keep it if it {'beats or equals' if rule.keep_equal else 'beats'} the one you lost"
-    words = f"{keep}, and otherwise {_up_to(deck, rule.rank)}" if rule.rank else "keep it"
+    words = f"{keep}, and otherwise {up_to(deck, rule.rank)}" if rule.rank else "keep it"
 
     after_losing = defaultdict(list)
     for lost, held in np.argwhere(wrong[rule] & possible).tolist():
@@ -60,24 +60,53 @@ def _handed(deck: Deck, chances: ndarray, possible: ndarray) -> str:
     return f"{words} (but {listed(exceptions)})" if exceptions else words
 
 
-def _up_to(deck: Deck, rank: int) -> str:
+def up_to(deck: Deck, rank: int) -> str:
+    """Write the rule of swapping this rank or lower."""
     if rank in (0, deck.ranks):
         return "swap anything" if rank else "never swap"
-    return f"swap {_card(deck, rank)}{' or lower' * (rank > 1)}"
+    return f"swap {card_in_words(deck, rank)}{' or lower' * (rank > 1)}"
 
 
 def _do(deck: Deck, held: int, chance: float) -> str:
     if chance in (0, 1):
-        return f"{'swap' if chance else 'keep'} {_card(deck, held)}"
-    return f"swap {_card(deck, held)} {chance:.1%} of the time"
+        return f"{'swap' if chance else 'keep'} {card_in_words(deck, held)}"
+    return f"swap {card_in_words(deck, held)} {chance:.1%} of the time"
 
 
 def _any_of(deck: Deck, ranks: list[int]) -> str:
     if len(ranks) > 2 and ranks[-1] - ranks[0] == len(ranks) - 1:
-        return f"anything from {_card(deck, ranks[0])} to {_card(deck, ranks[-1])}"
-    return listed([_card(deck, rank) for rank in ranks], "or")
+        return f"anything from {card_in_words(deck, ranks[0])} to {card_in_words(deck, ranks[-1])}"
+    return listed([card_in_words(deck, rank) for rank in ranks], "or")
 
 
-def _card(deck: Deck, rank: int) -> str:
-    name = {"A": "ace", "J": "jack", "Q": "queen", "K": "king"}.get(deck.name(rank), str(rank))
-    return f"{'an' if name in ('ace', '8', '11', '18') else 'a'} {name}"
+def card_in_words(deck: Deck, rank: int) -> str:
+    """Write a rank as it is said: "a 7", "an ace"."""
+    name = IN_FULL.get(deck.name(rank), deck.name(rank))
+    return f"{'an' if name[0].lower() in 'aeiou8' or name in ('11', '18') else 'a'} {name}"
+
+
+def strategy_in_words(game: ChaseTheAce) -> str:
+    """Write a game's strategy, with a threshold's cards by name if the pack has its own names."""
+    strategy, deck = game.strategy, game.deck
+    if isinstance(strategy, Threshold) and deck.names:
+        cards = [rank and deck.name(rank) for rank in np.atleast_1d(strategy.rank).tolist()]
+        strategy = Threshold(cards if len(cards) > 1 else cards[0], strategy.keep_equal)
+    return str(strategy)
+
+
+def rules_in_words(game: ChaseTheAce) -> str:
+    """Describe a game's pack and house rules."""
+    deck = game.deck
+    king = card_in_words(deck, deck.ranks).capitalize()
+    names = " ".join(map(deck.name, range(1, deck.ranks + 1)))
+    tied = {"all": "all of them lose", "first": "the first loses", "last": "the last loses"}
+    rules = {
+        f"For a pack of {deck.size} cards, ranked {names} from the lowest": True,
+        f"{king} in a hand blocks a swap": game.king_blocks and not game.kings_shown,
+        f"{king} is turned face up, and blocks a swap": game.kings_shown,
+        f"{king} on top of the pack blocks the dealer": game.deck_king_blocks,
+        f"A dealer who draws {card_in_words(deck, deck.ranks)} loses": game.deck_king_loses,
+        "Matched cards are safe": game.pairs_cancel,
+        f"If players tie for lowest, {tied[game.ties]}": True,
+    }
+    return " ".join(f"{words}." for words, applies in rules.items() if applies)

@@ -9,15 +9,13 @@ from cardstats import checks, fields
 from cardstats.cards import Deck
 from cardstats.games.chance import Chance
 from cardstats.games.chase_the_ace import turn
+from cardstats.games.chase_the_ace.seen import Turn
 from cardstats.games.chase_the_ace.story import Hand, Move
 from cardstats.games.playable import Playable
 from cardstats.mistakes import BadValue
 
 if TYPE_CHECKING:
     from numpy import ndarray
-
-# Given a seat, its card and the card that it lost, this returns its chance of asking to swap.
-Chooser = Callable[[int, int, int], float]
 
 
 @dataclass(frozen=True, repr=False)
@@ -31,7 +29,7 @@ class ChaseTheAce(Playable):
     ----------
     players : int, default 10
         From 2 to 51, and fewer than the cards in the deck.
-    strategy : Threshold, Strategy or function of a Turn, optional
+    strategy : Threshold, Strategy, Watching or function of a Turn, optional
         When to swap. A function returns a bool or a chance, and is turned into a `Strategy` at
         once. The default is a `Threshold` at the middle rank, which is 7.
     deck : Deck, default Deck()
@@ -42,6 +40,14 @@ class ChaseTheAce(Playable):
         A dealer who draws the top rank keeps the old card.
     ties : {"all", "first", "last"}, default "all"
         Who loses among equal lowest cards: all of them, the lowest seat or the highest seat.
+    kings_shown : bool, default False
+        Each top-rank card dealt is turned face up. Its holder and the seat before it have no
+        choice, and are seen to keep. It needs `king_blocks`.
+    deck_king_loses : bool, default False
+        A dealer who draws the top rank loses, alone. It cannot go with `deck_king_blocks`.
+    pairs_cancel : bool, default False
+        A rank that two or more seats end with is safe, and the lowest unmatched card loses. If
+        every card is matched, the lowest loses as usual.
 
     Examples
     --------
@@ -59,6 +65,9 @@ class ChaseTheAce(Playable):
     king_blocks: bool = fields.flag("A seat holding a king refuses a swap.")
     deck_king_blocks: bool = fields.flag("A dealer who draws a king keeps the old card.")
     ties: str = fields.choice("Who loses a tie.", *turn.TIES)
+    kings_shown: bool = fields.flag("Kings are turned face up. It needs --king-blocks.")
+    deck_king_loses: bool = fields.flag("A dealer who draws a king loses.")
+    pairs_cancel: bool = fields.flag("Matched cards are safe.")
 
     event = "loses"
     trial_name = "hand"
@@ -67,6 +76,7 @@ class ChaseTheAce(Playable):
     def __post_init__(self) -> None:
         # Strategies bring in numpy, which `cardstats --help` should not wait for.
         from cardstats.games.chase_the_ace.strategies import as_strategy
+        from cardstats.games.chase_the_ace.watching import Watching
 
         super().__post_init__()
         if self.deck.size <= self.players:
@@ -74,34 +84,51 @@ class ChaseTheAce(Playable):
                 f"{self.players} players need at least {self.players + 1} cards, "
                 f"but {self.deck} has {self.deck.size}"
             )
-        vars(self).update(strategy=as_strategy(self.strategy, self.players, self.deck))
+        if self.kings_shown and not self.king_blocks:
+            raise BadValue("kings_shown needs king_blocks, since kings are shown to refuse a swap")
+        if self.deck_king_loses and self.deck_king_blocks:
+            raise BadValue("choose deck_king_loses or deck_king_blocks, not both")
+        if isinstance(self.strategy, Watching):
+            strategy: Any = self.strategy.for_table(self.players, self.deck.ranks, self.view)
+        else:
+            strategy = as_strategy(self.strategy, self.players, self.deck)
+        vars(self).update(strategy=strategy)
 
-    def play(self, chance: Chance, chooser: Chooser | None = None) -> Hand:
-        """Deal and play one hand. The seats follow the game's strategy, or else the `chooser`."""
-        dealt = chance.deal(self.players + 1)
+    def play(self, chance: Chance, strategy: Callable[[Turn], float] | None = None) -> Hand:
+        """Deal and play one hand. The seats follow the game's strategy, unless given another."""
+        players, king, strategy = self.players, self.deck.ranks, strategy or self.strategy
+        dealt = chance.deal(players + 1)
         cards = list(dealt)  # The top of the pack sits after the dealer, like one more seat.
-        moves, lost = [], turn.NO_RANK
-        for seat in range(self.players):
+        kings = tuple(seat for seat in range(players) if self.kings_shown and cards[seat] == king)
+        moves: list[Move] = []
+        lost = turn.NO_RANK
+        for seat in range(players):
             held, found = cards[seat], cards[seat + 1]
-            asks = chance.toss((chooser or self.chance_of_asking)(seat, held, lost))
+            seen = Turn(players, seat, held, lost or None, tuple(m.name for m in moves), kings)
+            asks = chance.toss(strategy(seen) if turn.has_choice(seat, kings) else 0)
             swapped = turn.swaps(asks, found, self.blocking_rank(seat))
             moves.append(Move(held, lost or None, found if asks else None, asks and not swapped))
             cards[seat], cards[seat + 1], lost = turn.after_turn(held, found, swapped, turn.NO_RANK)
         final = cards[:-1]
-        return Hand(self.deck, tuple(dealt), tuple(moves), tuple(final), self.losers(final))
-
-    def chance_of_asking(self, seat: int, held: int, lost: int) -> float:
-        """Look a turn up in the game's strategy."""
-        return float(self.swap_table[seat, lost, held - 1])
+        drew_king = self.deck_king_loses and swapped and found == king
+        losers = self.losers(final, drew_king)
+        return Hand(self.deck, tuple(dealt), tuple(moves), tuple(final), losers, kings, drew_king)
 
     def blocking_rank(self, seat: int) -> int:
         """Return the rank that refuses this seat's swap, if any does."""
         blocks = self.deck_king_blocks if seat == self.players - 1 else self.king_blocks
         return self.deck.ranks if blocks else turn.NO_RANK
 
-    def losers(self, final: list[int]) -> tuple[int, ...]:
-        """Return the seats that lose with these final cards."""
-        lowest, ties = [card == min(final) for card in final], turn.TIES.index(self.ties)
+    def losers(self, final: list[int], drew_king: bool) -> tuple[int, ...]:
+        """Return the seats that lose with these final cards, if the dealer drew a losing king."""
+        matched = [self.pairs_cancel and final.count(card) > 1 for card in final]
+        drew = [False] * (self.players - 1) + [drew_king]
+        standings = list(map(turn.standing, final, matched, drew))
+        return self.after_ties([each == min(standings) for each in standings])
+
+    def after_ties(self, lowest: list[bool]) -> tuple[int, ...]:
+        """Return the seats that lose, given which of them stand lowest."""
+        ties = turn.TIES.index(self.ties)
         return tuple(
             seat
             for seat in range(self.players)
@@ -132,10 +159,25 @@ class ChaseTheAce(Playable):
         preset: dict[str, Any] = {"players": 2, "ties": "first"}
         return cls.cuckoo(**preset | others)
 
+    @property
+    def watching(self) -> bool:
+        """Whether the strategy watches the table."""
+        return hasattr(self.strategy, "view")
+
+    @property
+    def view(self) -> str:
+        """What there is to watch, as one of `sights.VIEWS`."""
+        return "kings" if self.kings_shown else "blocks" if self.king_blocks else "swaps"
+
     @cached_property
     def swap_table(self) -> "ndarray":
         """The strategy as swap chances, indexed ``[seat, lost or 0, held - 1]``."""
-        table = self.strategy.table(self.players, self.deck.ranks)
+        if self.watching:
+            raise BadValue("a watching strategy has no swap table; call it with a Turn instead")
+        table = self.strategy.table(self.players, self.deck.ranks).copy()
+        if self.kings_shown:
+            # The seat before a king needs no such change, because asking would only be blocked.
+            table[:, :, -1] = 0
         table.flags.writeable = False
         return table
 

@@ -17,6 +17,12 @@ class Move:
     found: int | None
     blocked: bool
 
+    @property
+    def name(self) -> str:
+        """What the table saw: "keep", "swap" or "blocked"."""
+        asks = self.found is not None
+        return turn.MOVES[turn.move(asks, asks and not self.blocked)]
+
     def knew(self, deck: Deck) -> str:
         """Tell what the seat knew, besides its own card."""
         return f" lost {deck.name(self.lost)}," if self.lost else ""
@@ -24,22 +30,26 @@ class Move:
 
 @dataclass(frozen=True)
 class Hand:
-    """A hand, card by card. `dealt` ends with the top card of the pack; `seats` lost."""
+    """A hand, card by card. `dealt` ends with the top card of the pack; `seats` lost.
+
+    `kings` are the seats with a king face up, and `drew_king` says that the dealer lost for that.
+    """
 
     deck: Deck
     dealt: tuple[int, ...]
     moves: tuple[Move, ...]
     final: tuple[int, ...]
     seats: tuple[int, ...]
+    kings: tuple[int, ...]
+    drew_king: bool
 
     def columns(self) -> dict[str, Sequence[int]]:
         """Return what `records` keeps, with 0 for no card lost."""
-        asked = [(move.found is not None, move.blocked) for move in self.moves]
         return {
             "dealt": self.dealt[:-1],
             "held": [move.held for move in self.moves],
             "lost": [move.lost or 0 for move in self.moves],
-            "move": [turn.move(asks, asks and not blocked) for asks, blocked in asked],
+            "move": [turn.MOVES.index(move.name) for move in self.moves],
             "final": self.final,
         }
 
@@ -52,7 +62,10 @@ class Hand:
         for place, move in enumerate(self.moves):
             line = f"  {players[place]}{' (dealer)' * (place == len(seats) - 1)}"
             line += f"{move.knew(self.deck)} holds {name(move.held)}"
-            if move.found is None:
+            if not turn.has_choice(place, self.kings):
+                line += " face up" if place in self.kings else ""
+                line += " and must keep it"
+            elif move.found is None:
                 line += " and keeps it"
             elif move.blocked:
                 line += f" and asks {players[place + 1]}, but {name(move.found)} blocks"
@@ -62,7 +75,11 @@ class Hand:
         losers = listed([players[place] for place in self.seats])
         verb = "loses" if len(self.seats) == 1 else "lose"
         final = " ".join(map(name, self.final))
-        return [*lines, f"Final: {final}, so {losers} {verb} with {name(min(self.final))}"]
+        card = self.final[self.seats[0]]
+        reason = f"for drawing {name(card)}" if self.drew_king else f"with {name(card)}"
+        if card > min(self.final) and not self.drew_king:
+            reason += ", as pairs cancel"
+        return [*lines, f"Final: {final}, so {losers} {verb} {reason}"]
 
     def __str__(self) -> str:
         return "\n".join(self.story(range(len(self.final))))

@@ -1,8 +1,11 @@
-"""Strategies. Each becomes one table of swap chances, indexed ``[seat, lost or 0, held - 1]``."""
+"""Strategies that go by a player's own cards.
+
+Each becomes one table of swap chances, indexed ``[seat, lost or 0, held - 1]``.
+"""
 
 import zlib
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from numbers import Real
 from types import MappingProxyType
 from typing import Any
@@ -12,40 +15,9 @@ from numpy import ndarray
 from numpy.typing import ArrayLike
 
 from cardstats import checks
-from cardstats.cards import Deck
+from cardstats.cards import MOST_RANKS, Deck
+from cardstats.games.chase_the_ace.seen import Turn, checked_turn
 from cardstats.mistakes import BadType, BadValue
-
-
-@dataclass(frozen=True)
-class Turn:
-    """What a player knows when choosing whether to swap.
-
-    Who swapped earlier in the hand, and any king turned face up, is not part of it.
-
-    Attributes
-    ----------
-    players : int
-        The size of the table.
-    seat : int
-        From 0, on the dealer's left, to ``players - 1``, the dealer.
-    held : int
-        The rank in hand.
-    lost : int or None
-        The rank that the previous seat just took; None after no swap, or a blocked one.
-
-    Examples
-    --------
-    >>> import cardstats as cs
-    >>> def timid(turn):
-    ...     return turn.held <= 3 and turn.lost is None
-    >>> cs.ChaseTheAce(4, strategy=timid).swap_table[0, 0, :5]
-    array([1., 1., 1., 0., 0.])
-    """
-
-    players: int
-    seat: int
-    held: int
-    lost: int | None
 
 
 @dataclass(frozen=True)
@@ -54,9 +26,9 @@ class Threshold:
 
     Parameters
     ----------
-    rank : int or sequence of int
-        The highest rank to swap, from 0 (never) to the king; or one for each seat, as a list or as
-        a mapping from every seat's number.
+    rank : int, str or sequence of them
+        The highest rank to swap, from 0 (never) to the king, or a card's name; or one for each
+        seat, as a list or as a mapping from every seat's number.
     keep_equal : bool, default False
         Also keep a card equal to the one just lost, which is right when the tie goes your way.
 
@@ -66,7 +38,7 @@ class Threshold:
     np.float64(6.0)
     """
 
-    rank: int | Sequence[int]
+    rank: int | str | Sequence[int | str]
     keep_equal: bool = False
 
     def __post_init__(self) -> None:
@@ -75,28 +47,54 @@ class Threshold:
             rank = [rank[seat] for seat in range(len(rank))]
         if isinstance(rank, Iterable) and not isinstance(rank, str):
             by_seat = checks.in_order("threshold", rank)
-            rank = tuple(checks.whole("threshold", each, 0, 26) for each in by_seat)
+            rank = tuple(map(_rank_or_name, by_seat))
         else:
-            rank = checks.whole("threshold", rank, 0, 26)
+            rank = _rank_or_name(rank)
         object.__setattr__(self, "rank", rank)
         object.__setattr__(self, "keep_equal", checks.flag("keep_equal", self.keep_equal))
 
-    def table(self, players: int, ranks: int) -> ndarray:
-        """Return the swap chances for a table of `players` and a pack of `ranks` ranks."""
-        by_seat = [self.rank] * players if isinstance(self.rank, int) else self.rank
+    def in_ranks(self, deck: Deck) -> "Threshold":
+        """Return the strategy with any names replaced by their ranks in this pack."""
+
+        def rank_of(card: int | str) -> int:
+            return deck.rank_of(card, "threshold") if isinstance(card, str) else card
+
+        if isinstance(self.rank, int | str):
+            return replace(self, rank=rank_of(self.rank))
+        return replace(self, rank=list(map(rank_of, self.rank)))
+
+    def __call__(self, turn: Turn) -> float:
+        """Return the chance of swapping."""
+        turn = checked_turn(turn, MOST_RANKS)
+        safe = turn.lost is not None and turn.held + self.keep_equal > turn.lost
+        return float(turn.held <= self._by_seat(turn.players)[turn.seat] and not safe)
+
+    def _by_seat(self, players: int) -> Sequence[int]:
+        by_seat: Any = [self.rank] * players if isinstance(self.rank, int | str) else self.rank
+        if str in map(type, by_seat):
+            raise BadValue(f"{self} names cards, so it needs a pack; use a game's strategy")
         if len(by_seat) != players:
             raise BadValue(
                 f"threshold lists {len(by_seat)} seats, but the table has {players}; "
                 "give one threshold for each seat, or a single number"
             )
+        return by_seat
+
+    def table(self, players: int, ranks: int) -> ndarray:
+        """Return the swap chances for a table of `players` and a pack of `ranks` ranks."""
+        by_seat = self._by_seat(players)
         checks.whole("threshold", max(by_seat), 0, ranks)
         lost, held = np.ogrid[: ranks + 1, 1 : ranks + 1]
         safe = (lost > 0) & (held >= lost if self.keep_equal else held > lost)
         return ((held <= np.reshape(by_seat, (-1, 1, 1))) & ~safe).astype(float)
 
     def __repr__(self) -> str:
-        rank = self.rank if isinstance(self.rank, int) else list(self.rank)
-        return f"Threshold({rank}{', keep_equal=True' * self.keep_equal})"
+        rank = self.rank if isinstance(self.rank, int | str) else list(self.rank)
+        return f"Threshold({rank!r}{', keep_equal=True' * self.keep_equal})"
+
+
+def _rank_or_name(card: Any) -> int | str:
+    return str(card) if isinstance(card, str) else checks.whole("threshold", card, 0, MOST_RANKS)
 
 
 @dataclass(frozen=True, init=False, eq=False)
@@ -139,6 +137,12 @@ class Strategy:
         if table.shape[2] != ranks:
             raise BadValue(f"strategy is for {table.shape[2]} ranks, but the deck has {ranks}")
         return table
+
+    def __call__(self, turn: Turn) -> float:
+        """Return the chance of swapping."""
+        ranks = next(iter(self.tables.values())).shape[2]
+        turn = checked_turn(turn, ranks)
+        return float(self.table(turn.players, ranks)[turn.seat, turn.lost or 0, turn.held - 1])
 
     def _key(self) -> tuple[tuple[int, bytes], ...]:
         return tuple((players, table.tobytes()) for players, table in self.tables.items())
@@ -183,18 +187,22 @@ def tabulate(choose: Callable[[Turn], float], players: int, ranks: int) -> Strat
     tables = {size: np.empty((size, ranks + 1, ranks)) for size in range(2, players + 1)}
     for size, table in tables.items():
         for seat, lost, held in np.ndindex(table.shape):
-            turn = Turn(size, seat, held + 1, lost or None)
-            try:
-                chance = choose(turn)
-            except Exception as error:
-                error.add_note(f"The strategy was asked about {turn}.")
-                raise
-            if not isinstance(chance, Real | np.bool_):
-                raise BadType(
-                    f"strategy must return a bool or a chance, not {chance!r}, for {turn}"
-                )
-            table[seat, lost, held] = chance
+            table[seat, lost, held] = answer_to(choose, Turn(size, seat, held + 1, lost or None))
     return Strategy(tables)
+
+
+def answer_to(choose: Callable[[Turn], float], turn: Turn) -> float:
+    """Ask a user's function about a turn, and check that it gives a chance."""
+    try:
+        chance = choose(turn)
+    except Exception as error:
+        error.add_note(f"The strategy was asked about {turn}.")
+        raise
+    if not isinstance(chance, bool | float | Real | np.bool_):  # The first two are found sooner.
+        raise BadType(f"strategy must return a bool or a chance, not {chance!r}, for {turn}")
+    if not 0 <= chance <= 1:
+        raise BadValue(f"strategy must give a chance from 0 to 1, not {chance}, for {turn}")
+    return float(chance)
 
 
 def middle_threshold(deck: Deck) -> Threshold:
@@ -208,9 +216,11 @@ def as_strategy(given: Any, players: int, deck: Deck) -> Threshold | Strategy:
     if not isinstance(strategy, Threshold | Strategy):
         if not callable(strategy):
             raise BadType(
-                "strategy must be a Threshold, a Strategy or a function of a Turn, "
+                "strategy must be a Threshold, a Strategy, a Watching or a function of a Turn, "
                 f"not {strategy!r:.60}"
             )
         strategy = tabulate(strategy, players, deck.ranks)
+    if isinstance(strategy, Threshold):
+        strategy = strategy.in_ranks(deck)
     strategy.table(players, deck.ranks)
     return strategy

@@ -36,7 +36,8 @@ def pack_of(deck: Deck, odd_card: str, pairs: str) -> tuple[Card, ...]:
     if odd_card == "joker":
         cards.append(JOKER)
     else:
-        cards.remove((1 if odd_card == "ace" else deck.ranks - 1, 0))
+        usual_rank = 1 if odd_card == "ace" else deck.ranks - 1
+        cards.remove((deck.find(odd_card) or usual_rank, 0))
 
     groups = defaultdict(list)
     for rank, suit in cards:

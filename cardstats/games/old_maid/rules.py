@@ -35,7 +35,8 @@ class OldMaid(Playable):
     players : int, default 4
         From 2 to 51, and no more than the cards.
     odd_card : {"queen", "ace", "joker"}, default "queen"
-        Remove the queen (rank ``ranks - 1``) or the ace of clubs, or add a joker.
+        Remove the queen or the ace of clubs, or add a joker. In a pack that has no card of that
+        name, the queen is rank ``ranks - 1`` and the ace rank 1.
     pairs : {"rank", "colour"}, default "rank"
         Two cards of a rank make a pair, or only two of the same rank and colour.
     deck : Deck, default Deck()

@@ -98,7 +98,7 @@ def test_what_cannot_be_solved_is_refused(game, options, message):
 def test_cards_travel_as_brute_force_says(game):
     goes, final = Counter(), Counter()
     for ranks, dealt in brute_force.deals(game.deck, game.players + 1):
-        for order, _, chance in brute_force.endings(game, ranks):
+        for order, chance in brute_force.endings(game, ranks):
             for destination, seat in enumerate(order):
                 goes[seat, ranks[seat], destination] += dealt * chance * game.deck.ranks
                 final[destination, ranks[seat]] += dealt * chance

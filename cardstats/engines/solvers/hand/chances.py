@@ -16,14 +16,16 @@ import numpy as np
 from numpy import ndarray
 
 from cardstats.engines.engine import Unsolvable
-from cardstats.engines.solvers.hand.walk import Walk, Weights, kinds_of
-from cardstats.games.chase_the_ace import turn
+from cardstats.engines.solvers.hand.walk import Walk, Weights, walk_for
+from cardstats.engines.solvers.piles import pile_counts
+from cardstats.engines.solvers.showdown import losing_ranks
 from cardstats.games.chase_the_ace.rules import ChaseTheAce
 from cardstats.mistakes import BadValue
 from cardstats.progress import progress_bar
 from cardstats.results.chances import Chances
 
-RULES = {"players", "deck", "ranks", "suits", "king_blocks", "deck_king_blocks", "ties"}
+RULES = {"players", "deck", "ranks", "suits", "names", "king_blocks", "deck_king_blocks", "ties"}
+RULES |= {"kings_shown", "deck_king_loses", "pairs_cancel"}
 RULES |= {"strategy", "rank", "keep_equal", "tables"}
 MOST_BYTES = 1.5e9
 # Below this many deals, a float count is far nearer to the truth than 2**63.
@@ -51,12 +53,12 @@ def chances(game: ChaseTheAce, joint: bool, fractions: bool, progress: bool | No
     deals = count_deals(game)
     if fractions:
         check_fractions(game)
-    seats = len(_losing_ranks(game)) * game.players
+    seats = len(losing_ranks(game)) * game.players
     with progress_bar(progress, total=seats, desc="Solving", unit=" turns") as bar:
-        losses = sum(_losses(walk, joint, bar.update) for walk in walks(game))
+        losses = sum(deals_lost(walk, joint, bar.update) for walk in walks(game))
     exact = None
     if fractions:
-        wrapped = sum(_losses(replace(walk, dtype=np.int64), False) for walk in walks(game))
+        wrapped = sum(deals_lost(replace(walk, dtype=np.int64), False) for walk in walks(game))
         counts = map(unwrapped, np.diagonal(wrapped), np.diagonal(losses))
         exact = tuple(Fraction(count, deals) for count in counts)
     pairs = np.asarray(losses) / float(deals)
@@ -70,7 +72,8 @@ def count_deals(game: ChaseTheAce) -> int:
 
 def check_fractions(game: ChaseTheAce) -> None:
     """Refuse a game whose counts of deals are not whole, or too large to recover."""
-    if not np.isin(game.swap_table, (0, 1)).all():
+    chances = game.strategy.rows[game.players] if game.watching else game.swap_table
+    if not np.isin(chances, (0, 1)).all():
         raise BadValue("fractions need an unmixed strategy, with every swap chance 0 or 1")
     if count_deals(game) > MOST_DEALS_FOR_FRACTIONS:
         fitting = (
@@ -89,15 +92,9 @@ def unwrapped(wrapped: int, roughly: float) -> int:
     return int(wrapped) + round((int(roughly) - int(wrapped)) / 2**64) * 2**64
 
 
-def _losing_ranks(game: ChaseTheAce) -> list[int]:
-    """List the ranks that have enough cards at or above them for every seat."""
-    ranks, suits = game.deck.ranks, game.deck.suits
-    return [rank for rank in range(1, ranks + 1) if (ranks - rank + 1) * suits >= game.players]
-
-
 def walks(game: ChaseTheAce) -> Iterator[Walk]:
     """Yield a walk for each rank that can lose, having first refused a game that is too large."""
-    planned = [Walk(game, rank, kinds_of(game, rank)) for rank in _losing_ranks(game)]
+    planned = [walk_for(game, rank) for rank in losing_ranks(game)]
     for walk in planned:
         check_size(walk)
     while planned:
@@ -106,7 +103,7 @@ def walks(game: ChaseTheAce) -> Iterator[Walk]:
 
 def bytes_needed(walk: Walk) -> int:
     """Estimate a walk's memory: 14 bytes for each pile and kind, and up to four `Weights` of 16."""
-    piles = walk.pile_counts(walk.ranks >= walk.lowest)
+    piles = pile_counts(walk.sizes[walk.in_piles], walk.game.players - 1)
     return (14 * sum(piles) + 64 * max(piles)) * len(walk.ranks)
 
 
@@ -119,37 +116,31 @@ def check_size(walk: Walk, besides: float = 0) -> None:
         )
 
 
-def endings(walk: Walk) -> tuple[ndarray, ndarray, ndarray]:
-    """Mark the kinds that seats before a loser, the loser, and seats after it may end with."""
-    lowest, above = walk.ranks == walk.lowest, walk.ranks > walk.lowest
-    ties = turn.TIES.index(walk.game.ties)
-    earlier_may_tie, later_may_tie = turn.loses(1, 1, 0, ties), turn.loses(1, 0, 1, ties)
-    return above | lowest & bool(earlier_may_tie), lowest, above | lowest & bool(later_may_tie)
-
-
 def ways_to_lose(walk: Walk) -> list[Losing]:
     """Walk back from the dealer, noting how each seat can lose."""
-    _, loses, later = endings(walk)
-    losing, finishes, kind = [], walk.finish(), int(loses.argmax())
-    for step in reversed(walk.steps):
-        keeping, asking = walk.backward(step, finishes, loses)
+    losing, finishes = [], walk.finish()
+    for seat, step in reversed(list(enumerate(walk.steps))):
+        endings = walk.endings(seat)
+        keeping, asking = walk.backward(step, finishes, endings.lowest)
+        kind = int(endings.lowest.stays.argmax())
         losing.append(Losing(kind, keeping[:, kind].copy(), asking))
-        finishes = walk.backward(step, finishes, later)
+        finishes = walk.backward(step, finishes, endings.later)
     return losing[::-1]
 
 
-def _losses(walk: Walk, joint: bool, tick: Callable[[], object] = int) -> ndarray:
+def deals_lost(walk: Walk, joint: bool, tick: Callable[[], object] = int) -> ndarray:
     """Count the deals in which each seat, and perhaps each pair, loses with this walk's rank."""
-    players, (earlier, loses, _) = walk.game.players, endings(walk)
+    players = walk.game.players
     losing, reach = ways_to_lose(walk), walk.start()
+    endings = list(map(walk.endings, range(players)))
     counts = np.zeros((players, players), walk.dtype)
     for seat, step in enumerate(walk.steps):
         counts[seat, seat] = losing[seat].deals(reach)
         if joint and walk.game.ties == "all":
-            lost = walk.forward(step, reach, loses)
+            lost = walk.forward(step, reach, endings[seat].lowest)
             for other in range(seat + 1, players):
                 counts[seat, other] = counts[other, seat] = losing[other].deals(lost)
-                lost = walk.forward(walk.steps[other], lost, earlier)
-        reach = walk.forward(step, reach, earlier)
+                lost = walk.forward(walk.steps[other], lost, endings[other].earlier)
+        reach = walk.forward(step, reach, endings[seat].earlier)
         tick()
     return counts

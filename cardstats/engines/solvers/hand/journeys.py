@@ -14,8 +14,10 @@ from numpy import ndarray
 
 from cardstats.engines.engine import check_implemented
 from cardstats.engines.solvers.hand.chances import RULES, check_size
-from cardstats.engines.solvers.hand.walk import Walk, Weights, kinds_of
+from cardstats.engines.solvers.hand.walk import Weights, walk_for
+from cardstats.engines.solvers.showdown import Ends
 from cardstats.games.chase_the_ace.rules import ChaseTheAce
+from cardstats.mistakes import BadValue
 from cardstats.progress import progress_bar
 
 
@@ -31,8 +33,12 @@ class Journeys(NamedTuple):
 
 def journeys(game: ChaseTheAce, *, follow: bool = True) -> Journeys:
     """Walk over every deal. Without `follow`, cards are not followed forward, which is quicker."""
+    if game.watching:
+        raise BadValue(
+            "cards are not followed exactly for a watching strategy; use records instead"
+        )
     check_implemented(game, RULES, "following its cards")
-    walk = Walk(game, 1, kinds_of(game, None))
+    walk = walk_for(game, None)
     check_size(walk)
     players, kinds = game.players, len(walk.ranks)
     every, none = np.ones(kinds, bool), np.zeros(kinds, bool)
@@ -46,16 +52,17 @@ def journeys(game: ChaseTheAce, *, follow: bool = True) -> Journeys:
     reach = own = walk.start()  # `own` is the part in which the seat still has its dealt card.
     for seat, step in enumerate(progress_bar(None, iterable=walk.steps, unit=" seats")):
         for kind, only in enumerate(np.eye(kinds, dtype=bool)):
-            taken = by_kind_held(walk.forward(step, reach, none, only), seat + 1).sum()
-            stayed = by_kind_held(walk.forward(step, reach, only, none), seat + 1).sum()
+            taken = by_kind_held(walk.forward(step, reach, Ends(none, only)), seat + 1).sum()
+            stayed = by_kind_held(walk.forward(step, reach, Ends(only, none)), seat + 1).sum()
             final[seat, kind], goes[seat + 1, kind, seat] = taken + stayed, taken
         if follow:
             reached = [by_kind_held(own, seat)]
             for later in range(seat, players):
-                own = walk.forward(walk.steps[later], own, none, every)
+                own = walk.forward(walk.steps[later], own, Ends(none, every))
                 reached.append(by_kind_held(own, later + 1))
             goes[seat, :, seat:] = -np.diff(reached, axis=0, append=0).T
-        own, reach = walk.forward(step, reach, every, none), walk.forward(step, reach, every)
+        own = walk.forward(step, reach, Ends(every, none))
+        reach = walk.forward(step, reach, Ends(every, every))
 
     # Ranks of one kind play alike, so they share its chance equally.
     per_rank = (game.deck.suits / walk.sizes)[walk.kind_of]

@@ -12,8 +12,16 @@ from typing import Any
 
 import numpy as np
 
-from cardstats.engines.solvers.hand.chances import chances, count_deals, unwrapped, walks
+from cardstats.engines.solvers.hand.chances import (
+    chances,
+    count_deals,
+    deals_lost,
+    unwrapped,
+    walks,
+)
 from cardstats.engines.solvers.hand.walk import Walk, Weights
+from cardstats.engines.solvers.piles import piles
+from cardstats.games.chase_the_ace import turn
 from cardstats.games.chase_the_ace.rules import ChaseTheAce
 
 
@@ -36,25 +44,28 @@ def loser_sets(game: ChaseTheAce, fractions: bool) -> dict[tuple[int, ...], Any]
 def _deals_by_losers(walk: Walk) -> Iterator[tuple[tuple[int, ...], Any]]:
     """Walk the table, branching at each seat on whether it ends with the losing rank.
 
-    A branch knows how many losing cards have been used, so piles need count only the higher kinds.
+    A branch knows how many losing cards have been used, so piles need count only the other kinds.
     """
     players, suits = walk.game.players, walk.game.deck.suits
-    loses, above = walk.ranks == walk.lowest, walk.ranks > walk.lowest
-    piles = list(walk.piles(above))
+    if walk.losing == turn.DREW_KING:
+        yield (players - 1,), deals_lost(walk, joint=False)[-1, -1].item()
+        return
+    loses, endings = walk.ranks == walk.losing, list(map(walk.endings, range(players)))
+    by_size = list(piles(walk.sizes, walk.in_piles & ~loses, players - 1))
 
     def left(seat: int, losers: int) -> Any:
-        return piles[seat - losers][0] - (losers * loses).astype(np.uint8)
+        return by_size[seat - losers][0] - (losers * loses).astype(np.uint8)
 
     def onward(seat: int, losers: tuple[int, ...], reach: Weights) -> Iterator[Any]:
         if seat == players:
             if losers:
                 yield losers, (reach.keeping + reach.asking).sum().item()
             return
-        own, after = left(seat, len(losers)), piles[seat - len(losers)][1]
-        branches = [(above, losers, after)]
+        own, after = left(seat, len(losers)), by_size[seat - len(losers)][1]
+        branches = [(endings[seat].safe, losers, after)]
         if len(losers) < suits:
             same_pile = np.where(loses, np.arange(len(own), dtype=np.int32)[:, None], -1)
-            branches.append((loses, (*losers, seat), same_pile))
+            branches.append((endings[seat].lowest, (*losers, seat), same_pile))
         for ends, now_losing, leads in branches:
             if seat == players - 1:
                 step = walk.step(seat, own, leads.clip(max=0), None)
@@ -62,4 +73,4 @@ def _deals_by_losers(walk: Walk) -> Iterator[tuple[tuple[int, ...], Any]]:
                 step = walk.step(seat, own, leads, left(seat + 1, len(now_losing)))
             yield from onward(seat + 1, now_losing, walk.forward(step, reach, ends))
 
-    return onward(0, (), walk.start())
+    yield from onward(0, (), walk.start())

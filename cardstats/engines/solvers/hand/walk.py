@@ -22,9 +22,9 @@ q(nothing, the kind dealt). That is `forward`. `backward` is its transpose, and 
 finish from a state. The sum over states of the two multiplied together counts whole deals.
 
 A walk is for one losing rank. No seat may end with anything lower, which keeps the piles few.
+`showdown` says how the house rules change that.
 """
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -34,6 +34,9 @@ from numba import uint32
 from numpy import ndarray
 
 from cardstats.compiling import inlined, kernel
+from cardstats.engines.solvers import showdown
+from cardstats.engines.solvers.piles import piles
+from cardstats.engines.solvers.showdown import Endings, Ends
 from cardstats.games.chase_the_ace import turn
 from cardstats.games.chase_the_ace.rules import ChaseTheAce
 
@@ -59,13 +62,13 @@ class Step(NamedTuple):
 
 @dataclass(frozen=True)
 class Walk:
-    """The deals in which no seat ends below the rank `lowest`.
+    """The deals in which no seat stands below the rank `losing`.
 
     Integer weights wrap silently past 64 bits, and suit only unmixed strategies.
     """
 
     game: ChaseTheAce
-    lowest: int
+    losing: int
     kind_of: ndarray  # By rank - 1. Kinds are numbered in order of their lowest rank.
     dtype: Any = np.float64
 
@@ -85,26 +88,19 @@ class Walk:
         table = self.game.swap_table[:, np.append(0, self.ranks)][:, :, self.ranks - 1]
         return np.ascontiguousarray(table, self.dtype)
 
-    def pile_counts(self, kinds: ndarray) -> list[int]:
-        """Count the piles of these kinds that each seat can meet, without listing them."""
-        ways = np.ones(1, dtype=object)
-        for size in self.sizes[kinds]:
-            ways = np.convolve(ways, np.ones(int(size) + 1, dtype=object))[: self.game.players]
-        return [*ways, *[0] * (self.game.players - len(ways))]
+    @cached_property
+    def in_piles(self) -> ndarray:
+        """Mark the kinds that a seat can end with."""
+        return (self.ranks >= self.losing) | showdown.counts_pairs(self.game, self.losing)
 
-    def piles(self, kinds: ndarray) -> Iterator[tuple[ndarray, ndarray]]:
-        """Yield `Step.left` and `Step.after` for piles of these kinds, of 0 cards, 1, and so on."""
-        left = self.sizes[None].copy()
-        for count in self.pile_counts(kinds)[1:]:
-            following, after = _grow(left, self.sizes, kinds, count)
-            yield left, after
-            left = following
-        yield left, np.where(kinds & (left > 0), 0, -1).astype(np.int32)
+    def endings(self, seat: int) -> Endings:
+        """Mark what a seat may end with."""
+        return showdown.endings(self.game, self.losing, self.ranks, seat)
 
     @cached_property
     def steps(self) -> list[Step]:
         """Every seat's turn."""
-        lefts, afters = zip(*self.piles(self.ranks >= self.lowest), strict=True)
+        lefts, afters = zip(*piles(self.sizes, self.in_piles, self.game.players - 1), strict=True)
         return list(map(self.step, range(self.game.players), lefts, afters, [*lefts[1:], None]))
 
     def step(self, seat: int, left: ndarray, after: ndarray, next_left: ndarray | None) -> Step:
@@ -115,6 +111,9 @@ class Walk:
             # The top of the pack is one more seat, for which only the number of cards matters.
             next_left = np.zeros((1, len(self.sizes)), np.uint8)
             next_left[0, 0] = self.game.deck.size - self.game.players
+            if showdown.counts_pairs(self.game, self.losing):
+                losing = showdown.losing_ranks_with((self.sizes - left).astype(np.int8))
+                after = np.where(losing == self.losing, after, np.int32(-1))
         return Step(
             left, after, blocker, next_left, self.ask_chances[(seat + 1) % self.game.players]
         )
@@ -133,76 +132,32 @@ class Walk:
         """Return no weight at all for these piles."""
         return Weights(np.zeros(left.shape, self.dtype), np.zeros(left.shape, self.dtype))
 
-    def forward(
-        self, step: Step, reach: Weights, stays: ndarray, takes: ndarray | None = None
-    ) -> Weights:
-        """Carry `reach` past a seat, keeping the deals in which it ends with certain kinds.
-
-        `stays` marks the kinds that it may keep, and `takes` (by default the same) those that it
-        may get by a swap.
-        """
+    def forward(self, step: Step, reach: Weights, ends: Ends) -> Weights:
+        """Carry `reach` past a seat, keeping the deals in which it `ends` with certain kinds."""
         following = self.zeros(step.next_left)
-        _take(step, reach.asking, stays if takes is None else takes, following)
-        _stay(step, reach, stays, following)
+        _take(step, reach.asking, ends.takes, following)
+        _stay(step, reach, ends.stays, following)
         return following
 
-    def backward(self, step: Step, finishes: Weights, ends: ndarray) -> Weights:
-        """Count the ways to finish from before a seat, if it must end with a kind in `ends`."""
+    def backward(self, step: Step, finishes: Weights, ends: Ends) -> Weights:
+        """Count the ways to finish from before a seat, if it `ends` with certain kinds."""
         earlier = self.zeros(step.left)
         _backward(step, finishes, ends, earlier)
         return earlier
 
 
-def kinds_of(game: ChaseTheAce, lowest: int | None) -> ndarray:
-    """Number the ranks, alike if no seat's choice, no block and no losing rank tells them apart."""
-    table, king = game.swap_table, game.deck.ranks
-    kinds: dict[tuple[object, ...], int] = {}
-    kind_of = []
-    for rank in range(1, king + 1):
+def walk_for(game: ChaseTheAce, losing: int | None) -> Walk:
+    """Make the walk for a losing rank, or for every deal, with as few kinds as will do."""
+    table = game.swap_table
+    plays: list[object] = [
         # Seat 0 never loses a card before its turn.
-        as_held = table[0, 0, rank - 1], table[1:, :, rank - 1].tobytes()
-        as_lost = table[1:, rank].tobytes()
-        blocks = rank in map(game.blocking_rank, range(game.players))
-        side = 0 if lowest is None else np.sign(rank - lowest)
-        kind_of.append(kinds.setdefault((as_held, as_lost, blocks, side), len(kinds)))
-    return np.array(kind_of)
+        (table[0, 0, rank - 1], table[1:, :, rank - 1].tobytes(), table[1:, rank].tobytes())
+        for rank in range(1, game.deck.ranks + 1)
+    ]
+    return Walk(game, losing or turn.DREW_KING, showdown.kinds_of(game, losing, plays))
 
 
 # The kernels index with unsigned numbers, which spares numba its test for negative ones.
-
-
-@kernel
-def _grow(left: ndarray, sizes: ndarray, kinds: ndarray, count: int) -> tuple[ndarray, ndarray]:
-    """List the `count` piles that are one card larger, and where each pile and kind leads.
-
-    Piles are kept in dictionary order, which adding a card of a given kind preserves. So the n-th
-    pile with room for a kind leads to the n-th larger pile that holds it, and nothing is searched.
-    """
-    width = len(sizes)
-    following, after = np.empty((count, width), np.uint8), np.full(left.shape, -1, np.int32)
-    made, begin = 0, 0
-    for kind in np.flatnonzero(kinds):
-        # Each larger pile is made once, by adding its first kind to a pile with no earlier kind.
-        for pile in range(begin, len(left)):
-            if left[uint32(pile), uint32(kind)]:
-                for other in range(width):
-                    following[uint32(made), other] = left[uint32(pile), other] - (other == kind)
-                made += 1
-        while begin < len(left) and left[begin, kind] < sizes[kind]:
-            begin += 1
-    holders = np.empty(count + 1, np.int32)
-    for place in np.flatnonzero(kinds):
-        kind = uint32(place)
-        found = uint32(0)
-        for larger in range(count):
-            holders[uint32(found)] = larger
-            found += following[larger, kind] < sizes[kind]
-        found = uint32(0)
-        for pile in range(len(left)):
-            holder = holders[uint32(found)]
-            after[pile, kind] = holder if left[pile, kind] else -1
-            found += left[pile, kind] > 0
-    return following, after
 
 
 @kernel
@@ -253,26 +208,27 @@ def _ways_on(finishes: Weights, pile: int, held: int, ask_chance: float) -> floa
 
 
 @kernel
-def _backward(step: Step, finishes: Weights, ends: ndarray, out: Weights) -> None:
+def _backward(step: Step, finishes: Weights, ends: Ends, out: Weights) -> None:
     """Do what `_take` and `_stay` do, transposed."""
     left, after, blocker, next_left, next_ask_chances = step
     keeping, asking = out
-    if_unasked = next_ask_chances[0]
+    if_unasked, kinds = next_ask_chances[0], len(ends.stays)
     undealt = np.zeros(len(next_left), keeping.dtype)
     for onward in range(len(next_left)):
-        for dealt in range(len(ends)):
+        for dealt in range(kinds):
             ways = _ways_on(finishes, onward, dealt, if_unasked[dealt])
             undealt[onward] += ways * np.int64(next_left[onward, dealt])
     for pile in range(len(left)):
-        for end in range(len(ends)):  # The kind that this seat ends with.
-            if not ends[end] or after[pile, end] < 0:
+        for end in range(kinds):  # The kind that this seat ends with.
+            if after[pile, end] < 0:
                 continue
             next_pile, spare = uint32(after[pile, end]), np.int64(left[pile, end])
-            keeping[pile, end] = undealt[next_pile]
-            if blocker >= 0:
+            if ends.stays[end]:
+                keeping[pile, end] = undealt[next_pile]
+            if ends.stays[end] and blocker >= 0:
                 ways = _ways_on(finishes, next_pile, blocker, if_unasked[blocker])
                 asking[pile, end] += ways * (np.int64(left[pile, blocker]) - (end == blocker))
-            if swaps(True, end, blocker):
-                for held in range(len(ends)):
+            if ends.takes[end] and swaps(True, end, blocker):
+                for held in range(kinds):
                     ways = _ways_on(finishes, next_pile, held, next_ask_chances[1 + end, held])
                     asking[pile, held] += ways * (spare - (held == end))

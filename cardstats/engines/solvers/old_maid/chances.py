@@ -28,6 +28,7 @@ RULES = {
     "deck",
     "ranks",
     "suits",
+    "names",
     "odd_card",
     "pairs",
     "first_draw",
