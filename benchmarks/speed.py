@@ -41,6 +41,10 @@ def own_strategy(turn):
     return turn.held <= (6 if turn.lost is None else turn.lost // 2)
 
 
+def wary(turn):
+    return turn.held <= min(3 + turn.moves.count("keep"), turn.lost or 13)
+
+
 def contenders():
     """Return each one's function and its number of trials."""
     mixed = cs.ChaseTheAce(strategy=lambda turn: 1 / turn.held)
@@ -54,6 +58,8 @@ def contenders():
         "`BlogScript`": (playing(cs.BlogScript()), 24 * 2**21),
         "A user's own strategy": (playing(cs.ChaseTheAce(strategy=own_strategy)), 2 * 10**7),
         "A mixed strategy": (playing(mixed), 10**7),
+        "A watching strategy": (playing(cs.ChaseTheAce(strategy=cs.Watching(wary))), 10**7),
+        "`pairs_cancel`": (playing(cs.ChaseTheAce(pairs_cancel=True)), 2 * 10**7),
         "`Knockout`, by the hand": (playing(cs.Knockout()), 10**6),
         "`contrast`, two cores": (
             lambda n: cs.contrast(cs.ChaseTheAce(), cs.ChaseTheAce.cuckoo(), n),

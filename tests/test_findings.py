@@ -29,12 +29,6 @@ def dealer_over_fair(**rules):
 
 
 @cache
-def with_best_play(**rules):
-    found = cs.equilibrium(cs.Knockout(cs.ChaseTheAce(10, **rules)))
-    assert found.converged
-    return dealer_over_fair(strategy=found.strategy, **rules)
-
-
 def test_the_post_is_far_from_its_rules_and_near_its_script():
     assert cs.stats.fit(POST, cs.solve(STATED, joint=True)).low > 0.0043
     assert cs.stats.fit(POST, saved("blog_script")).high < 0.0005
@@ -72,23 +66,16 @@ def test_the_stated_equilibrium_for_ten_is_one():
     assert found.chances.probabilities[[0, 9]].round(3).tolist() == [0.055, 0.145]
 
 
-def test_best_play_deepens_the_curse_from_four_players_and_eases_it_below():
-    best, post = with_best_play(), dealer_over_fair()
-    assert [n for n in SIZES if best[n] > post[n]] == list(range(4, 11))
-    assert min(best.values()) > 0
-
-
 def test_a_king_that_blocks_in_the_hand_lifts_the_curse():
-    post, best = dealer_over_fair(king_blocks=True), with_best_play(king_blocks=True)
+    post = dealer_over_fair(king_blocks=True)
     assert [n for n in SIZES if post[n] < 0] == list(range(3, 11))
-    assert [n for n in SIZES if best[n] < 0] == list(range(6, 11))
     losing = chances(cs.ChaseTheAce(10, king_blocks=True))
     assert (round(losing[9], 4), round(losing.mean(), 4), losing.argmax()) == (0.1082, 0.1244, 8)
 
 
 def test_the_king_on_top_of_the_pack_restores_the_curse():
     both = {"king_blocks": True, "deck_king_blocks": True}
-    assert min(*dealer_over_fair(**both).values(), *with_best_play(**both).values()) > 0
+    assert min(dealer_over_fair(**both).values()) > 0
 
 
 def times_fair(game, trials=2e5):

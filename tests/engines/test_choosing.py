@@ -14,6 +14,7 @@ from cardstats.engines.choosing import simulator_for, solver_for
 from cardstats.engines.kernels import hand
 from cardstats.engines.paths import as_ratio
 from cardstats.engines.solvers.hand import chances
+from cardstats.engines.solvers.watchers import chances as watchers
 from cardstats.games.catalogue import GAMES
 from tests.expecting import counted
 from tests.generating import hands, knockouts, seeds
@@ -55,7 +56,7 @@ def test_an_engine_declines_a_rule_that_it_does_not_list(seed):
     game = cs.ChaseTheAce(2, king_blocks=True)
     tally, exact = cs.simulate(game, 200, rng=seed), cs.solve(game, fractions=True)
     with pytest.MonkeyPatch.context() as patch:
-        for engine in hand, chances:
+        for engine in hand, chances, watchers:
             patch.setattr(engine, "RULES", engine.RULES - {"king_blocks"})
         assert (simulator_for(game), solver_for(game)) == (plain, enumeration)
         assert simulator_for(cs.ChaseTheAce(2)) is hand
