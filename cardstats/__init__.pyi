@@ -16,6 +16,7 @@ from .games.chase_the_ace.watching import Watching as Watching
 from .games.knockout.rules import Knockout as Knockout
 from .games.old_maid.rules import OldMaid as OldMaid
 from .games.own_game.rules import OwnGame as OwnGame
+from .questions.accumulating import convergence as convergence
 from .questions.advising import advise as advise
 from .questions.best_play import best_response as best_response
 from .questions.best_play import equilibrium as equilibrium

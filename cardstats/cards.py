@@ -21,6 +21,12 @@ def _spelled(name: str) -> str:
     return IN_FULL.get(name.strip().upper(), name.strip().casefold())
 
 
+def said(name: str) -> str:
+    """Write a card's name as it is said: "a 7", "an ace"."""
+    name = IN_FULL.get(name, name)
+    return f"{'an' if name[0].lower() in 'aeiou8' or name in ('11', '18') else 'a'} {name}"
+
+
 def _checked_names(field: str, given: Any) -> tuple[str, ...] | None:
     if given is None:
         return None

@@ -10,6 +10,7 @@ import click
 import cardstats as cs
 from cardstats import checks
 from cardstats.cli.cluster import playing_on
+from cardstats.cli.drawing import DRAWING, Drawing
 from cardstats.cli.game_options import BEST_PLAY, STRATEGY, built, options_of
 from cardstats.cli.options import Count, option
 from cardstats.cli.output import JSON, OVERWRITE, in_words, print_json, verdicts_on
@@ -24,26 +25,28 @@ def _game_options(kind: type) -> list[click.Option]:
     return options + BEST_PLAY if STRATEGY[0] in options else options
 
 
-def _for_every_game(*options: click.Option) -> Callable[[Callable[..., None]], click.Group]:
+def _for_every_game(*options: click.Option) -> Callable[[Callable[..., Any]], click.Group]:
     """Turn a function of a game and these options into a group with a command for each game."""
 
-    def group(run: Callable[..., None]) -> click.Group:
-        def play(kind: type, /, **given: Any) -> None:
+    def group(run: Callable[..., Any]) -> click.Group:
+        def play(name: str, kind: type, /, **given: Any) -> None:
+            drawing = Drawing(name, *map(given.pop, ("out", "chart", "preset", "kind")))
             best, watching = given.pop("best_play", False), given.pop("watching", False)
             if (best or watching) and (given["threshold"] is not None or given["keep_equal"]):
                 raise BadValue("choose a --threshold or best play, not both")
             game = built(kind, given)
+            drawing.check()
             if best or watching:
                 from cardstats.questions.best_play import with_best_play
 
                 game = with_best_play(game, watching)
-            run(game, **given)
+            drawing.draw(run(game, **given))
 
         commands = [
             click.Command(
                 name,
-                callback=partial(play, kind),
-                params=[*_game_options(kind), *options],
+                callback=partial(play, name, kind),
+                params=[*_game_options(kind), *options, *DRAWING],
                 help=str(kind.__doc__).splitlines()[0],
             )
             for name, kind in GAMES.items()
@@ -85,7 +88,7 @@ def simulate(
     records: Path | None,
     as_json: bool,
     **how: Any,
-) -> None:
+) -> Any:
     """Play a game many times, and count by seat."""
     if records:
         rows = checks.whole("trials", trials, 1, checks.MOST_TRIALS) * game.players
@@ -98,6 +101,7 @@ def simulate(
         print_json(tally)
     else:
         click.echo(f"{tally}\n\n{in_words(verdicts_on(tally))}")
+    return tally
 
 
 @_for_every_game(
@@ -105,15 +109,16 @@ def simulate(
     option("--fractions", is_flag=True, help="Also give the chances as fractions."),
     JSON,
 )
-def solve(game: Any, joint: bool, fractions: bool, as_json: bool) -> None:
+def solve(game: Any, joint: bool, fractions: bool, as_json: bool) -> Any:
     """Work out each seat's exact chance."""
     from tabulate import tabulate
 
     chances = cs.solve(game, joint=joint, fractions=fractions)
     if as_json:
         print_json(chances)
-        return
+        return chances
     click.echo(chances)
     if chances.joint is not None:
         table = tabulate(chances.joint, ["seat", *chances.labels], floatfmt=".4%", showindex=True)
         click.echo(f"\nThe chance that both of two seats {chances.words.do}\n{table}")
+    return chances

@@ -23,14 +23,18 @@ def findings(night: pd.DataFrame) -> dict[str, Any]:
     }
 
 
+def under_the_rules(found: dict[str, Any]) -> str:
+    """Say what the rules would lead one to expect."""
+    return (
+        f"Under the rules of Chase the Ace, with the post's strategy, the dealer would be expected "
+        f"to lose {found['expected_under_the_rules']:,.1f} of these hands."
+    )
+
+
 def report(found: dict[str, Any]) -> str:
     """Lay the findings out."""
     people = found["people"].rename(index=printable)
     headings = ["person", "hands", "dealt", "losses", "expected at a fair table"]
-    rules = (
-        f"Under the rules of Chase the Ace, with the post's strategy, the dealer would be expected "
-        f"to lose {found['expected_under_the_rules']:,.1f} of these hands."
-    )
     rows = list(people.itertuples())
     table = tabulate(rows, headings, floatfmt=",.1f", intfmt=",", disable_numparse=[0])
-    return "\n".join([table, "", wrapped(found["seat_effect"]), wrapped(rules)])
+    return "\n".join([table, "", wrapped(found["seat_effect"]), wrapped(under_the_rules(found))])

@@ -36,6 +36,7 @@ FIGURE_OPTIONS = [
         help="The figures' file type.",
     ),
 ]
+VERDICTS = ("equal_seats", "largest_gap", "highest_seat")
 # What results work out on demand, beside their fields.
 DERIVED = ("rates", "shares", "nobody", "mean_length", "seed")
 
@@ -65,17 +66,20 @@ def verdicts_on(tally: Any) -> dict[str, Any]:
     """Ask whether the seats differ, by how much, and which is highest."""
     from cardstats import stats
 
-    tests = stats.equal_seats, stats.largest_gap, stats.highest_seat
-    return {test.__name__: test(tally) for test in tests}
+    return {name: getattr(stats, name)(tally) for name in VERDICTS}
 
 
-def in_words(verdicts: Mapping[str, Any]) -> str:
-    """Write those verdicts, but name no seat unless the seats differ."""
+def worth_saying(verdicts: Mapping[str, Any]) -> list[Any]:
+    """List those verdicts, but name no seat unless the seats differ."""
     from cardstats.stats.verdicts import evidence
 
     equality = verdicts["equal_seats"]
-    shown = verdicts.values() if evidence(equality.log10_pvalue) else [equality]
-    return "\n".join(map(wrapped, shown))
+    return list(verdicts.values()) if evidence(equality.log10_pvalue) else [equality]
+
+
+def in_words(verdicts: Mapping[str, Any]) -> str:
+    """Write the verdicts that are worth saying."""
+    return "\n".join(map(wrapped, worth_saying(verdicts)))
 
 
 def print_json(result: Any) -> None:

@@ -17,7 +17,7 @@ from cardstats.cli.output import (
     write_figures,
 )
 
-TABLE = "curse_table.csv"
+TABLE, PAGE = "curse_table.csv", "curse_report.html"
 FIGURES = ("curse_seats", "curse_fit", "curse_last_seats")
 
 
@@ -25,7 +25,7 @@ FIGURES = ("curse_seats", "curse_fit", "curse_last_seats")
     params=[
         option("--hands", type=Count(), default="1e7", help="Hands to play each way."),
         option("--seed", default=2015, help="Fixed, so that everyone sees the same study."),
-        out_option("results", "The folder for the table and figures."),
+        out_option("results", "The folder for the report, table and figures."),
         *FIGURE_OPTIONS,
         JSON,
     ]
@@ -34,9 +34,10 @@ def reproduce(hands: int, seed: int, out: Path, preset: str, kind: str, as_json:
     """Repeat the 2015 experiment on the curse of the dealer."""
     checks.whole("hands", hands, 1, checks.MOST_TRIALS)
     names = [f"{name}.{kind}" for name in FIGURES]
-    check_folder(out, [TABLE, *names])
+    check_folder(out, [PAGE, TABLE, *names])
 
-    from cardstats.cli.study_report import report
+    from cardstats.cli import page
+    from cardstats.cli.study_report import page_parts, report
     from cardstats.questions.study import SCRIPT, STATED
 
     study = cs.reproduce(hands, seed)
@@ -49,4 +50,5 @@ def reproduce(hands: int, seed: int, out: Path, preset: str, kind: str, as_json:
     fits = {f"the {STATED}": study.fits[STATED], SCRIPT: study.fits[SCRIPT]}
     drawings = seats, partial(cs.plot.residuals, fits), partial(seats, only=[-3, -2, -1])
     write_figures(out, preset, dict(zip(names, drawings, strict=True)))
-    click.echo(f"Wrote {', '.join([TABLE, *names])} in {out}", err=True)
+    page.write(out / PAGE, "The curse of the dealer", page_parts(study, *drawings))
+    click.echo(f"Wrote {', '.join([PAGE, TABLE, *names])} in {out}", err=True)

@@ -1,11 +1,13 @@
 """The study in words. Every verdict is read off a test result or an exact chance."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 from tabulate import tabulate
 
+from cardstats.cli import page
 from cardstats.cli.output import wrapped
-from cardstats.questions.study import LONG_SCRIPT, SCRIPT, STATED, Study
+from cardstats.questions.study import LONG_SCRIPT, POST, SCRIPT, STATED, Study
 from cardstats.stats.differences import Comparison
 from cardstats.stats.goodness import Fit
 from cardstats.stats.verdicts import (
@@ -43,6 +45,36 @@ def report(study: Study) -> str:
             wrapped(_conclusion(study)),
         ]
     )
+
+
+def page_parts(study: Study, seats: Any, fits: Any, last_seats: Any) -> list[str]:
+    """Lay the study out for a web page, with these three figures."""
+    rates = {source: tally.rates for source, tally in study.side_by_side.items()}
+    by_seat = study.exact.frame_of(rates | {"exact": study.exact.probabilities})
+    hands = ", ".join(f"{name} {tally.trials:,}" for name, tally in study.tallies.items())
+    questions: dict[str, tuple[Mapping[str, object], Any]] = {
+        "Are all seats alike?": (study.equal_seats, None),
+        "Does the dealer lose more than the others?": (study.dealer, None),
+        "Is second-to-last worse than the dealer?": (study.last_two, last_seats),
+        "Does the post's table follow from its rules?": (
+            {f"against {name}": result for name, result in study.fits.items()},
+            fits,
+        ),
+    }
+    parts = [
+        page.paragraph(_conclusion(study)),
+        page.figure(seats),
+        page.heading("Losses per hand"),
+    ]
+    parts.append(page.table(by_seat, percent=list(by_seat)))
+    parts.append(page.paragraph(f"{hands}. The seed is {study.seed}.", "Hands played"))
+    for question, (answers, draw) in questions.items():
+        parts.append(page.heading(question))
+        parts += [page.paragraph(answer, source.capitalize()) for source, answer in answers.items()]
+        parts += [page.figure(draw)] if draw else []
+    parts.append(page.heading("The post's table"))
+    parts.append(page.paragraph("From Jim Mackin's 2015 post on the curse of the dealer."))
+    return [*parts, page.table(study.tallies[POST], layout="post", digits=4)]
 
 
 def _table(study: Study) -> list[str]:

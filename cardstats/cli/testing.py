@@ -36,7 +36,7 @@ TABLE_OPTIONS = [
     params=[
         click.Argument(["file"], type=output.FileName(allow_dash=True)),
         *TABLE_OPTIONS,
-        output.out_option("results", "The folder for the figure and tables."),
+        output.out_option("results", "The folder for the report, figure and tables."),
         *output.FIGURE_OPTIONS,
         output.JSON,
     ]
@@ -53,7 +53,8 @@ def test(file: Path, out: Path, preset: str, kind: str, as_json: bool, **options
         found, text, table = _about_a_night(result)
         figure, table_name, draw = f"{stem}_night.{kind}", "people", cs.plot.night
     tables = [f"{stem}_{table_name}.{ending}" for ending in TABLE_ENDINGS]
-    output.check_folder(out, [figure, *tables])
+    report = f"{stem}_report.html"
+    output.check_folder(out, [report, figure, *tables])
 
     if as_json:
         output.print_json(found | {"reading": notes})
@@ -62,7 +63,30 @@ def test(file: Path, out: Path, preset: str, kind: str, as_json: bool, **options
     for name in tables:
         cs.write_table(table, out / name)
     output.write_figures(out, preset, {figure: partial(draw, result)})
-    click.echo(f"Wrote {', '.join([figure, *tables])} in {out}", err=True)
+    _write_page(out / report, stem, result, found, table, notes)
+    click.echo(f"Wrote {', '.join([report, figure, *tables])} in {out}", err=True)
+
+
+def _write_page(
+    path: Path, name: str, result: Any, found: dict[str, Any], table: Any, notes: list[str]
+) -> None:
+    from cardstats.cli import night_report, page
+
+    if isinstance(result, cs.Tally):
+        verdicts = output.worth_saying({key: found[key] for key in output.VERDICTS})
+        figures = [partial(cs.plot.seats, result), partial(cs.plot.round_table, result)]
+        caption = f"{result.heading()}, with 95% limits ({table.attrs['method']})."
+        table = table.assign(**{result.words.plural: result.counts}).iloc[:, [3, 0, 1, 2]]
+    else:
+        verdicts = [found["seat_effect"], night_report.under_the_rules(found)]
+        figures = [partial(cs.plot.night, result)]
+        caption = "How each person did, and the losses expected at a fair table."
+    parts = [*map(page.paragraph, verdicts), page.figure(figures[0]), page.heading("The numbers")]
+    parts += [page.paragraph(caption), page.table(table, digits=4), *map(page.figure, figures[1:])]
+    parts += [page.heading("How the file was read")] * bool(notes) + list(
+        map(page.paragraph, notes)
+    )
+    page.write(path, f"Does the seat matter in {name}?", parts)
 
 
 def _read(file: Path, given: dict[str, Any]) -> tuple["Tally | pd.DataFrame", list[str]]:
@@ -113,7 +137,8 @@ def _about_a_tally(tally: "Tally") -> tuple[dict[str, Any], str, "pd.DataFrame"]
     limits = [f"{low:.3%} to {high:.3%}" for _, low, high in intervals.to_numpy()]
     verdicts = output.verdicts_on(tally)
     lines = [tally.describe({f"95% interval of {measure}": limits}), f"Intervals: {method}."]
-    found = {"tally": tally, "intervals": intervals.attrs | intervals.to_dict("list"), **verdicts}
+    about = {key: intervals.attrs[key] for key in ("method", "measure", "confidence_level")}
+    found = {"tally": tally, "intervals": about | intervals.to_dict("list"), **verdicts}
     text = "\n".join([*lines, "", output.in_words(verdicts)])
     return found, text, intervals.rename(columns={"estimate": measure})
 

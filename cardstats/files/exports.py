@@ -1,7 +1,8 @@
 """Tables for a spreadsheet, a post or a paper, in which users' text stays text."""
 
+import html
 import re
-from numbers import Integral
+from collections.abc import Collection, Hashable
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +12,9 @@ from tabulate import tabulate
 from cardstats import checks
 from cardstats.files.atomic import write_atomically
 from cardstats.files.paths import AnyPath, as_path
+from cardstats.files.printing import is_number, percent_columns, printed
+from cardstats.mistakes import BadValue
+from cardstats.results.tally import Tally
 from cardstats.results.wording import printable
 
 LATEX = str.maketrans(
@@ -41,20 +45,41 @@ def _in_latex(text: str) -> str:
     return re.sub(r"(?<=([-',]))(?=\1)", "{}", text.translate(LATEX))  # Or -- would be a dash.
 
 
-ESCAPES = {"csv": _in_csv, "md": _in_markdown, "tex": _in_latex}
+def _in_html(text: str) -> str:
+    return html.escape(text).encode("ascii", "xmlcharrefreplace").decode()  # Safe in any encoding.
 
 
-def write_table(table: Any, path: AnyPath, *, digits: int = 6) -> Path:
-    """Write a result or a DataFrame as CSV, Markdown or LaTeX.
+ESCAPES = {"md": _in_markdown, "tex": _in_latex, "html": _in_html}
+STYLES = {"md": "pipe", "tex": "latex_raw", "html": "unsafehtml"}
+
+
+def write_table(
+    table: Any,
+    path: AnyPath,
+    *,
+    digits: int = 5,
+    percent: Collection[Hashable] | None = None,
+    layout: str = "down",
+    first_seat: int = 0,
+) -> Path:
+    """Write a result or a DataFrame as CSV, Markdown, LaTeX or HTML.
+
+    A CSV holds the plain numbers in full. The others are for print: chances become percentages,
+    decimals line up, counts have separators, and the dealer is named.
 
     Parameters
     ----------
     table : DataFrame, or a tally, chances or test result
     path : path
-        Ending in ``.csv``, ``.md`` or ``.tex``. In a CSV, text
-        that a spreadsheet would run as a formula gets an apostrophe in front.
-    digits : int, default 6
-        Significant digits in Markdown and LaTeX. A CSV keeps them all.
+        Ending in ``.csv``, ``.md``, ``.tex`` or ``.html``.
+    digits : int, default 5
+        Significant digits in the largest number of each printed column.
+    percent : list of headings, optional
+        The columns to print as percentages. By default, those that hold chances.
+    layout : {"down", "across", "post"}, default "down"
+        A row for each seat; a column for each; or, for a tally, the three rows of the 2015 post.
+    first_seat : {0, 1}, default 0
+        The number shown for the first seat.
 
     Returns
     -------
@@ -63,41 +88,103 @@ def write_table(table: Any, path: AnyPath, *, digits: int = 6) -> Path:
     Examples
     --------
     >>> import cardstats as cs
-    >>> tally = cs.Tally.from_counts([1, 3], labels=["North", "South"])
-    >>> print(write_table(tally, "losses.md").read_text())
-    | seat   |   count |   share |
-    |:-------|--------:|--------:|
-    | North  |       1 |    0.25 |
-    | South  |       3 |    0.75 |
+    >>> print(write_table(cs.Tally.from_counts([1200, 3400]), "losses.md").read_text())
+    | seat       |   losses |   share |
+    |:-----------|---------:|--------:|
+    | 0          |    1,200 | 26.087% |
+    | 1 (dealer) |    3,400 | 73.913% |
     """
-    frame, path = table.to_frame() if hasattr(table, "to_frame") else table, as_path(path)
-    checks.instance("table", frame, pd.DataFrame)
-    kind = checks.one_of("the file's ending", path.suffix.lower().lstrip("."), list(ESCAPES))
-    digits = checks.whole("digits", digits, 1, 17)
-    numbered = not any(frame.index.names) and pd.api.types.is_integer_dtype(frame.index)
-    frame = frame.reset_index(drop=numbered)
-    align = ["right" if pd.api.types.is_numeric_dtype(dtype) else "left" for dtype in frame.dtypes]
-
-    def cell(value: Any) -> str:
-        if pd.isna(value) is True:
-            return ""
-        if pd.api.types.is_float(value):
-            return str(value) if kind == "csv" else f"{value:.{digits}g}"
-        return str(value) if isinstance(value, Integral) else ESCAPES[kind](printable(value))
-
-    headings = frame.columns
-    if headings.nlevels > 1:
-        headings = [" ".join(filter(None, map(str, levels))) for levels in headings]
-    cells = frame.astype(object).map(cell).set_axis(list(map(cell, headings)), axis=1)
-    if kind == "csv":
-        # The byte-order mark is how Excel knows that names are in UTF-8.
-        text = cells.to_csv(index=False, lineterminator="\n")
-        text = "\ufeff" * (not text.isascii()) + text
-    else:
-        style = "pipe" if kind == "md" else "latex_raw"
-        text = tabulate(
-            cells, "keys", style, showindex=False, colalign=align, disable_numparse=True
-        )
-        text += "\n"
-    write_atomically(path, text.encode())
+    path = as_path(path)
+    kind = checks.one_of("the file's ending", path.suffix.lower().lstrip("."), ["csv", *ESCAPES])
+    text = table_text(table, kind, digits, percent, layout, first_seat)
+    # The byte-order mark is how Excel knows that names are in UTF-8.
+    write_atomically(path, ("\ufeff" * (kind == "csv" and not text.isascii()) + text).encode())
     return path
+
+
+def table_text(
+    table: Any,
+    kind: str,
+    digits: int = 5,
+    percent: Collection[Hashable] | None = None,
+    layout: str = "down",
+    first_seat: int = 0,
+) -> str:
+    """Return what `write_table` writes."""
+    digits = checks.whole("digits", digits, 1, 17)
+    layout = checks.one_of("layout", layout, ("down", "across", "post"))
+    frame = _frame_of(table, layout, for_print=kind != "csv")
+    frame = _with_seats(frame, checks.whole("first_seat", first_seat, 0, 1), kind != "csv")
+    if layout == "post":
+        frame = frame.rename(columns={"seat": "Position"})
+        if kind != "csv" and percent is None:
+            percent = frame.columns[-1:]
+    percent = (
+        percent_columns(frame)
+        if percent is None
+        else [percent]
+        if isinstance(percent, str)
+        else percent
+    )
+    if missing := [heading for heading in percent if heading not in frame]:
+        raise BadValue(f"percent names {missing[0]!r}, but the columns are {list(frame.columns)}")
+
+    if kind == "csv":
+        columns = [
+            [
+                _csv_cell(_heading(heading) if isinstance(heading, tuple) else heading),
+                *map(_csv_cell, column.astype(object)),
+            ]
+            for heading, column in frame.items()
+        ]
+        rows = columns if layout != "down" else list(zip(*columns, strict=True))
+        return pd.DataFrame(rows).to_csv(index=False, header=False, lineterminator="\n")
+    columns = [
+        list(map(ESCAPES[kind], [_heading(heading), *cells]))
+        for heading, cells in zip(frame.columns, printed(frame, digits, percent), strict=True)
+    ]
+    if layout == "down":
+        rows = list(zip(*columns, strict=True))
+        numeric = [column.dropna().map(is_number).all() for _, column in frame.items()]
+    else:
+        rows, numeric = columns, [False] + [True] * len(frame)
+    align = ["right" if each else "left" for each in numeric] if rows[1:] else None
+    return tabulate(rows[1:], rows[0], STYLES[kind], colalign=align, disable_numparse=True) + "\n"
+
+
+def _frame_of(table: Any, layout: str, for_print: bool) -> pd.DataFrame:
+    if layout == "post":
+        checks.instance("a table in the post's layout", table, Tally)
+        name = table.words.does.capitalize()
+        frame = table.to_frame()[[]]
+        return frame.assign(
+            **{name: table.counts, f"% {name}": table.shares * (1 if for_print else 100)}
+        )
+    frame = table.to_frame() if hasattr(table, "to_frame") else table
+    checks.instance("table", frame, pd.DataFrame)
+    if for_print and isinstance(table, Tally):
+        headings = {"count": table.words.plural, "rate": f"rate per {table.trial_name}"}
+        frame = frame.rename(columns=headings)
+    return frame
+
+
+def _with_seats(frame: pd.DataFrame, first_seat: int, name_dealer: bool) -> pd.DataFrame:
+    """Make the index the first columns, unless it only numbers the rows."""
+    is_numbers = pd.api.types.is_integer_dtype(frame.index)
+    if frame.index.name == "seat" and is_numbers:
+        dealer = frame.attrs.get("dealer") if name_dealer else None
+        frame = frame.rename(index=lambda seat: seat + first_seat)
+        if dealer is not None:
+            frame = frame.rename(index=lambda n: f"{n}{' (dealer)' * (n - first_seat == dealer)}")
+    return frame.reset_index(drop=is_numbers and not any(frame.index.names))
+
+
+def _heading(heading: Hashable) -> str:
+    levels = heading if isinstance(heading, tuple) else [heading]
+    return printable(" ".join(filter(None, map(str, levels))))
+
+
+def _csv_cell(value: Any) -> str:
+    if pd.isna(value) is True:
+        return ""
+    return str(value) if is_number(value) else _in_csv(printable(value))

@@ -1,6 +1,7 @@
 """Figures. Each function draws on `ax`, or on a new figure, and returns the axes.
 
-A figure's title states its point and is worked out from the numbers; ``ax.set_title`` replaces it.
+Figures follow the active matplotlib or seaborn theme. A figure's title states its point and is
+worked out from the numbers; ``ax.set_title`` replaces it.
 """
 
 import lazy_loader

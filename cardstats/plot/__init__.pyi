@@ -1,10 +1,13 @@
-from .by_seat import residuals as residuals
 from .by_seat import seats as seats
 from .by_table import seat_map as seat_map
 from .by_table import sweep as sweep
 from .by_table import worst_seats as worst_seats
 from .changes import contrast as contrast
 from .durations import lengths as lengths
+from .evidence import convergence as convergence
+from .evidence import power as power
+from .from_above import round_table as round_table
+from .misses import residuals as residuals
 from .nights import night as night
 from .publishing import preset as preset
 from .publishing import save as save

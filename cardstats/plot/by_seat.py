@@ -1,4 +1,4 @@
-"""Figures with a point for each seat."""
+"""Figures with a point or a bar for each seat."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -6,27 +6,25 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
+from matplotlib.patches import Patch
 from numpy import ndarray
 
 from cardstats import checks
 from cardstats.mistakes import BadValue
-from cardstats.plot import canvas
+from cardstats.plot import canvas, highest, theme
+from cardstats.plot.canvas import Entry
+from cardstats.plot.highest import Estimates, Result
+from cardstats.plot.seating import seat_axis, seats_of
 from cardstats.results.chances import Chances
 from cardstats.results.tally import Tally
-from cardstats.results.wording import listed, words_for
-from cardstats.stats.equality import equal_seats
-from cardstats.stats.estimates import intervals
-from cardstats.stats.goodness import Fit
-from cardstats.stats.ranking import highest_seat
-from cardstats.stats.spread import SAME_RATE
-from cardstats.stats.verdicts import evidence
 
-Result = Tally | Chances
-MOST_NAMED = 3
 VISIBLE = 0.02  # Less than this part of the axis is hidden by a marker.
 SAME_LINE = 0.005  # Lines closer than this part of the axis run together.
+BARS_WIDTH = 0.76  # Of all a seat's bars together.
+HATCHES = (None, "..", "\\\\", "xx", "--", "++", "oo", "||", "**")  # One for each marker.
 
 
+@canvas.without_tex
 def seats(
     result: Result | Mapping[str, Result],
     *,
@@ -34,6 +32,12 @@ def seats(
     measure: str | None = None,
     only: Sequence[int | str] | None = None,
     confidence_level: float = 0.95,
+    bars: bool = False,
+    first_seat: int = 0,
+    labels: Sequence[object] | None = None,
+    dealer: int | str | None = None,
+    color: Any = None,
+    palette: Any = None,
     ax: Axes | None = None,
 ) -> Axes:
     """Draw each seat's rate or share, with its interval.
@@ -49,6 +53,18 @@ def seats(
     only : sequence of seats, optional
         Draw just these seats, which lets narrow intervals be seen.
     confidence_level : float, default 0.95
+    bars : bool, default False
+        Draw bars from zero, in place of points.
+    first_seat : {0, 1}, default 0
+        The number shown for the first seat. Arguments still count seats from 0.
+    labels : list, optional
+        What to show for each seat instead.
+    dealer : int or str, optional
+        The seat to mark. By default it is the last, unless the result's seats have their own names.
+    color : colour, optional
+        For every series.
+    palette : str, list or dict, optional
+        As in seaborn. With one result, its second colour is the dealer's.
     ax : Axes, optional
 
     Returns
@@ -60,155 +76,111 @@ def seats(
     >>> import cardstats as cs
     >>> seats(cs.datasets.blog()).get_title()
     'Seat 8 loses most often'
+    >>> seats(cs.datasets.blog(), bars=True, first_seat=1, color="teal").get_title()
+    'Seat 9 loses most often'
     """
+    results = _checked(result, exact)
+    first, every = next(iter(results.values())), list(results.values())
+    table, measure = (
+        seats_of(first, first_seat, labels, dealer),
+        highest.measure_for(every, measure),
+    )
+    chosen = range(first.players) if only is None or not len(only) else only
+    shown = np.unique([checks.seat("only", seat, first.labels) for seat in chosen])
+    numbers = [highest.estimates(each, measure, confidence_level) for each in every]
+    styles = theme.series(list(results), color, palette)
+
+    ax = canvas.axes(ax)
+    draw = _bars if checks.flag("bars", bars) else _points
+    step = BARS_WIDTH / len(results) if bars else min(0.22, 0.8 / len(results))
+    size = canvas.marker_size(ax, len(shown) * len(results))
+    entries: list[Entry] = []
+    for number, (name, style) in enumerate(zip(results, styles, strict=True)):
+        places = shown + (number - (len(results) - 1) / 2) * step
+        own = Estimates(*(each[shown] for each in numbers[number]))
+        mark = draw(ax, places, own, step if bars else size, style)
+        entries.append((mark, str(name) or highest.described(first)))
+    if table.dealer is not None and table.dealer in shown:
+        if len(results) == 1 and not isinstance(palette, Mapping):  # Drawn over, in its own style.
+            own = Estimates(*(each[[table.dealer]] for each in numbers[0]))
+            colour = theme.colours(range(2), color, palette)[1]
+            style = {"color": colour, "marker": "D", "hatch": "//"}
+            mark = draw(ax, np.array([table.dealer]), own, step if bars else size, style)
+        else:
+            sides = table.dealer - 0.5, table.dealer + 0.5
+            mark = ax.axvspan(*sides, color=theme.faded(ax, 0.09), zorder=0, linewidth=0)
+        entries.append((mark, "dealer"))
+    if exact is not None:
+        truth = highest.estimates(exact, measure, confidence_level).middle[shown]
+        style = {"color": theme.ink(ax), "linewidth": canvas.line_width()}
+        entries.append((ax.hlines(truth, shown - 0.45, shown + 0.45, **style), "exact"))
+    if len(shown) == first.players:
+        entries.append(_fair_lines(ax, [each.middle.mean() for each in numbers], styles))
+
+    if bars:
+        for line in [*ax.lines, *ax.collections]:
+            line.set_path_effects(theme.halo(ax, canvas.line_width()))
+
+    label, interval = (
+        highest.measure_in_words(every, measure),
+        f"{100 * confidence_level:g}% interval",
+    )
+    widest = max((each.high - each.low)[shown].max() for each in numbers)
+    if widest > VISIBLE * np.ptp(ax.get_ylim()):
+        whisker = Line2D([], [], color=theme.ink(ax), marker="|", linestyle="", markersize=2 * size)
+        entries.append((whisker, interval))
+    elif widest:
+        label += "\n(intervals too small to see)"
+    canvas.percent_axis(ax, label)
+    seat_axis(ax, table, shown.tolist())
+    findings = [highest.finding(each, confidence_level, table) for each in every]
+    agreed = len(set(findings)) == 1
+    title = table.sentence(findings[0]) if agreed else f"{next(iter(results))}: {findings[0]}"
+    return canvas.finish(ax, title, entries)
+
+
+def _checked(result: Any, exact: Chances | None) -> dict[str, Result]:
     results = dict(result) if isinstance(result, Mapping) else {"": result}
     for each in results.values() or [result]:
         checks.instance("result", each, Tally, Chances)
     if exact is not None:
         checks.instance("exact", exact, Chances)
-    first = next(iter(results.values()))
-    sizes = {each.players for each in [*results.values(), exact or first]}
+    sizes = {each.players for each in [*results.values(), exact] if each is not None}
     if len(sizes) > 1:
         raise BadValue(f"results must have the same number of seats, not {sorted(sizes)}")
-    rated = all(isinstance(each, Chances) or each.trials for each in results.values())
-    measure = checks.one_of("measure", measure or ("rate" if rated else "share"), ("rate", "share"))
-    chosen = range(first.players) if only is None or not len(only) else only
-    shown = np.unique([checks.seat("only", seat, first.labels) for seat in chosen])
-    numbers = {name: _numbers(each, measure, confidence_level) for name, each in results.items()}
-
-    ax = canvas.axes(ax)
-    size = canvas.marker_size(ax, len(shown) * len(results))
-    entries: list[tuple[Any, str]] = []
-    for number, (name, (estimate, low, high)) in enumerate(numbers.items()):
-        offset = (number - (len(results) - 1) / 2) * min(0.22, 0.8 / len(results))
-        whiskers = np.abs([estimate - low, high - estimate])[:, shown]
-        style = canvas.series(number, size)
-        points = ax.errorbar(shown + offset, estimate[shown], whiskers, linestyle="", **style)
-        entries.append((points, str(name) or _described(first)))
-        if len(results) == 1 and not first.named and shown[-1] == first.players - 1:
-            style.update(color=canvas.DEALER, marker="D", linestyle="")
-            ax.errorbar(shown[-1:], estimate[-1:], whiskers[:, -1:], **style)
-    if exact is not None:
-        truth = _numbers(exact, measure, confidence_level)[0][shown]
-        dashes = ax.hlines(
-            truth, shown - 0.4, shown + 0.4, color=canvas.COLOURS[1], linewidth=canvas.line_width()
-        )
-        entries.append((dashes, "exact"))
-    if len(shown) == first.players:
-        entries += _fair_lines(ax, [estimate.mean() for estimate, _, _ in numbers.values()])
-
-    words = words_for(each.event for each in results.values())
-    label = f"Share of {words.plural}"
-    if measure == "rate":
-        trial_names = sorted({each.trial_name for each in results.values()})
-        label = f"{words.plural.capitalize()} per {listed(trial_names, 'or')}"
-    widest = max((high - low)[shown].max() for _, low, high in numbers.values())
-    if widest > VISIBLE * np.ptp(ax.get_ylim()):
-        label += f"\n({100 * confidence_level:g}% intervals)"
-    elif widest:
-        label += "\n(intervals inside the markers)"
-    canvas.percent_axis(ax, label)
-    ax.set_ylim(bottom=max(ax.get_ylim()[0], -0.02 * ax.get_ylim()[1]))
-    lines = canvas.seat_axis(ax, shown.tolist(), first.players, first.labels if first.named else ())
-    canvas.legend(ax, entries, below=lines)
-    findings = {name: _finding(each, confidence_level) for name, each in results.items()}
-    name, finding = next(iter(findings.items()))
-    if len(set(findings.values())) > 1:
-        canvas.title(ax, f"{name}: {finding}")
-    else:
-        canvas.title(
-            ax, finding if finding.startswith(tuple(first.labels)) else canvas.capital(finding)
-        )
-    return ax
+    return results
 
 
-def _fair_lines(ax: Axes, levels: Sequence[float]) -> list[tuple[Any, str]]:
-    """Mark each series' mean. Games with more ties have a higher fair rate, so they can differ."""
-    style: Any = {"linestyle": ":", "linewidth": canvas.line_width()}
-    if np.ptp(levels) <= SAME_LINE * np.ptp(ax.get_ylim()):
-        return [(ax.axhline(float(np.mean(levels)), color=canvas.GREY, **style), "fair table")]
-    for number, level in enumerate(levels):
-        ax.axhline(level, color=canvas.series(number, 0)["color"], **style)
-    return [(Line2D([], [], color=canvas.GREY, **style), "fair table, in each series' colour")]
+def _whiskers(numbers: Estimates) -> ndarray:
+    return np.abs([numbers.middle - numbers.low, numbers.high - numbers.middle])
 
 
-def _numbers(result: Result, measure: str, level: float) -> tuple[ndarray, ...]:
-    if isinstance(result, Chances):
-        return (result.probabilities if measure == "rate" else result.shares,) * 3
-    return tuple(intervals(result, measure=measure, confidence_level=level).to_numpy().T)
-
-
-def _described(result: Result) -> str:
-    game = str(result.game) if len(str(result.game)) < 30 else type(result.game).__name__
-    if isinstance(result, Chances):
-        return f"{game}, exact" if result.game else "exact"
-    if result.trials:
-        return f"{result.trials:,} {result.trial_name}s" + (f" of {game}" if result.game else "")
-    return f"{result.counts.sum():,} {result.words.plural}"
-
-
-def _finding(result: Result, level: float) -> str:
-    """Say what can be said about the highest seat."""
-    words = result.words
-    if isinstance(result, Chances):
-        top: Any = np.flatnonzero(result.probabilities >= result.probabilities.max() - SAME_RATE)
-        if len(top) == result.players:
-            return f"every seat {words.does} equally often"
-        if len(top) > MOST_NAMED:
-            return f"{len(top)} seats tie to {words.do} most often"
-        names = listed([result.seat_name(seat) for seat in top])
-        return f"{names} {words.do if len(top) > 1 else words.does} most often"
-    if not evidence(equal_seats(result).log10_pvalue, 1 - level):
-        return "no seat stands out from chance"
-    top = highest_seat(result, confidence_level=level).candidates
-    if len(top) <= MOST_NAMED and len(top) < result.players:
-        return f"{listed([result.seat_name(seat) for seat in top], 'or')} {words.does} most often"
-    return f"seats differ, but it is not clear which {words.does} most often"
-
-
-def residuals(fits: Fit | Mapping[str, Fit], *, ax: Axes | None = None) -> Axes:
-    """Draw how far a tally is from each of several models, seat by seat.
-
-    Parameters
-    ----------
-    fits : result of `stats.fit`, or a mapping of models' names to them
-    ax : Axes, optional
-
-    Returns
-    -------
-    Axes
-
-    Examples
-    --------
-    >>> import cardstats as cs
-    >>> missed = cs.stats.fit(cs.datasets.blog(), cs.solve(cs.ChaseTheAce(10), joint=True))
-    >>> residuals({"the rules": missed}).get_title()
-    'The counts miss the rules by up to 47 standard errors'
-    """
-    named = dict(fits) if isinstance(fits, Mapping) else {"the model": fits}
-    for each in named.values() or [fits]:
-        checks.instance("fits", each, Fit)
-    ax = canvas.axes(ax)
-    entries: list[tuple[Any, str]] = []
-    for number, (name, each) in enumerate(named.items()):
-        size = canvas.marker_size(ax, len(each.residuals))
-        (line,) = ax.plot(each.residuals, **canvas.series(number, size))
-        entries.append((line, f"against {name}"))
-    entries.append((ax.axhspan(-2, 2, color=canvas.PALE, zorder=0), "usual for chance"))
-    players = max(len(each.residuals) for each in named.values())
-    ax.set_ylabel("Counts minus model\n(standard errors)")
-    canvas.legend(ax, entries, below=canvas.seat_axis(ax, range(players), players))
-    canvas.title(
-        ax, f"The counts {listed([_distance(name, each) for name, each in named.items()])}"
+def _points(ax: Axes, places: ndarray, numbers: Estimates, size: float, style: Any) -> Any:
+    look = {"color": style["color"], "marker": style["marker"], "markersize": size, "linestyle": ""}
+    points = ax.errorbar(
+        places, numbers.middle, _whiskers(numbers), elinewidth=canvas.line_width(), **look
     )
-    return ax
+    return points.lines[0]
 
 
-def _distance(name: str, fit: Fit) -> str:
-    """Say how far the counts are from a model, calling it a miss only if that is clear."""
-    worst = np.abs(fit.residuals).max()
-    if np.isinf(fit.log10_pvalue):
-        return f"are impossible under {name}"
-    if evidence(fit.log10_pvalue) == "clear":
-        return f"miss {name} by up to {worst:.{int(worst < 10)}f} standard errors"
-    return f"are within {np.ceil(10 * worst) / 10:.1f} standard errors of {name}"
+def _bars(ax: Axes, places: ndarray, numbers: Estimates, width: float, style: Any) -> Any:
+    hatch = style.get("hatch") or HATCHES[theme.MARKERS.index(style["marker"])]
+    look = {
+        "facecolor": style["color"],
+        "edgecolor": theme.paper(ax),
+        "hatch": hatch,
+        "linewidth": 0,
+    }
+    whiskers = {"ecolor": theme.ink(ax), "elinewidth": canvas.line_width()}
+    ax.bar(places, numbers.middle, width, yerr=_whiskers(numbers), error_kw=whiskers, **look)
+    return Patch(**look)
+
+
+def _fair_lines(ax: Axes, levels: Sequence[float], styles: list[dict[str, Any]]) -> Entry:
+    """Mark each series' mean. Games with more ties have a higher fair rate, so they can differ."""
+    dotted: Any = {"linestyle": ":", "linewidth": canvas.line_width()}
+    if np.ptp(levels) <= SAME_LINE * np.ptp(ax.get_ylim()):
+        return ax.axhline(float(np.mean(levels)), color=theme.ink(ax), **dotted), "fair table"
+    for level, style in zip(levels, styles, strict=True):
+        ax.axhline(level, color=style["color"], **dotted)
+    return Line2D([], [], color=theme.ink(ax), **dotted), "fair table, by colour"

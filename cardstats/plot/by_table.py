@@ -5,19 +5,23 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.colors import CenteredNorm
+from matplotlib.lines import Line2D
 from matplotlib.patheffects import withStroke
-from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from cardstats.mistakes import BadValue
-from cardstats.plot import canvas
+from cardstats.plot import canvas, theme
+from cardstats.plot.grids import heatmap
+from cardstats.plot.seating import Seats, seat_axis, seats_of
 from cardstats.results.wording import Words, listed, words_for
 from cardstats.stats import spread
 
 MOST_STRETCHES = 4
 
 
-def sweep(rates: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
+@canvas.without_tex
+def sweep(
+    rates: pd.DataFrame, *, color: Any = None, palette: Any = None, ax: Axes | None = None
+) -> Axes:
     """Draw how unequal the seats are at each table size, with a line for each label.
 
     Parameters
@@ -25,7 +29,8 @@ def sweep(rates: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
     rates : DataFrame
         From `cardstats.sweep`. Simulated tables get hollow markers, and intervals that hold for
         all of them at once.
-    ax : Axes, optional
+    color, palette, ax
+        As for `seats`.
 
     Returns
     -------
@@ -35,38 +40,43 @@ def sweep(rates: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
     --------
     >>> import cardstats as cs
     >>> rates = cs.sweep({"stated rules": [cs.ChaseTheAce(n) for n in range(2, 8)]})
-    >>> sweep(rates).get_title().splitlines()[0]
+    >>> sweep(rates).get_title()
     "A table's highest seat loses..."
     """
     summary, words = spread.worst_seats(rates), _words(rates)
+    groups = dict(list(summary.groupby("label", sort=False, dropna=False)))
+    styles = theme.series(list(groups), color, palette)
     ax = canvas.axes(ax)
     size, entries = canvas.marker_size(ax, 1.5 * summary["players"].nunique()), []
-    for number, (label, tables) in enumerate(summary.groupby("label", sort=False, dropna=False)):
-        tables, style = tables.sort_values("players"), canvas.series(number, size)
-        (line,) = ax.plot(tables["players"], tables["excess"] - 1, **style)
+    hollow: Any = {"markersize": size, "markerfacecolor": theme.paper(ax), "linestyle": ""}
+    for (label, tables), style in zip(groups.items(), styles, strict=True):
+        tables = tables.sort_values("players")
+        (line,) = ax.plot(tables["players"], tables["excess"] - 1, markersize=size, **style)
         rough = tables[~tables["exact"]]
         whiskers = np.abs(rough[["excess_low", "excess_high"]].T - rough["excess"]).to_numpy()
-        ax.errorbar(rough["players"], rough["excess"] - 1, whiskers, ls="", mfc="white", **style)
+        ax.errorbar(rough["players"], rough["excess"] - 1, whiskers, **hollow, **style)
         entries.append((line, str(label)))
     if not summary["exact"].all():
-        (hollow,) = ax.plot([], [], "o", color=canvas.GREY, mfc="white", markersize=size)
-        entries.append((hollow, "simulated, with 95% interval"))
-    ax.set_ylim(bottom=0)
-    canvas.percent_axis(ax, "Highest seat's rate\nabove a fair table's")
+        mark = Line2D([], [], marker="o", color=theme.ink(ax), **hollow)
+        entries.append((mark, "simulated, with 95% interval"))
+    canvas.from_zero(ax)
+    canvas.percent_axis(ax, "Highest seat's rate above a fair table's")
     _players_axis(ax)
-    canvas.legend(ax, entries)
-    canvas.title(ax, _excess_finding(summary, words))
-    return ax
+    return canvas.finish(ax, _excess_finding(summary, words), entries)
 
 
-def worst_seats(rates: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
+@canvas.without_tex
+def worst_seats(
+    rates: pd.DataFrame, *, color: Any = None, palette: Any = None, ax: Axes | None = None
+) -> Axes:
     """Draw which seat has the highest rate at each table size, with a row for each label.
 
     Parameters
     ----------
     rates : DataFrame
         From `cardstats.sweep`.
-    ax : Axes, optional
+    color, palette, ax
+        As for `seats`.
 
     Returns
     -------
@@ -82,34 +92,44 @@ def worst_seats(rates: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
     summary, words = spread.worst_seats(rates), _words(rates)
     rows, labels = pd.factorize(summary["label"], use_na_sentinel=False)
     clear, before = summary["clear"], summary["before_dealer"].fillna(-1).astype(int)
-    kinds: dict[str, Any] = {
-        "dealer": (clear & (before == 0), {"marker": "s", "color": canvas.DEALER}),
-        "second-to-last": (clear & (before == 1), {"marker": "o", "color": canvas.INK, "mfc": "w"}),
-        "an earlier seat": (clear & (before > 1), {"marker": "<", "color": canvas.COLOURS[1]}),
-        "tied or unclear": (~clear, {"marker": "x", "color": canvas.GREY}),
+    kinds = {
+        "dealer": (clear & (before == 0), "s"),
+        "second-to-last": (clear & (before == 1), "o"),
+        "an earlier seat": (clear & (before > 1), "<"),
+        "tied or unclear": (~clear, "x"),
     }
+    colours = theme.colours(list(kinds), color, palette)
     ax = canvas.axes(ax)
     size, entries = canvas.marker_size(ax, np.ptp(summary["players"]) + 8), []
-    for name, (where, style) in kinds.items():
+    for (name, (where, marker)), colour in zip(kinds.items(), colours, strict=True):
         if where.any():
-            (marks,) = ax.plot(summary["players"][where], rows[where], ls="", ms=size, **style)
+            fill = theme.paper(ax) if marker == "o" else colour  # Hollow, to differ in greyscale.
+            style: Any = {"color": colour, "markerfacecolor": fill, "markersize": size}
+            (marks,) = ax.plot(summary["players"][where], rows[where], marker, **style)
             entries.append((marks, name))
     ax.set_yticks(range(len(labels)), list(map(canvas.as_typed, labels)), parse_math=False)
     ax.set_ylim(len(labels) - 0.5, -0.5)
     _players_axis(ax)
-    canvas.legend(ax, entries)
-    canvas.title(ax, _dealer_finding(summary, words))
-    return ax
+    return canvas.finish(ax, _dealer_finding(summary, words), entries)
 
 
-def seat_map(rates: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
+@canvas.without_tex
+def seat_map(
+    rates: pd.DataFrame,
+    *,
+    first_seat: int = 0,
+    color: Any = None,
+    palette: Any = None,
+    ax: Axes | None = None,
+) -> Axes:
     """Draw every seat of every table against a fair table, and mark each table's highest.
 
     Parameters
     ----------
     rates : DataFrame
         From `cardstats.sweep`, with a single label.
-    ax : Axes, optional
+    first_seat, color, palette, ax
+        As for `round_table`.
 
     Returns
     -------
@@ -127,30 +147,34 @@ def seat_map(rates: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
     sizes = range(summary["players"].min(), summary["players"].max() + 1)
     grid = rates.pivot(index="players", columns="seat", values="rate").reindex(sizes)
     unfairness = grid.div(grid.mean(axis=1), axis=0) - 1
-    ax = canvas.axes(ax)
-    mesh = ax.pcolormesh(grid.columns, sizes, unfairness, cmap="PuOr_r", norm=CenteredNorm())
+    numbers = seats_of(len(grid.columns), first_seat).labels
+    ax = canvas.axes(ax, grid=False)
+    reach, shades = (
+        max(0.01, unfairness.abs().max(axis=None)),
+        theme.shades(ax, color, palette, True),
+    )
+    bar = {"label": "Rate against a fair table", "format": canvas.percents()}
+    heatmap(
+        ax, unfairness, list(map(str, sizes)), cmap=shades, vmin=-reach, vmax=reach, cbar_kws=bar
+    )
+
+    def mark(seats: pd.DataFrame, marker: str) -> Any:
+        places = seats["seat"].astype(float) + 0.5, seats["players"] - sizes[0] + 0.5
+        size = canvas.marker_size(ax, 2 * len(grid.columns))
+        halo = [withStroke(linewidth=0.4 * size, foreground=theme.paper(ax))]
+        style: Any = {"markersize": size, "markeredgewidth": 0.15 * size, "path_effects": halo}
+        return ax.plot(*places, marker, color=theme.ink(ax), **style)[0]
+
     # Shades either side of fair look alike in greyscale, so a sign marks the side.
-    size = canvas.marker_size(ax, 2 * len(grid.columns))
     limits = spread.with_simultaneous_limits(rates)
     fair = limits.groupby("players")["low"].transform("mean").to_numpy()
-    below = limits[limits["high"].to_numpy() < fair - spread.SAME_RATE]
-    (minus,) = ax.plot(
-        below["seat"], below["players"], "_", color=canvas.INK, ms=size, mew=0.15 * size
-    )
-    minus.set_path_effects([withStroke(linewidth=0.35 * size, foreground="w")])
-    clear = summary[summary["clear"]]
-    (dots,) = ax.plot(
-        clear["seat"], clear["players"], "o", color=canvas.INK, mec="w", mew=0.4, ms=size
-    )
-    ax.invert_yaxis()
-    ax.set(xlabel="Seat, in playing order (each row ends with the dealer)", ylabel="Players")
-    for axis in ax.xaxis, ax.yaxis:
-        axis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1, steps=[1, 2, 5, 10]))
-    canvas.colour_bar(ax, mesh, "Rate against a fair table", format=PercentFormatter(1))
+    minus = mark(limits[limits["high"].to_numpy() < fair - spread.SAME_RATE], "_")
+    dots = mark(summary[summary["clear"]], "o")
+    seat_axis(ax, Seats(numbers, dealer=None), offset=0.5)
+    ax.set(xlabel="Seat (each row ends with the dealer)", ylabel="Players")
     sure = "" if summary["exact"].all() else "clearly "
-    canvas.legend(ax, [(dots, f"{sure}highest"), (minus, f"{sure}below fair")])
-    canvas.title(ax, _dealer_finding(summary, _words(rates)))
-    return ax
+    entries = [(dots, f"{sure}highest"), (minus, f"{sure}below fair")]
+    return canvas.finish(ax, _dealer_finding(summary, _words(rates)), entries)
 
 
 def _words(rates: pd.DataFrame) -> Words:
@@ -159,7 +183,7 @@ def _words(rates: pd.DataFrame) -> Words:
 
 def _players_axis(ax: Axes) -> None:
     ax.set_xlabel("Players")
-    ax.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1, steps=[1, 2, 5, 10]))
+    canvas.whole_ticks(ax.xaxis)
 
 
 def _excess_finding(summary: pd.DataFrame, words: Words) -> str:

@@ -1,55 +1,76 @@
-"""The look that all the figures share. Nothing here changes matplotlib's settings."""
+"""The axes, title and legend that all the figures share. Nothing here changes the settings."""
 
 import textwrap
-from collections.abc import Sequence
-from math import ceil
-from typing import Any
+import warnings
+from collections.abc import Callable, Sequence
+from functools import partial, wraps
+from typing import Any, TypeVar
 
 import matplotlib as mpl
-import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.cm import ScalarMappable
-from matplotlib.colorbar import Colorbar
-from matplotlib.ticker import PercentFormatter
-from matplotlib.transforms import ScaledTranslation
+from matplotlib.font_manager import FontProperties
+from matplotlib.gridspec import SubplotParams
+from matplotlib.layout_engine import PlaceHolderLayoutEngine
+from matplotlib.text import Text
+from matplotlib.textpath import text_to_path
+from matplotlib.ticker import Formatter, FuncFormatter, MaxNLocator, StrMethodFormatter
 
+from cardstats import checks
+from cardstats.plot import theme
 from cardstats.results.wording import printable
 
-# Okabe and Ito's colour-blind safe palette. Series differ in shape too, for greyscale.
-INK, GREY, PALE, DEALER = "#222222", "#777777", "#dddddd", "#D55E00"
-COLOURS = (INK, "#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", DEALER)
-MARKERS = ("o", "s", "^", "D", "v", "P", "X", "*")
-LETTER_WIDTH, LINE_HEIGHT = 0.6, 1.25  # In font sizes.
-MOST_LINES = 4  # Names that need more than this are turned on their sides.
+Entry = tuple[Any, str]  # A mark, and what the legend says of it.
+Plot = TypeVar("Plot", bound=Callable[..., Axes])
+# The parts of the axes' height above which a legend is set in smaller type, and may cover data.
+USUAL_HEADROOM, MOST_HEADROOM = 0.2, 0.5
+SMALLEST_TYPE = 6.5  # In points.
 
 
-def axes(ax: Axes | None) -> Axes:
-    """Return `ax`, or the axes of a new figure."""
+def without_tex(plot: Plot) -> Plot:
+    """Draw with TeX switched off, since it would read the % and $ in labels as commands."""
+
+    @wraps(plot)
+    def plain(*arguments: Any, **options: Any) -> Axes:
+        with mpl.rc_context({"text.usetex": False}):
+            return plot(*arguments, **options)
+
+    return plain  # type: ignore[return-value]
+
+
+def axes(ax: Axes | None, grid: bool = True) -> Axes:
+    """Return `ax`, or the axes of a new figure. With no theme, they get a pale `grid`."""
     if ax is None:
         import matplotlib.pyplot as plt
 
         ax = plt.figure(layout="constrained").add_subplot()
-    ax.spines[["top", "right"]].set_visible(False)
-    # Ticks are made when drawn, which may be after a preset has ended.
-    ax.tick_params(labelsize=text_size())
+    checks.instance("ax", ax, Axes)
+    for axis in ax.xaxis, ax.yaxis:
+        axis.set_major_formatter(StrMethodFormatter("{x:,g}"))
+        # Ticks are made when drawn, which may be after a preset has ended.
+        axis.set_tick_params(labelsize=_tick_font(axis).get_size_in_points())
+    for text in ax.findobj(Text):
+        text.set_usetex(False)
+    if not grid:
+        ax.grid(False)
+    elif theme.is_default("axes.edgecolor", "axes.grid", "axes.facecolor"):
+        ax.grid(axis="y", color=theme.faded(ax, 0.13), linewidth=line_width() / 2)
+        ax.spines[["top", "right"]].set_visible(False)
     ax.set_axisbelow(True)
     return ax
 
 
-def text_size() -> float:
-    """Return the size of small text, in points."""
-    return 0.9 * mpl.rcParams["font.size"]
+def _tick_font(axis: Any) -> FontProperties:
+    return axis.get_major_ticks(1)[0].label1.get_fontproperties()
+
+
+def tick_size(ax: Axes) -> float:
+    """Return the size of the ticks' labels, in points."""
+    return _tick_font(ax.xaxis).get_size_in_points()
 
 
 def line_width() -> float:
-    """Return a width of line that suits the text."""
-    return mpl.rcParams["font.size"] / 10
-
-
-def series(number: int, size: float) -> dict[str, Any]:
-    """Return the colour and marker of the n-th series."""
-    colour, marker = COLOURS[number % len(COLOURS)], MARKERS[number % len(MARKERS)]
-    return {"color": colour, "marker": marker, "markersize": size, "linewidth": line_width()}
+    """Return the width of a thin line."""
+    return 0.75 * mpl.rcParams["lines.linewidth"]
 
 
 def width(ax: Axes) -> float:
@@ -57,23 +78,15 @@ def width(ax: Axes) -> float:
     return ax.bbox.width * 72 / ax.figure.dpi
 
 
-def letters(ax: Axes, size: float | None = None) -> int:
-    """Estimate how many letters fit across the axes."""
-    return max(12, int(width(ax) / (LETTER_WIDTH * (size or text_size()))))
+def text_width(ax: Axes, text: str) -> float:
+    """Measure a tick's label, in points."""
+    measure = partial(text_to_path.get_text_width_height_descent, ismath=False)
+    return max(measure(line, _tick_font(ax.xaxis))[0] for line in text.split("\n"))
 
 
 def marker_size(ax: Axes, across: float) -> float:
     """Return a size at which this many markers fit side by side."""
     return min(mpl.rcParams["lines.markersize"], 0.85 * width(ax) / across)
-
-
-def title(ax: Axes, text: str) -> None:
-    """Give the axes a title, in lines of even length that fit."""
-    size = 1.1 * mpl.rcParams["font.size"]
-    text, room = printable(text), letters(ax, 0.93 * size)
-    lines = len(textwrap.wrap(text, room))
-    evenly = next(w for w in range(len(text) // lines, 999) if len(textwrap.wrap(text, w)) <= lines)
-    ax.set_title(textwrap.fill(text, evenly), fontsize=size, parse_math=False)
 
 
 def as_typed(label: object) -> str:
@@ -86,81 +99,111 @@ def capital(text: str) -> str:
     return text[0].upper() + text[1:]
 
 
-def legend(ax: Axes, entries: Sequence[tuple[Any, str]], below: float = 2) -> None:
-    """Add a legend, its labels drawn as typed, under `below` lines of the axis's own labels."""
-    handles, labels = [each for each, _ in entries], [as_typed(label) for _, label in entries]
-    drop = ScaledTranslation(
-        0, -(LINE_HEIGHT * below + 0.7) * text_size() / 72, ax.figure.dpi_scale_trans
-    )
-    columns = next(
-        (
-            columns
-            for columns in range(len(labels), 1, -1)
-            if sum(max(map(len, column)) + 4 for column in np.array_split(labels, columns))
-            <= 1.1 * letters(ax)
-        ),
-        1,
-    )
-    drawn = ax.legend(
-        handles,
-        labels,
-        loc="upper center",
-        bbox_to_anchor=(0.5, 0),
-        bbox_transform=ax.transAxes + drop,
-        ncols=columns,
-        frameon=False,
-        fontsize=text_size(),
-        borderpad=0,
-        handlelength=1.4,
-        handletextpad=0.4,
-        columnspacing=1.0,
-    )
-    for text in drawn.get_texts():
-        text.set_parse_math(False)
+def percents() -> FuncFormatter:
+    """Return a formatter of chances as percentages, with no more decimals than they need."""
+    return FuncFormatter(_percent)
+
+
+def _percent(chance: float, _: int) -> str:
+    return Formatter.fix_minus(f"{round(100 * chance, 10) + 0.0:.10g}%")
 
 
 def percent_axis(ax: Axes, label: str) -> None:
-    """Mark the vertical axis in percent, with a pale grid."""
-    ax.yaxis.set_major_formatter(PercentFormatter(1))
+    """Mark the vertical axis in percent."""
+    ax.yaxis.set_major_formatter(percents())
     ax.set_ylabel(label)
-    ax.grid(axis="y", color=PALE, linewidth=line_width() / 2)
 
 
-def colour_bar(ax: Axes, mesh: ScalarMappable, label: str, **options: Any) -> Colorbar:
-    """Add a colour bar as a child of `ax`, so that no other axes are made or moved."""
-    bar = ax.figure.colorbar(mesh, cax=ax.inset_axes((1.02, 0, 0.035, 1)), **options)
-    bar.set_label(label, fontsize=text_size())
-    bar.ax.tick_params(labelsize=text_size())
-    return bar
+def whole_ticks(axis: Any) -> None:
+    """Put an axis's ticks at whole numbers."""
+    axis.set_major_locator(MaxNLocator("auto", integer=True, min_n_ticks=1, steps=[1, 2, 5, 10]))
+    axis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
 
 
-def thinned(ax: Axes, places: Sequence[int], labels: Sequence[str]) -> tuple[list[int], list[str]]:
-    """Keep as many evenly spaced ticks as fit, and always the last."""
-    room = letters(ax) / len(places)
-    needed = max(map(len, labels[:-1] or labels)) + 2
-    step = next(step for step in (1, 2, 5, 10, 20, 50) if step * room >= needed or step == 50)
-    clearance = ceil((needed + max(map(len, labels[-1].split()))) / 2 / room) if step > 1 else 1
-    kept = [*range(0, len(places) - clearance, step), len(places) - 1]
-    return [places[i] for i in kept], [labels[i] for i in kept]
+def trials_axis(ax: Axes, unit: str) -> None:
+    """Make the horizontal axis a logarithmic count of hands or games."""
+    ax.set_xscale("log")
+    ax.xaxis.set_major_formatter(round_count)
+    ax.xaxis.set_minor_formatter("")
+    ax.set_xlabel(f"{unit.capitalize()}s played")
+    ax.margins(x=0)
 
 
-def seat_axis(ax: Axes, seats: Sequence[int], players: int, names: Sequence[str] = ()) -> float:
-    """Label the horizontal axis with seats, and return the height of the labels in lines."""
-    ax.set_xlim(min(seats) - 0.6, max(seats) + 0.6)
-    if not names:
-        labels = [f"{seat}\ndealer" if seat == players - 1 else str(seat) for seat in seats]
-        ax.set_xticks(*thinned(ax, seats, labels))
-        ax.set_xlabel("Seat, in playing order", labelpad=0)
-        return 3
-    names, room = list(map(printable, names)), max(1, letters(ax) // len(seats) - 1)
-    upright = [textwrap.wrap(names[seat], room, break_long_words=False) for seat in seats]
-    lines = max(map(len, upright))
-    if lines <= MOST_LINES and all(len(line) <= room for name in upright for line in name):
-        ax.set_xticks(seats, list(map("\n".join, upright)), parse_math=False)
-        return lines
-    size = min(text_size(), width(ax) / len(seats))
-    shown = [textwrap.fill(names[seat], 15) if room > 3 else names[seat] for seat in seats]
-    ax.tick_params(axis="x", labelsize=size)
-    ax.set_xticks(seats, shown, parse_math=False, rotation=90)
-    tallest = max(label.get_window_extent().height for label in ax.get_xticklabels())
-    return tallest * 72 / ax.figure.dpi / (LINE_HEIGHT * text_size())
+def round_count(count: float, _tick: float = 0) -> str:
+    """Write a large count as it is said, to three digits."""
+    count = float(f"{count:.3g}")
+    for size, name in (1e12, "trillion"), (1e9, "billion"), (1e6, "million"):
+        if count >= size:
+            return f"{count / size:,g} {name}"
+    return f"{count:,.0f}"
+
+
+def from_zero(ax: Axes) -> None:
+    """Start the vertical axis at 0, and still let it grow to fit a panel that shares it."""
+    ax.update_datalim([(0, 0)], updatex=False)
+    ax.lines[0].sticky_edges.y.append(0)
+    ax.autoscale_view()
+
+
+def finish(ax: Axes, title: str, entries: Sequence[Entry] = ()) -> Axes:
+    """Add the title, and a legend inside the axes, above the data."""
+    heading = ax.set_title(printable(title).replace("$", r"\$"), parse_math=True, usetex=False)
+    for text, side in (heading, "width"), (ax.xaxis.label, "width"), (ax.yaxis.label, "height"):
+        # matplotlib wraps text to the figure, and has no public way to wrap it to a panel.
+        text.set_wrap(True)
+        text._get_wrap_line_width = partial(_room, ax, side)  # type: ignore[attr-defined]
+    _lay_out(ax)  # So that the legend is measured against the axes' final size.
+    if entries:
+        _legend(ax, entries)
+    return ax
+
+
+def _lay_out(ax: Axes) -> None:
+    """Make room for the labels, unless the user has placed the axes themselves."""
+    figure: Any = ax.get_figure(root=True)
+    engine, place = figure.get_layout_engine(), ax.get_subplotspec()
+    if engine and not isinstance(engine, PlaceHolderLayoutEngine):
+        engine.execute(figure)
+    elif place and all(each.get_subplotspec() for each in figure.axes):
+        spacing = place.get_topmost_subplotspec().get_gridspec().get_subplot_params(figure)
+        # A placeholder is what an earlier `tight_layout` leaves behind.
+        if vars(spacing) == vars(figure.subplotpars if engine else SubplotParams()):
+            with warnings.catch_warnings(action="ignore", category=UserWarning):  # If none fits.
+                figure.tight_layout()
+                figure.tight_layout()  # Titles wrap anew once the axes have changed.
+
+
+def _room(ax: Axes, side: str) -> float:
+    return getattr(ax.bbox, side)
+
+
+def _legend(ax: Axes, entries: Sequence[Entry]) -> None:
+    handles, labels = [mark for mark, _ in entries], [as_typed(label) for _, label in entries]
+    for place, label in enumerate(labels):
+        if (too_wide := text_width(ax, label) / (0.75 * width(ax))) > 1:
+            labels[place] = textwrap.fill(label, max(8, int(len(label) / too_wide)))
+    style: Any = {"edgecolor": "none", "facecolor": theme.paper(ax), "loc": "upper left"}
+    style |= {"handlelength": 1.4, "handletextpad": 0.5, "columnspacing": 1, "borderaxespad": 0.2}
+    themed = FontProperties(size=mpl.rcParams["legend.fontsize"]).get_size_in_points()
+    usual = 0.9 * tick_size(ax) if theme.is_default("legend.fontsize") else themed
+    for size in usual, 0.85 * usual:
+        for columns in range(min(6, len(labels)), 0, -1):
+            legend = ax.legend(handles, labels, ncols=columns, fontsize=size, **style)
+            for text in legend.get_texts():
+                text.set_parse_math(False)
+            if (box := legend.get_window_extent()).width <= 0.97 * ax.bbox.width:
+                break
+        if box.height <= USUAL_HEADROOM * ax.bbox.height or size < 1.15 * SMALLEST_TYPE:
+            break
+    legend.set_in_layout(False)
+    _add_headroom(ax, min(MOST_HEADROOM, box.height / ax.bbox.height + 0.03))
+
+
+def _add_headroom(ax: Axes, part: float) -> None:
+    """Extend the vertical axis so that its top `part` is empty."""
+    bottom, top = ax.get_ylim()
+    if ax.get_autoscaley_on():  # Leave it on, for a panel that shares the axis.
+        ax.update_datalim([(0, bottom + (ax.dataLim.y1 - bottom) / (1 - part))], updatex=False)
+        ax.autoscale_view()
+    else:
+        ax.set_ylim(bottom, bottom + (top - bottom) / (1 - part))

@@ -1,13 +1,16 @@
 """A figure of how two games differ, seat by seat."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
 from cardstats import checks
-from cardstats.plot import canvas
+from cardstats.plot import canvas, theme
+from cardstats.plot.seating import Seats, seat_axis, seats_of
 from cardstats.results.wording import listed, words_for
 from cardstats.stats.verdicts import CONVENTIONAL
 
@@ -15,8 +18,15 @@ COLUMNS = ("a", "b", "difference", "low", "high", "pvalue")
 MOST_NAMED = 2
 
 
+@canvas.without_tex
 def contrast(
-    table: pd.DataFrame, *, names: Sequence[str] = ("a", "b"), ax: Axes | None = None
+    table: pd.DataFrame,
+    *,
+    names: Sequence[str] = ("a", "b"),
+    first_seat: int = 0,
+    color: Any = None,
+    palette: Any = None,
+    ax: Axes | None = None,
 ) -> Axes:
     """Draw each seat's rate in one game minus its rate in another, with its interval.
 
@@ -26,7 +36,8 @@ def contrast(
         From `cardstats.contrast` or `stats.difference`.
     names : two str
         What to call the games.
-    ax : Axes, optional
+    first_seat, color, palette, ax
+        As for `seats`.
 
     Returns
     -------
@@ -42,23 +53,24 @@ def contrast(
     checks.frame("table", table, COLUMNS, "contrast")
     names = checks.in_order("names", names)
     checks.whole("the number of names", len(names), 2, 2)
-    seats, named = np.arange(len(table)), list(table.index) != list(range(len(table)))
+    seats = seats_of(list(map(str, table.index)), first_seat)
+    if table.attrs.get("dealer", len(table) - 1) != len(table) - 1:  # Some rows were left out.
+        seats = replace(seats, dealer=None)
     points = 100 * table[["difference", "low", "high"]].to_numpy().T
+    (style,) = theme.series([""], color, palette)
     ax = canvas.axes(ax)
-    style = canvas.series(0, canvas.marker_size(ax, len(table)))
-    marks = ax.errorbar(seats, points[0], np.abs(points[1:] - points[0]), linestyle="", **style)
-    zero = ax.axhline(0, color=canvas.GREY, linestyle=":", linewidth=canvas.line_width())
+    style |= {"markersize": canvas.marker_size(ax, len(table)), "linestyle": ""}
+    marks = ax.errorbar(range(len(table)), points[0], np.abs(points[1:] - points[0]), **style)
+    zero = ax.axhline(0, color=theme.ink(ax), linestyle=":", linewidth=canvas.line_width())
     ax.set_ylabel("Difference in rate\n(percentage points)")
     level = table.attrs.get("confidence_level")
     interval = f"{100 * level:g}% interval" if level else "interval"
-    lines = canvas.seat_axis(ax, seats.tolist(), len(table), list(map(str, table.index)) * named)
+    seat_axis(ax, seats)
     entries = [(marks, f"{names[0]} minus {names[1]}, with {interval}"), (zero, "no difference")]
-    canvas.legend(ax, entries, below=lines)
-    canvas.title(ax, _finding(table, names, named))
-    return ax
+    return canvas.finish(ax, _finding(table.reset_index(drop=True), names, seats), entries)
 
 
-def _finding(table: pd.DataFrame, names: Sequence[str], named: bool) -> str:
+def _finding(table: pd.DataFrame, names: Sequence[str], seats: Seats) -> str:
     """Name the seats that differ, allowing for how many were looked at."""
     words = words_for(filter(None, [table.attrs.get("event")]))
     differing = table[table["pvalue"] < CONVENTIONAL / len(table)]
@@ -67,10 +79,7 @@ def _finding(table: pd.DataFrame, names: Sequence[str], named: bool) -> str:
         return f"No seat differs by more than {most:g} points between {names[0]} and {names[1]}"
     changes = []
     for side, sign in ("more", 1), ("less", -1):
-        seats = differing.index[sign * differing["difference"] > 0]
-        called = [str(seat) if named else f"seat {seat}" for seat in seats]
-        if not named and len(table) - 1 in seats:
-            called[-1] = "the dealer"
+        called = list(map(seats.name, differing.index[sign * differing["difference"] > 0]))
         if called:
             who = listed(called) if len(called) <= MOST_NAMED else f"{len(called)} seats"
             changes.append(f"{who} {words.do if len(called) > 1 else words.does} {side} often")

@@ -1,28 +1,37 @@
 """A figure of how long games last."""
 
 from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.ticker import MaxNLocator
 
 from cardstats import checks
 from cardstats.mistakes import BadValue
-from cardstats.plot import canvas
+from cardstats.plot import canvas, theme
+from cardstats.plot.highest import described
 from cardstats.results.tally import Tally
 
 SHOWN = 0.999  # The axis ends once this fraction of games have.
 MARKERS_PER_LINE = 25
 
 
-def lengths(tally: Tally | Mapping[str, Tally], *, ax: Axes | None = None) -> Axes:
+@canvas.without_tex
+def lengths(
+    tally: Tally | Mapping[str, Tally],
+    *,
+    color: Any = None,
+    palette: Any = None,
+    ax: Axes | None = None,
+) -> Axes:
     """Draw the distribution of the number of draws or hands in a game.
 
     Parameters
     ----------
     tally : Tally, or a mapping of labels to them
         Of `OldMaid` or `Knockout`.
-    ax : Axes, optional
+    color, palette, ax
+        As for `seats`.
 
     Returns
     -------
@@ -46,20 +55,19 @@ def lengths(tally: Tally | Mapping[str, Tally], *, ax: Axes | None = None) -> Ax
         units.add(each.game.length_name or "")
     end = max(int(np.searchsorted(shares.cumsum(), SHOWN)) for shares in histograms.values()) + 1
 
+    styles = theme.series(list(tallies), color, palette)
     ax = canvas.axes(ax)
     entries, size = [], canvas.marker_size(ax, 3 * MARKERS_PER_LINE)
-    for number, (name, shares) in enumerate(histograms.items()):
-        style = canvas.series(number, size)
-        (line,) = ax.plot(shares[: end + 1], markevery=1 + end // MARKERS_PER_LINE, **style)
-        entries.append((line, str(name)))
+    for (name, shares), style in zip(histograms.items(), styles, strict=True):
+        every = 1 + end // MARKERS_PER_LINE
+        (line,) = ax.plot(shares[: end + 1], markevery=every, markersize=size, **style)
+        entries.append((line, str(name) or described(tallies[name])))
     unit = " or ".join(sorted(units))
-    ax.set(xlim=(0, end), ylim=(0, None), xlabel=f"{unit.capitalize()} in a game")
-    ax.xaxis.set_major_locator(MaxNLocator(integer=True))
+    ax.set(xlim=(0, end), xlabel=f"{unit.capitalize()} in a game")
+    canvas.whole_ticks(ax.xaxis)
+    canvas.from_zero(ax)
     canvas.percent_axis(ax, "Games of that length")
-    if isinstance(tally, Mapping):
-        canvas.legend(ax, entries)
     means = [each.mean_length or 0 for each in tallies.values()]
     least, most = (f"{mean:.{int(max(means) < 20)}f}" for mean in (min(means), max(means)))
     amount = most if least == most else f"from {least} to {most}"
-    canvas.title(ax, f"A game lasts {amount} {unit} on average")
-    return ax
+    return canvas.finish(ax, f"A game lasts {amount} {unit} on average", entries)

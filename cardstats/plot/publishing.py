@@ -16,6 +16,8 @@ from cardstats.plot.presets import FORMATS, PRESETS
 
 # TrueType fonts stay editable in a PDF. With a fixed salt and no dates, files come out the same.
 SAVING: Any = {"pdf.fonttype": 42, "svg.fonttype": "none", "svg.hashsalt": "cardstats"}
+SAVING["savefig.bbox"] = "standard"  # "tight" would change the size.
+SMALL_TEXT = ("xtick.labelsize", "ytick.labelsize", "legend.fontsize")
 UNDATED = {"pdf": {"CreationDate": None}, "svg": {"Date": None}, "png": {}}
 
 
@@ -36,16 +38,19 @@ def preset(name: str) -> AbstractContextManager[None]:
     3.4
     """
     width, height, text = PRESETS[checks.one_of("preset", name, list(PRESETS))]
-    return mpl.rc_context(
-        {
-            "figure.figsize": (width, height),
-            "font.size": text,
-            "lines.markersize": 0.55 * text,
-            "axes.linewidth": 0.07 * text,
-            "figure.constrained_layout.w_pad": text / 144,
-            "figure.constrained_layout.h_pad": text / 144,
-        }
-    )
+    settings: Any = {
+        "figure.figsize": (width, height),
+        "savefig.bbox": "standard",
+        "font.size": text,
+        "axes.titlesize": 1.1 * text,
+        "axes.labelsize": text,
+        "lines.markersize": 0.55 * text,
+        "lines.linewidth": 0.13 * text,
+        "axes.linewidth": 0.07 * text,
+        "figure.constrained_layout.w_pad": text / 144,
+        "figure.constrained_layout.h_pad": text / 144,
+    }
+    return mpl.rc_context(settings | dict.fromkeys(SMALL_TEXT, 0.88 * text))
 
 
 def save(figure: Figure | Axes, path: AnyPath, *, dpi: float = 300) -> Path:

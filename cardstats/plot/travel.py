@@ -1,18 +1,30 @@
 """Figures of where cards go during a hand of Chase the Ace."""
 
-import numpy as np
+from typing import Any
+
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.colors import PowerNorm
-from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from cardstats import checks
-from cardstats.plot import canvas
+from cardstats.cards import said
+from cardstats.plot import canvas, theme
+from cardstats.plot.grids import card_names, heatmap
+from cardstats.plot.seating import Seats, seat_axis, seats_of
 
 LOWEST_SHOWN = 4
 
 
-def bubbling(journeys: pd.DataFrame, *, seat: int = 0, ax: Axes | None = None) -> Axes:
+@canvas.without_tex
+def bubbling(
+    journeys: pd.DataFrame,
+    *,
+    seat: int = 0,
+    first_seat: int = 0,
+    color: Any = None,
+    palette: Any = None,
+    ax: Axes | None = None,
+) -> Axes:
     """Draw where a card of each rank ends up when it is dealt to one seat.
 
     Parameters
@@ -20,7 +32,8 @@ def bubbling(journeys: pd.DataFrame, *, seat: int = 0, ax: Axes | None = None) -
     journeys : DataFrame
         From `cardstats.bubbling`.
     seat : int, default 0
-    ax : Axes, optional
+    first_seat, color, palette, ax
+        As for `round_table`.
 
     Returns
     -------
@@ -38,33 +51,41 @@ def bubbling(journeys: pd.DataFrame, *, seat: int = 0, ax: Axes | None = None) -
     grid = journeys[journeys["seat"] == seat].pivot(
         index="rank", columns="destination", values="probability"
     )
-    ax = canvas.axes(ax)
-    mesh = ax.pcolormesh(grid.columns, grid.index, grid, cmap="Blues", norm=PowerNorm(0.5, 0, 1))
-    ax.axvline(players - 0.5, color=canvas.GREY, linewidth=0.8)
-    places = range(players + 1)
-    ax.set_xticks(*canvas.thinned(ax, places, [*map(str, range(players)), "pack"]))
-    ax.set(xlabel="The seat where it ends up", ylabel=f"Rank dealt to seat {seat}")
-    ax.yaxis.set_major_locator(MaxNLocator(integer=True))
-    ticks = [0, 0.05, 0.25, 0.5, 1]
-    canvas.colour_bar(ax, mesh, "Chance", format=PercentFormatter(1, decimals=0), ticks=ticks)
-    moved = grid @ (np.array(places) - seat)
-    middle = moved.index[(len(moved) - 1) // 2]
-    canvas.title(
+    table, cards = seats_of(players, first_seat), card_names(journeys)
+    ax = canvas.axes(ax, grid=False)
+    bar = {"label": "Chance", "format": canvas.percents(), "ticks": [0, 0.05, 0.25, 0.5, 1]}
+    scale = {"cmap": theme.shades(ax, color, palette), "norm": PowerNorm(0.5, 0, 1)}
+    heatmap(ax, grid[::-1], cards[::-1], cbar_kws=bar, **scale)
+    ax.axvline(players, color=theme.faded(ax, 0.6), linewidth=canvas.line_width())
+    # The pack is labelled as one more seat, so that it is always among the ticks.
+    seat_axis(ax, Seats((*table.labels, "0"), dealer=None), offset=0.5)
+    ax.set_xticklabels([*(label.get_text() for label in ax.get_xticklabels()[:-1]), "\npack"])
+    ax.set(xlabel="The seat where it ends up", ylabel=f"Card dealt to {table.name(seat)}")
+    moved, middle = (grid @ (grid.columns - seat)).to_numpy(), (len(grid) - 1) // 2
+    return canvas.finish(
         ax,
-        f"From seat {seat}, an ace moves {moved.iloc[0]:+.1f} places on average, "
-        f"and rank {middle} moves {moved[middle]:+.1f}",
+        f"From {table.name(seat)}, {said(cards[0])} moves {moved[0]:+.1f} places on average, "
+        f"and {said(cards[middle])} moves {moved[middle]:+.1f}",
     )
-    return ax
 
 
-def final_cards(finals: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
+@canvas.without_tex
+def final_cards(
+    finals: pd.DataFrame,
+    *,
+    first_seat: int = 0,
+    color: Any = None,
+    palette: Any = None,
+    ax: Axes | None = None,
+) -> Axes:
     """Draw each seat's chance of ending with each rank, the lowest ranks picked out.
 
     Parameters
     ----------
     finals : DataFrame
         From `cardstats.final_cards`.
-    ax : Axes, optional
+    first_seat, color, palette, ax
+        As for `seats`.
 
     Returns
     -------
@@ -74,24 +95,23 @@ def final_cards(finals: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
     --------
     >>> import cardstats as cs
     >>> final_cards(cs.final_cards(cs.ChaseTheAce(4))).get_title()
-    'The dealer ends with rank 4 or lower...'
+    'The dealer ends with a 4 or lower...'
     """
     checks.frame("finals", finals, ["seat", "rank", "probability"], "final_cards")
     grid = finals.pivot(index="seat", columns="rank", values="probability")
     low = min(LOWEST_SHOWN, grid.shape[1] // 2)
+    table, cards = seats_of(len(grid), first_seat), card_names(finals)
+    styles = theme.series(cards[:low], color, palette)
     ax = canvas.axes(ax)
     size, entries = canvas.marker_size(ax, len(grid)), []
-    higher = ax.plot(grid.iloc[:, low:], color=canvas.GREY, alpha=0.5, linewidth=0.7)
-    for number, rank in enumerate(grid.columns[:low]):
-        (line,) = ax.plot(grid[rank], **canvas.series(number, size))
-        entries.append((line, "ace" if rank == 1 else str(rank)))
-    canvas.percent_axis(ax, "Chance of ending\nwith the rank")
-    lines = canvas.seat_axis(ax, range(len(grid)), len(grid))
-    canvas.legend(ax, [*entries, (higher[0], "each higher rank")], below=lines)
+    higher = ax.plot(grid.iloc[:, low:], color=theme.faded(ax, 0.35), lw=canvas.line_width() / 1.5)
+    for rank, card, style in zip(grid.columns, cards, styles, strict=False):
+        entries.append((ax.plot(grid[rank], markersize=size, **style)[0], card))
+    canvas.percent_axis(ax, "Chance of ending with the card")
+    seat_axis(ax, table)
     chance = grid.iloc[:, :low].sum(axis=1)
-    canvas.title(
-        ax,
-        f"The dealer ends with rank {low} or lower in {chance.iloc[-1]:.0%} of hands, "
-        f"and seat 0 in {chance.iloc[0]:.0%}",
+    title = (
+        f"The dealer ends with {said(cards[low - 1])}{' or lower' * (low > 1)} in "
+        f"{chance.iloc[-1]:.0%} of hands, and {table.name(0)} in {chance.iloc[0]:.0%}"
     )
-    return ax
+    return canvas.finish(ax, title, [*entries, (higher[0], "each higher card")])

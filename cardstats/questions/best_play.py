@@ -58,12 +58,15 @@ class BestResponse(Verdict):
         How much lower that is than before.
     advice : str
         The seat's part, in words. A watcher's begins "roughly" if the words leave anything out.
+    game : ChaseTheAce
+        The game, played with `strategy`.
     """
 
     strategy: Strategy | Watching
     probability: float
     gain: float
     advice: str
+    game: ChaseTheAce
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -163,6 +166,7 @@ def best_responses(game: ChaseTheAce, seats: list[int], watching: bool) -> list[
                 probability=float(chances[seat]),
                 gain=float(gains[seat]),
                 advice=words[seat],
+                game=replace(game, strategy=strategy),
                 sentence=(
                     f"Seat {seat} {change} by {100 * abs(gains[seat]):.4f} percentage points, to "
                     f"{chances[seat]:.4%}: {words[seat]}. {_scope(watching)}"

@@ -59,7 +59,9 @@ class Study:
                 ("post_", "stated_", "script_"), self.side_by_side.values(), strict=True
             )
         ]
-        return pd.concat(parts, axis=1).assign(exact_rate=self.exact.probabilities)
+        return self.exact.frame_of(
+            pd.concat(parts, axis=1).assign(exact_rate=self.exact.probabilities)
+        )
 
 
 def reproduce(hands: float = 10**7, seed: int = 2015) -> Study:

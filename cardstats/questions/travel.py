@@ -20,7 +20,8 @@ def bubbling(game: ChaseTheAce) -> pd.DataFrame:
     -------
     DataFrame
         The `probability` that a card of `rank` dealt to `seat` ends at `destination`. That is a
-        seat, or the number of players for a card that the dealer `discarded` into the pack.
+        seat, or the number of players for a card that the dealer `discarded` into the pack. A named
+        pack adds the `card`.
 
     Examples
     --------
@@ -28,7 +29,7 @@ def bubbling(game: ChaseTheAce) -> pd.DataFrame:
     [0.0, 0.0, 0.0, 1.0]
     """
     checks.instance("game", game, ChaseTheAce)
-    frame = _tidy(journeys(game).destinations, ["seat", "rank", "destination"])
+    frame = _tidy(game, journeys(game).destinations, ["seat", "rank", "destination"])
     frame.insert(3, "discarded", frame["destination"] == game.players)
     return frame
 
@@ -44,7 +45,7 @@ def final_cards(game: ChaseTheAce) -> pd.DataFrame:
     Returns
     -------
     DataFrame
-        The `probability` that `seat` ends with `rank`.
+        The `probability` that `seat` ends with `rank`. A named pack adds the `card`.
 
     Examples
     --------
@@ -52,10 +53,11 @@ def final_cards(game: ChaseTheAce) -> pd.DataFrame:
     [1.0, 1.0, 1.0]
     """
     checks.instance("game", game, ChaseTheAce)
-    return _tidy(journeys(game, follow=False).final, ["seat", "rank"])
+    return _tidy(game, journeys(game, follow=False).final, ["seat", "rank"])
 
 
-def _tidy(chances: np.ndarray, axes: list[str]) -> pd.DataFrame:
+def _tidy(game: ChaseTheAce, chances: np.ndarray, axes: list[str]) -> pd.DataFrame:
     index = pd.MultiIndex.from_product([range(size) for size in chances.shape], names=axes)
     frame = pd.DataFrame({"probability": chances.ravel()}, index=index).reset_index()
-    return frame.assign(rank=frame["rank"] + 1)
+    frame["rank"] += 1
+    return frame.assign(card=frame["rank"].map(game.deck.name)) if game.deck.names else frame

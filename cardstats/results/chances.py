@@ -77,7 +77,8 @@ class Chances(BySeat):
         }
         return columns | ({"fraction": list(map(str, self.fractions))} if self.fractions else {})
 
-    def _heading(self) -> str:
+    def heading(self) -> str:
+        """Say in a line what the result is."""
         heading = f"The exact chance that each seat {self.words.does}"
         return heading + (f" in {self.game}" if self.game else "")
 

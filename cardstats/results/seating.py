@@ -77,20 +77,23 @@ class BySeat(ArrayValue):
 
     def to_frame(self) -> "pd.DataFrame":
         """Return the numbers as a table, with a row for each seat."""
+        return self.frame_of(self._columns())
+
+    def frame_of(self, data: Any, columns: Sequence[str] | None = None) -> "pd.DataFrame":
+        """Make a table with a row for each seat. ``attrs["dealer"]`` lets a printed one name it."""
         import pandas as pd
 
-        return pd.DataFrame(self._columns(), index=self.seat_index())
-
-    def seat_index(self) -> "pd.Index":
-        """Return the seats as the index of a table: their names, or else their numbers."""
-        import pandas as pd
-
-        return pd.Index(self.labels if self.named else range(self.players), name="seat")
+        seats = pd.Index(self.labels if self.named else range(self.players), name="seat")
+        frame = pd.DataFrame(data, seats, columns)
+        if not self.named:
+            frame.attrs["dealer"] = self.players - 1
+        return frame
 
     def _columns(self) -> dict[str, Any]:
         raise NotImplementedError
 
-    def _heading(self) -> str:
+    def heading(self) -> str:
+        """Say in a line what the result is."""
         raise NotImplementedError
 
     def _printed_columns(self) -> dict[str, list[str]]:
@@ -121,10 +124,10 @@ class BySeat(ArrayValue):
 
     def describe(self, more: Mapping[str, Sequence[str]]) -> str:
         """Lay the result out as text, with more columns beside its own."""
-        return "\n".join([self._heading(), self._table("simple", more), *self._notes()])
+        return "\n".join([self.heading(), self._table("simple", more), *self._notes()])
 
     def __str__(self) -> str:
         return self.describe({})
 
     def _repr_html_(self) -> str:
-        return as_html([self._heading(), *self._notes()], self._table("html", {}))
+        return as_html([self.heading(), *self._notes()], self._table("html", {}))

@@ -223,7 +223,8 @@ class Tally(BySeat):
             for name, values in self._columns().items()
         }
 
-    def _heading(self) -> str:
+    def heading(self) -> str:
+        """Say in a line what the result is."""
         trials = f"{self.trials:,}" if self.trials else "an unknown number of"
         heading = f"{self.words.plural.capitalize()} in {trials} {self.trial_name}"
         heading += "s" * (self.trials != 1)

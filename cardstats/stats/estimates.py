@@ -59,7 +59,7 @@ def intervals(
     if simultaneous:
         method += ", with Bonferroni's correction"
     low, high = zip(*limits, strict=True)
-    frame = pd.DataFrame({"estimate": estimate, "low": low, "high": high}, index=tally.seat_index())
+    frame = tally.frame_of({"estimate": estimate, "low": low, "high": high})
     frame.attrs.update(method=method, measure=measure, confidence_level=confidence_level)
     return frame
 

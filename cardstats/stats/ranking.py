@@ -50,7 +50,7 @@ def pairwise(tally: Tally, *, confidence_level: float = 0.95) -> pd.DataFrame:
     """
     checks.instance("tally", tally, Tally)
     alpha = 1 - checks.level("confidence_level", confidence_level)
-    pairs, seats = list(combinations(range(tally.players), 2)), tally.seat_index()
+    pairs, seats = list(combinations(range(tally.players), 2)), tally.frame_of({}).index
     contrasts = [between(tally, a, b) for a, b in pairs]
     frame = pd.DataFrame(
         [

@@ -55,7 +55,7 @@ def difference(a: Tally, b: Tally, *, confidence_level: float = 0.95) -> pd.Data
         if pvalue >= alpha:  # With small counts the test is the more cautious, and it decides.
             low, high = min(low, 0.0), max(high, 0.0)
         rows.append((*rates, rates[0] - rates[1], low, high, pvalue))
-    frame = pd.DataFrame(rows, columns=COLUMNS, index=(a if a.named else b).seat_index())
+    frame = (a if a.named else b).frame_of(rows, COLUMNS)
     frame.attrs.update(method=METHOD, event=a.event, confidence_level=confidence_level)
     return frame
 
@@ -70,7 +70,7 @@ def paired_difference(
         limits, pvalue = contrast.interval(trials, alpha), as_pvalue(contrast.log10_pvalue())
         rows.append((first / trials, second / trials, *limits, pvalue))
     frame = pd.DataFrame(rows, columns=COLUMNS).rename_axis("seat")
-    frame.attrs["method"] = method
+    frame.attrs.update(method=method, dealer=len(rows) - 1)
     return frame
 
 

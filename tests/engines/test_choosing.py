@@ -64,6 +64,13 @@ def test_an_engine_declines_a_rule_that_it_does_not_list(seed):
         assert cs.solve(game, fractions=True).fractions == exact.fractions
 
 
+def test_the_hands_engines_follow_whichever_rank_blocks(monkeypatch):
+    monkeypatch.setattr(cs.ChaseTheAce, "blocking_rank", lambda game, seat: 5)
+    game = cs.ChaseTheAce(3, deck=cs.Deck(7, 3))
+    slow = enumeration.chances(game, False, False, False)
+    np.testing.assert_allclose(cs.solve(game).probabilities, slow.probabilities)
+
+
 class QueensBlock(cs.ChaseTheAce):
     def blocking_rank(self, seat):
         return 12

@@ -16,6 +16,7 @@ from typing import Any
 import numpy as np
 
 from cardstats.engines.engine import Unsolvable
+from cardstats.engines.solvers.hand.chances import RULES as HAND_RULES
 from cardstats.engines.solvers.hand.chances import check_fractions, walks
 from cardstats.engines.solvers.hand.loser_sets import loser_sets
 from cardstats.engines.solvers.watchers import chances as watchers
@@ -25,7 +26,9 @@ from cardstats.mistakes import BadValue
 from cardstats.progress import progress_bar
 from cardstats.results.chances import Chances
 
-RULES = watchers.RULES | {"hand", "lives", "rotate", "all_out", "event"}
+# A hand's rule must be known to both its solvers.
+RULES = HAND_RULES & watchers.RULES | {"view", "rows", "choices", "function"}
+RULES |= {"hand", "lives", "rotate", "all_out", "event"}
 MOST_PLAYERS = 10
 MOST_STEPS = 2 * 10**6
 MOST_STEPS_IN_FRACTIONS = 5 * 10**6  # With each step weighed by the hands that lengthen its digits.

@@ -72,12 +72,12 @@ def kinds_of(game: ChaseTheAce, losing: int | None, plays: list[object]) -> ndar
     king = game.deck.ranks
     if losing is not None and counts_pairs(game, losing):
         return np.arange(king)
-    kings_matter = game.king_blocks or game.deck_king_blocks or game.deck_king_loses
+    special = {*map(game.blocking_rank, range(game.players)), king * game.deck_king_loses}
     kinds: dict[tuple[object, ...], int] = {}
     kind_of = []
     for rank, play in enumerate(plays, 1):
         side = 0 if losing is None else np.sign(rank - losing)
-        kind_of.append(kinds.setdefault((play, rank == king and kings_matter, side), len(kinds)))
+        kind_of.append(kinds.setdefault((play, rank * (rank in special), side), len(kinds)))
     return np.array(kind_of)
 
 

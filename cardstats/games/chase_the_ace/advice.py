@@ -6,7 +6,7 @@ from itertools import product
 import numpy as np
 from numpy import ndarray
 
-from cardstats.cards import IN_FULL, Deck
+from cardstats.cards import Deck, said
 from cardstats.games.chase_the_ace.rules import ChaseTheAce
 from cardstats.games.chase_the_ace.strategies import Threshold
 from cardstats.results.wording import listed
@@ -81,8 +81,7 @@ def _any_of(deck: Deck, ranks: list[int]) -> str:
 
 def card_in_words(deck: Deck, rank: int) -> str:
     """Write a rank as it is said: "a 7", "an ace"."""
-    name = IN_FULL.get(deck.name(rank), deck.name(rank))
-    return f"{'an' if name[0].lower() in 'aeiou8' or name in ('11', '18') else 'a'} {name}"
+    return said(deck.name(rank))
 
 
 def strategy_in_words(game: ChaseTheAce) -> str:

@@ -14,7 +14,6 @@ import numpy as np
 from numpy import ndarray
 
 from cardstats.engines.enumeration import as_chances
-from cardstats.engines.solvers.hand.chances import RULES as PLAIN_RULES
 from cardstats.engines.solvers.hand.chances import check_fractions, count_deals, unwrapped
 from cardstats.engines.solvers.showdown import losing_ranks
 from cardstats.engines.solvers.watchers.cases import Case, cases_of, plays_of
@@ -26,7 +25,9 @@ from cardstats.progress import progress_bar
 from cardstats.results.chances import Chances
 from cardstats.threads import cores, thread_pool
 
-RULES = PLAIN_RULES | {"view", "rows", "choices", "function"}
+RULES = {"players", "deck", "ranks", "suits", "names", "king_blocks", "deck_king_blocks", "ties"}
+RULES |= {"kings_shown", "deck_king_loses", "pairs_cancel"}
+RULES |= {"strategy", "rank", "keep_equal", "tables", "view", "rows", "choices", "function"}
 MOST_THREADS = 2  # Each needs memory for a walk of its own.
 
 
