@@ -4,7 +4,7 @@ PYTHON ?= $(firstword $(foreach name,python3 python3.13 python3.12 python3.11 py
 	$(shell $(name) $(NEW_ENOUGH) 2>/dev/null && echo $(name))) python3)
 BIN := .venv/bin
 
-.PHONY: reproduce test quick-test lint notebooks site wheel-check benchmark calibration clean
+.PHONY: reproduce test quick-test lint notebooks gallery site wheel-check benchmark calibration clean
 
 reproduce: .venv/base
 	@$(BIN)/cardstats reproduce
@@ -24,6 +24,9 @@ lint: .venv/lint
 notebooks: .venv/notebooks
 	TQDM_DISABLE=1 $(BIN)/jupyter nbconvert --execute --inplace \
 		--ExecutePreprocessor.record_timing=False notebooks/*.ipynb
+
+gallery: .venv/base
+	MPLBACKEND=agg $(BIN)/python docs/draw_gallery.py
 
 site: .venv/notebooks
 	$(BIN)/python notebooks/build_site.py site

@@ -15,7 +15,7 @@ from cardstats.files.exports import table_text
 from cardstats.plot.publishing import SAVING, UNDATED, preset
 from cardstats.results.wording import printable
 
-FIGURE_INCHES = (4.2, 3.3)  # At this size its text can be read on a phone.
+FIGURE_INCHES = (3.9, 3.2)  # At this size its text can be read on a phone.
 PAGE = """<!doctype html>
 <html lang="en">
 <head>
@@ -31,10 +31,11 @@ h2 {{ margin-top: 2rem; font-size: 1.2rem; }}
 img {{ display: block; width: 100%; max-width: 36rem; margin: 1rem auto; }}
 .table {{ overflow-x: auto; }}
 table {{ border-collapse: collapse; font-size: 0.85rem; font-variant-numeric: tabular-nums; }}
-th, td {{ padding: 0.2rem 0.35rem; text-align: left; }}
+th, td {{ padding: 0.2em 0.4em; text-align: left; }}
 td {{ white-space: nowrap; }}
 th {{ vertical-align: bottom; border-bottom: 1px solid #777; }}
 tbody tr:nth-child(even) {{ background: #f3f3f3; }}
+@media (max-width: 26rem) {{ table {{ font-size: 0.74rem; }} h1 {{ font-size: 1.6rem; }} }}
 footer {{ margin-top: 2rem; color: #555; font-size: 0.85rem; }}
 </style>
 </head>

@@ -51,7 +51,7 @@ def page_parts(study: Study, seats: Any, fits: Any, last_seats: Any) -> list[str
     """Lay the study out for a web page, with these three figures."""
     rates = {source: tally.rates for source, tally in study.side_by_side.items()}
     by_seat = study.exact.frame_of(rates | {"exact": study.exact.probabilities})
-    hands = ", ".join(f"{name} {tally.trials:,}" for name, tally in study.tallies.items())
+    hands = "; ".join(f"{tally.trials:,} for {name}" for name, tally in study.side_by_side.items())
     questions: dict[str, tuple[Mapping[str, object], Any]] = {
         "Are all seats alike?": (study.equal_seats, None),
         "Does the dealer lose more than the others?": (study.dealer, None),

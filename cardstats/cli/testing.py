@@ -86,7 +86,7 @@ def _write_page(
     parts += [page.heading("How the file was read")] * bool(notes) + list(
         map(page.paragraph, notes)
     )
-    page.write(path, f"Does the seat matter in {name}?", parts)
+    page.write(path, "Does the seat matter?", [page.paragraph(name, "Data"), *parts])
 
 
 def _read(file: Path, given: dict[str, Any]) -> tuple["Tally | pd.DataFrame", list[str]]:

@@ -153,7 +153,7 @@ def seat_map(
         max(0.01, unfairness.abs().max(axis=None)),
         theme.shades(ax, color, palette, True),
     )
-    bar = {"label": "Rate against a fair table", "format": canvas.percents()}
+    bar = {"label": "Rate against a fair table", "format": canvas.Percents()}
     heatmap(
         ax, unfairness, list(map(str, sizes)), cmap=shades, vmin=-reach, vmax=reach, cbar_kws=bar
     )

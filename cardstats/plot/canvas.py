@@ -3,7 +3,8 @@
 import textwrap
 import warnings
 from collections.abc import Callable, Sequence
-from functools import partial, wraps
+from functools import lru_cache, partial, wraps
+from math import ceil
 from typing import Any, TypeVar
 
 import matplotlib as mpl
@@ -13,7 +14,7 @@ from matplotlib.gridspec import SubplotParams
 from matplotlib.layout_engine import PlaceHolderLayoutEngine
 from matplotlib.text import Text
 from matplotlib.textpath import text_to_path
-from matplotlib.ticker import Formatter, FuncFormatter, MaxNLocator, StrMethodFormatter
+from matplotlib.ticker import Formatter, MaxNLocator, StrMethodFormatter
 
 from cardstats import checks
 from cardstats.plot import theme
@@ -31,7 +32,7 @@ def without_tex(plot: Plot) -> Plot:
 
     @wraps(plot)
     def plain(*arguments: Any, **options: Any) -> Axes:
-        with mpl.rc_context({"text.usetex": False}):
+        with theme.settings({"text.usetex": False}):
             return plot(*arguments, **options)
 
     return plain  # type: ignore[return-value]
@@ -80,8 +81,7 @@ def width(ax: Axes) -> float:
 
 def text_width(ax: Axes, text: str) -> float:
     """Measure a tick's label, in points."""
-    measure = partial(text_to_path.get_text_width_height_descent, ismath=False)
-    return max(measure(line, _tick_font(ax.xaxis))[0] for line in text.split("\n"))
+    return max(_measured(line, _tick_font(ax.xaxis).copy()) for line in text.split("\n"))
 
 
 def marker_size(ax: Axes, across: float) -> float:
@@ -99,18 +99,23 @@ def capital(text: str) -> str:
     return text[0].upper() + text[1:]
 
 
-def percents() -> FuncFormatter:
-    """Return a formatter of chances as percentages, with no more decimals than they need."""
-    return FuncFormatter(_percent)
+class Percents(Formatter):
+    """Writes chances as percentages, all with the fewest decimals that will do."""
 
+    def __call__(self, x: float, pos: int | None = None) -> str:
+        """Write one."""
+        return self.format_ticks([x])[0]
 
-def _percent(chance: float, _: int) -> str:
-    return Formatter.fix_minus(f"{round(100 * chance, 10) + 0.0:.10g}%")
+    def format_ticks(self, values: list[float]) -> list[str]:
+        """Write an axis's."""
+        exact = (n for n in range(9) if all(abs(round(v, n + 2) - v) < 1e-13 for v in values))
+        decimals = next(exact, 9)
+        return [self.fix_minus(f"{value:z.{decimals}%}") for value in values]
 
 
 def percent_axis(ax: Axes, label: str) -> None:
     """Mark the vertical axis in percent."""
-    ax.yaxis.set_major_formatter(percents())
+    ax.yaxis.set_major_formatter(Percents())
     ax.set_ylabel(label)
 
 
@@ -151,7 +156,7 @@ def finish(ax: Axes, title: str, entries: Sequence[Entry] = ()) -> Axes:
     for text, side in (heading, "width"), (ax.xaxis.label, "width"), (ax.yaxis.label, "height"):
         # matplotlib wraps text to the figure, and has no public way to wrap it to a panel.
         text.set_wrap(True)
-        text._get_wrap_line_width = partial(_room, ax, side)  # type: ignore[attr-defined]
+        text._get_wrap_line_width = partial(_room, ax, text, side)  # type: ignore[attr-defined]
     _lay_out(ax)  # So that the legend is measured against the axes' final size.
     if entries:
         _legend(ax, entries)
@@ -173,8 +178,19 @@ def _lay_out(ax: Axes) -> None:
                 figure.tight_layout()  # Titles wrap anew once the axes have changed.
 
 
-def _room(ax: Axes, side: str) -> float:
-    return getattr(ax.bbox, side)
+def _room(ax: Axes, text: Text, side: str) -> float:
+    """Return the width at which to wrap a text: the axes', or less if that evens out its lines."""
+    room, words = getattr(ax.bbox, side), text.get_text()
+    if "\n" in words or not words.strip():
+        return room
+    length = _measured(words, text.get_fontproperties().copy()) * ax.figure.dpi / 72
+    lines, longest_word = ceil(length / room), length * max(map(len, words.split())) / len(words)
+    return min(room, length / lines + longest_word)
+
+
+@lru_cache
+def _measured(line: str, font: FontProperties) -> float:
+    return text_to_path.get_text_width_height_descent(line, font, ismath=False)[0]
 
 
 def _legend(ax: Axes, entries: Sequence[Entry]) -> None:

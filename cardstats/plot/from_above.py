@@ -88,7 +88,7 @@ def round_table(
     ax.set(xlim=(-reach, reach), ylim=(-1.25, 1.2), aspect="equal")
     ax.set_axis_off()
     label = highest.measure_in_words([result], measure)
-    ax.figure.colorbar(ring, ax=ax, format=canvas.percents(), label=label, shrink=0.8)
+    ax.figure.colorbar(ring, ax=ax, format=canvas.Percents(), label=label, shrink=0.8)
     return canvas.finish(ax, table.sentence(highest.finding(result, 0.95, table)))
 
 

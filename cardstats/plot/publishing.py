@@ -5,13 +5,13 @@ from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any
 
-import matplotlib as mpl
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from cardstats import checks
 from cardstats.files.atomic import write_atomically
 from cardstats.files.paths import AnyPath, as_path
+from cardstats.plot import theme
 from cardstats.plot.presets import FORMATS, PRESETS
 
 # TrueType fonts stay editable in a PDF. With a fixed salt and no dates, files come out the same.
@@ -50,7 +50,7 @@ def preset(name: str) -> AbstractContextManager[None]:
         "figure.constrained_layout.w_pad": text / 144,
         "figure.constrained_layout.h_pad": text / 144,
     }
-    return mpl.rc_context(settings | dict.fromkeys(SMALL_TEXT, 0.88 * text))
+    return theme.settings(settings | dict.fromkeys(SMALL_TEXT, 0.88 * text))
 
 
 def save(figure: Figure | Axes, path: AnyPath, *, dpi: float = 300) -> Path:
@@ -80,7 +80,7 @@ def save(figure: Figure | Axes, path: AnyPath, *, dpi: float = 300) -> Path:
     kind = checks.one_of("the file's ending", path.suffix.lower().lstrip("."), FORMATS)
     places = [(ax, ax.get_position(original=True), ax.get_in_layout()) for ax in whole.axes]
     drawn = io.BytesIO()  # A figure that fails to draw must not cost the file that it replaces.
-    with mpl.rc_context(SAVING):
+    with theme.settings(SAVING):
         whole.savefig(drawn, format=kind, dpi=dpi, metadata=UNDATED[kind])
     # The layout starts from where the axes were left, so put them back for the next time.
     for ax, place, in_layout in places:

@@ -1,6 +1,7 @@
 """Colours, taken from the caller or else from the theme that is active."""
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from itertools import cycle, islice
 from typing import Any
 
@@ -20,6 +21,21 @@ MARKERS = ("o", "s", "^", "v", "P", "X", "*", "<", ">")
 def is_default(*settings: Any) -> bool:
     """Say whether the user has left these of matplotlib's settings alone."""
     return all(mpl.rcParams[name] == mpl.rcParamsDefault[name] for name in settings)
+
+
+@contextmanager
+def settings(values: Mapping[Any, Any]) -> Iterator[None]:
+    """Change some of matplotlib's settings for a while.
+
+    `rc_context` would put back all of them, including those that Jupyter makes as the first figure
+    is opened, and later figures would then not be shown.
+    """
+    before = {name: mpl.rcParams[name] for name in values}
+    try:
+        mpl.rcParams.update(values)
+        yield
+    finally:
+        mpl.rcParams.update(before)
 
 
 def ink(ax: Axes) -> Any:

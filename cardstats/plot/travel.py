@@ -53,7 +53,7 @@ def bubbling(
     )
     table, cards = seats_of(players, first_seat), card_names(journeys)
     ax = canvas.axes(ax, grid=False)
-    bar = {"label": "Chance", "format": canvas.percents(), "ticks": [0, 0.05, 0.25, 0.5, 1]}
+    bar = {"label": "Chance", "format": canvas.Percents(), "ticks": [0, 0.05, 0.25, 0.5, 1]}
     scale = {"cmap": theme.shades(ax, color, palette), "norm": PowerNorm(0.5, 0, 1)}
     heatmap(ax, grid[::-1], cards[::-1], cbar_kws=bar, **scale)
     ax.axvline(players, color=theme.faded(ax, 0.6), linewidth=canvas.line_width())
