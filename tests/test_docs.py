@@ -6,6 +6,7 @@ import sys
 from operator import attrgetter
 from pathlib import Path
 
+import matplotlib as mpl
 import nbformat
 import pytest
 from nbclient import NotebookClient
@@ -27,7 +28,8 @@ def short(path):
 @pytest.mark.parametrize("page", WITH_EXAMPLES, ids=short)
 def test_a_pages_examples_run(page, monkeypatch, capsys):
     shutil.copytree(ROOT / "data", "data")
-    examples.run_python(page)
+    with mpl.rc_context():  # An example may set a theme.
+        examples.run_python(page)
     for command in examples.commands(page):
         assert command[0] == "cardstats"
         monkeypatch.setattr(sys, "argv", command)
@@ -85,11 +87,15 @@ def test_a_notebook_runs_and_shows_the_committed_words_and_numbers(path, monkeyp
 
 
 @pytest.mark.slow
-def test_the_site_has_every_notebook_and_loads_nothing_from_elsewhere():
+def test_the_site_has_every_essay_and_page_and_loads_nothing_from_elsewhere():
     runpy.run_path(ROOT / "notebooks" / "build_site.py")["build"](Path("site"))
     index = Path("site/index.html").read_text("utf-8")
-    for path in NOTEBOOKS:
-        assert f'href="{path.stem}.html"' in index
-        page = Path(f"site/{path.stem}.html").read_text("utf-8")
-        assert "data:image/png" in page
-        assert not re.search(r'<script|src="http|<link[^>]*"http', page)
+    assert all(f'<img src="{path.stem}.png"' in index for path in NOTEBOOKS)
+    assert all(f'href="{path.stem}.html"' in index for path in ROOT.glob("docs/*.md"))
+    for page in Path("site").glob("*.html"):
+        text = page.read_text("utf-8")
+        assert not re.search(r'<script|src="http|<link[^>]*"http', text)
+        for target, anchor in re.findall(r'(?:href|src)="(?!http|data:)([^"#]*)#?([^"]*)"', text):
+            linked = page.parent / target if target else page
+            assert linked.exists()
+            assert not anchor or f'id="{anchor}"' in linked.read_text("utf-8")

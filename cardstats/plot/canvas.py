@@ -25,6 +25,7 @@ Plot = TypeVar("Plot", bound=Callable[..., Axes])
 # The parts of the axes' height above which a legend is set in smaller type, and may cover data.
 USUAL_HEADROOM, MOST_HEADROOM = 0.2, 0.5
 SMALLEST_TYPE = 6.5  # In points.
+HINTING = 1.03  # Drawn text can be this much wider than its outline.
 
 
 def without_tex(plot: Plot) -> Plot:
@@ -184,7 +185,8 @@ def _room(ax: Axes, text: Text, side: str) -> float:
     if "\n" in words or not words.strip():
         return room
     length = _measured(words, text.get_fontproperties().copy()) * ax.figure.dpi / 72
-    lines, longest_word = ceil(length / room), length * max(map(len, words.split())) / len(words)
+    lines = ceil(HINTING * length / room)
+    longest_word = length * max(map(len, words.split())) / len(words)
     return min(room, length / lines + longest_word)
 
 

@@ -20,12 +20,8 @@ def test_a_table_gets_intervals_tests_and_a_figure(command):
     assert "13.231% to 13.273%" in out
     assert "219,789.6" in out
     assert "seat 8 loses most often" in out
-    assert sorted(path.suffix for path in Path("results").iterdir()) == [
-        ".csv",
-        ".md",
-        ".pdf",
-        ".tex",
-    ]
+    endings = sorted(path.suffix for path in Path("results").iterdir())
+    assert endings == [".csv", ".html", ".md", ".pdf", ".tex"]
 
 
 def test_with_no_number_of_hands_it_reports_shares_and_says_so(command):

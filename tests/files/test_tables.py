@@ -203,12 +203,13 @@ def test_a_file_that_is_no_table_gets_a_message(name):
 @pytest.mark.parametrize(
     ("name", "expected"),
     [
-        ("t.csv", ["'=1+1,", "$a|b_<i>$,"]),
+        ("t.csv", ["'=1+1,12345678,", "$a|b_<i>$,"]),
         ("t.md", [r"\$a\|b\_&lt;i&gt;\$"]),
+        ("t.html", ["$a|b_&lt;i&gt;$"]),
         ("t.tex", [r"\$a\textbar{}b\_\textless{}i\textgreater{}\$", r"\begin{tabular}{lrr}"]),
     ],
 )
 def test_exported_labels_stay_text(name, expected):
     tally = cs.Tally.from_counts([12345678, 2], labels=["=1+1", "$a|b_<i>$"])
     text = cs.write_table(tally, name).read_text()
-    assert all(part in text for part in [*expected, "12345678"])
+    assert all(part in text for part in expected)

@@ -88,7 +88,7 @@ def test_a_game_of_ones_own_gets_every_tool():
     assert cs.settle(games[2], 0, -1, rng=1).higher == 7
     tally = cs.simulate(games[1], 5000, rng=1)
     assert cs.stats.fit(tally, cs.solve(games[1], joint=True)).df == 3
-    assert "OwnGame" in cs.plot.seats(tally).get_legend().get_texts()[0].get_text()
+    assert cs.plot.seats(tally).get_legend().get_texts()[0].get_text() == "3 players, 5,000 games"
     assert cs.replay(games[1], 1, 5).seats == cs.replay(cs.ChaseTheAce(3), 1, 5).seats
 
 

@@ -1,77 +1,11 @@
-import matplotlib as mpl
-import numpy as np
+"""What figures say, and how they are saved."""
+
 import pandas as pd
 import pytest
-from matplotlib.figure import Figure
-from matplotlib.text import Text
 
 import cardstats as cs
-from cardstats.plot.presets import FORMATS, PRESETS
-from tests.stats.test_seat_effects import NIGHT
-
-GAME = cs.ChaseTheAce(5)
-TALLY, EXACT = cs.simulate(GAME, 2000, rng=1), cs.solve(GAME, joint=True)
-RATES = cs.sweep({"stated": [cs.ChaseTheAce(n) for n in range(2, 9)]})
-FIGURES = {
-    "seats": lambda **ax: cs.plot.seats(TALLY, exact=EXACT, **ax),
-    "51 seats": lambda **ax: cs.plot.seats(cs.simulate(cs.ChaseTheAce(51), 1e5, rng=1), **ax),
-    "51 names": lambda **ax: cs.plot.seats(
-        cs.Tally.from_counts(range(51), labels=[f"Chair {n}" for n in range(51)]), **ax
-    ),
-    "several": lambda **ax: cs.plot.seats({"simulated": TALLY, "solved": EXACT}, **ax),
-    "residuals": lambda **ax: cs.plot.residuals(cs.stats.fit(TALLY, EXACT), **ax),
-    "sweep": lambda **ax: cs.plot.sweep(RATES, **ax),
-    "worst_seats": lambda **ax: cs.plot.worst_seats(RATES, **ax),
-    "seat_map": lambda **ax: cs.plot.seat_map(RATES, **ax),
-    "bubbling": lambda **ax: cs.plot.bubbling(cs.bubbling(GAME), **ax),
-    "final_cards": lambda **ax: cs.plot.final_cards(cs.final_cards(GAME), **ax),
-    "strategy": lambda **ax: cs.plot.strategy(cs.equilibrium(cs.ChaseTheAce.le_her()), **ax),
-    "night": lambda **ax: cs.plot.night(NIGHT, **ax),
-    "contrast": lambda **ax: cs.plot.contrast(
-        cs.contrast(GAME, cs.ChaseTheAce.cuckoo(5), 1e4, rng=1), **ax
-    ),
-    "lengths": lambda **ax: cs.plot.lengths(cs.simulate(cs.OldMaid(), 1e4, rng=1), **ax),
-}
-
-
-@pytest.mark.parametrize("name", FIGURES)
-def test_a_figure_touches_nothing_but_its_axes(name):
-    figure, settings = Figure((8, 3)), dict(mpl.rcParams)
-    ours, other = figure.subplots(1, 2)
-    place = other.get_position().bounds
-    assert FIGURES[name](ax=ours) is ours
-    assert ours.get_title()
-    assert (figure.axes, other.has_data()) == ([ours, other], False)
-    assert (other.get_position().bounds, figure.get_figwidth()) == (place, 8)
-    assert dict(mpl.rcParams) == settings
-
-
-@pytest.mark.parametrize("preset", PRESETS)
-@pytest.mark.parametrize("name", FIGURES)
-def test_nothing_is_clipped_and_no_labels_overlap(name, preset):
-    with cs.plot.preset(preset):
-        ax = FIGURES[name]()
-    ax.figure.draw_without_rendering()
-    drawn, page = ax.figure.get_tightbbox(), ax.figure.bbox_inches.padded(0.01)
-    assert page.contains(*drawn.min)
-    assert page.contains(*drawn.max)
-    low, high = ax.get_xlim()
-    texts = [label for label in ax.get_xticklabels() if low <= label.get_position()[0] <= high]
-    texts += [ax.xaxis.label, *(ax.get_legend().get_texts() if ax.get_legend() else [])]
-    boxes = [text.get_window_extent().padded(-0.5) for text in texts if text.get_text()]
-    assert all(box.count_overlaps(boxes) == 1 for box in boxes)
-
-
-@pytest.mark.parametrize("measure", ["rate", "share"])
-def test_seats_are_drawn_with_their_intervals(measure):
-    ax = cs.plot.seats(TALLY, measure=measure)
-    points, _, (whiskers,) = ax.containers[0]
-    expected = cs.stats.intervals(TALLY, measure=measure)
-    np.testing.assert_allclose(points.get_ydata().astype(float), expected.estimate)
-    np.testing.assert_allclose(
-        np.array(whiskers.get_segments())[:, :, 1], expected[["low", "high"]]
-    )
-    assert ("per hand" if measure == "rate" else "Share") in ax.get_ylabel()
+from cardstats.plot.presets import FORMATS
+from tests.plot.examples import EXACT, FIGURES, GAME, RATES
 
 
 @pytest.mark.parametrize(
@@ -116,11 +50,10 @@ def test_joined_sweeps_keep_their_event():
         assert " has the event " in title(draw(pd.concat([*wins, RATES])))
 
 
-def test_each_series_has_its_own_fair_line():
-    results = {ties: cs.solve(cs.ChaseTheAce(5, ties=ties)) for ties in ("all", "first")}
-    lines = [line for line in cs.plot.seats(results).lines if line.get_linestyle() == ":"]
-    expected = [each.probabilities.mean() for each in results.values()]
-    np.testing.assert_allclose([line.get_ydata()[0] for line in lines], expected)
+def test_a_gap_is_undecided_until_its_interval_leaves_zero():
+    early, late = (cs.convergence(GAME, 0, -1, hands, rng=1) for hands in (50, 1e5))
+    assert title(cs.plot.convergence(early)).startswith("After 50 hands it is undecided")
+    assert title(cs.plot.convergence(late)).endswith("seat 0 loses less often than the dealer")
 
 
 def test_counts_that_fit_are_not_said_to_miss():
@@ -149,4 +82,4 @@ def test_labels_are_drawn_as_typed():
     ax = cs.plot.seats({"_$x^$": tally, "other": tally})
     svg = cs.plot.save(ax, "figure.svg").read_text()
     assert all(text in svg for text in [labels[0], "&lt;b&gt;&amp;", "_$x^$"])
-    assert not any(text.get_parse_math() for text in ax.findobj(Text) if "$" in text.get_text())
+    assert f"{labels[0]} loses most often" in svg

@@ -89,3 +89,12 @@ def test_the_sequence_ends_where_the_martingale_reaches_its_bound(count, trials)
     mixture = betaln(count + 50, trials - count + 50) - betaln(50, 50)
     likelihood = count * np.log(low) + (trials - count) * np.log1p(-low)
     assert mixture - likelihood == pytest.approx(np.log(20), abs=1e-3)
+
+
+def test_convergence_follows_the_very_trials_of_simulate():
+    game = cs.ChaseTheAce(4)
+    gaps = cs.convergence(game, -1, 0, 5000, rng=1)
+    for look in gaps.iloc[[0, len(gaps) // 2, -1]].itertuples():
+        rates = cs.simulate(game, look.trials, rng=1).rates
+        assert look.low < look.difference == rates[3] - rates[0] < look.high
+    assert gaps.trials.iloc[-1] == 5000

@@ -1,0 +1,53 @@
+"""Tables are fit to print, and a CSV loses nothing."""
+
+import csv
+
+import pandas as pd
+import pytest
+
+import cardstats as cs
+
+POST = cs.datasets.blog()
+
+
+def rows(table, **options):
+    lines = cs.write_table(table, "t.md", **options).read_text().splitlines()
+    return [[cell.strip() for cell in line.strip("|").split("|")] for line in lines]
+
+
+@pytest.mark.parametrize("kind", ["md", "tex", "html"])
+def test_counts_are_whole_chances_are_percentages_and_the_dealer_is_named(kind):
+    text = cs.write_table(POST, f"t.{kind}").read_text().replace("\\%", "%")
+    assert all(part in text for part in ["1,037,209", "7.915%", "13.252%", "9 (dealer)"])
+    assert "e+" not in text
+
+
+def test_the_posts_layout_has_the_seats_across():
+    positions, _, losses, shares = rows(POST, layout="post", digits=4, first_seat=1)
+    assert positions == ["Position", *map(str, range(1, 10)), "10 (dealer)"]
+    assert losses == ["Loses", *(f"{count:,}" for count in POST.counts)]
+    assert shares == ["% Loses", *(f"{share:.2%}" for share in POST.shares)]
+
+
+def test_decimals_line_up_and_small_numbers_do_not_vanish():
+    table = pd.DataFrame({"rate": [0.5, 0.01234], "size": [1.5, 10.25], "pvalue": [0.5, 1e-30]})
+    assert rows(table)[2:] == [["50.000%", "1.50", "0.5"], ["1.234%", "10.25", "1e-30"]]
+    assert rows(table, percent=[])[2][0] == "0.50000"
+
+
+def test_counts_stay_whole_in_a_table_that_was_turned_round():
+    assert "1,037,209" in rows(POST.to_frame().T)[2]
+
+
+def test_a_csv_keeps_every_digit():
+    exact = cs.solve(cs.ChaseTheAce(4))
+    text = cs.write_table(exact, "t.csv", digits=2).read_text()
+    read = [float(row["probability"]) for row in csv.DictReader(text.splitlines())]
+    assert read == exact.probabilities.tolist()
+
+
+@pytest.mark.parametrize("kind", ["csv", "md"])
+@pytest.mark.parametrize("layout", ["down", "across", "post"])
+def test_a_written_tally_reads_back(kind, layout):
+    path = cs.write_table(POST, f"t.{kind}", layout=layout)
+    assert cs.read_table(path).counts.tolist() == POST.counts.tolist()

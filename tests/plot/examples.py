@@ -1,0 +1,42 @@
+"""One call of every kind of figure, and the results that they draw."""
+
+from functools import partial
+
+import cardstats as cs
+from tests.stats.test_seat_effects import NIGHT
+
+GAME = cs.ChaseTheAce(5)
+TALLY, EXACT = cs.simulate(GAME, 2000, rng=1), cs.solve(GAME, joint=True)
+RATES = cs.sweep({"stated": [cs.ChaseTheAce(n) for n in range(2, 9)]})
+FIT, GAPS = cs.stats.fit(TALLY, EXACT), cs.convergence(GAME, -1, 0, 1e5, rng=1)
+JOURNEYS, FINALS = cs.bubbling(GAME), cs.final_cards(GAME)
+LE_HER = cs.equilibrium(cs.ChaseTheAce.le_her())
+CHANGES = cs.contrast(GAME, cs.ChaseTheAce.cuckoo(5), 1e4, rng=1)
+OLD_MAID = cs.simulate(cs.OldMaid(), 1e4, rng=1)
+
+FIGURES = {
+    "seats": partial(cs.plot.seats, TALLY, exact=EXACT),
+    "bars": partial(cs.plot.seats, TALLY, bars=True),
+    "several": partial(cs.plot.seats, {"simulated": TALLY, "solved": EXACT}),
+    "round_table": partial(cs.plot.round_table, EXACT),
+    "convergence": partial(cs.plot.convergence, GAPS, exact=EXACT),
+    "power": partial(cs.plot.power, EXACT, -1, 0),
+    "residuals": partial(cs.plot.residuals, FIT),
+    "sweep": partial(cs.plot.sweep, RATES),
+    "worst_seats": partial(cs.plot.worst_seats, RATES),
+    "seat_map": partial(cs.plot.seat_map, RATES),
+    "bubbling": partial(cs.plot.bubbling, JOURNEYS),
+    "final_cards": partial(cs.plot.final_cards, FINALS),
+    "strategy": partial(cs.plot.strategy, LE_HER),
+    "night": partial(cs.plot.night, NIGHT),
+    "contrast": partial(cs.plot.contrast, CHANGES),
+    "lengths": partial(cs.plot.lengths, OLD_MAID),
+}
+
+
+def words(texts):
+    return [" ".join(text.get_text().split()) for text in texts]
+
+
+def legend(ax):
+    return words(ax.get_legend().get_texts())
