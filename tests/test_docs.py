@@ -7,6 +7,7 @@ from operator import attrgetter
 from pathlib import Path
 
 import matplotlib as mpl
+import matplotlib.pyplot as plt
 import nbformat
 import pytest
 from nbclient import NotebookClient
@@ -34,7 +35,7 @@ def test_a_pages_examples_run(page, monkeypatch, capsys):
         assert command[0] == "cardstats"
         monkeypatch.setattr(sys, "argv", command)
         main()
-    assert capsys.readouterr().out or len(list(Path().iterdir())) > 1
+    assert capsys.readouterr().out or len(list(Path().iterdir())) > 1 or plt.get_fignums()
 
 
 @pytest.mark.parametrize("page", PAGES, ids=short)
