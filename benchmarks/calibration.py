@@ -15,9 +15,8 @@ import cardstats as cs
 from benchmarks import nights, tables
 from benchmarks.tables import bare, tallies, truth
 from cardstats import stats
-from cardstats.engines.kernels.hand import deal_hands, new_table, play_hands
-from cardstats.engines.kernels.plans import plan_of
-from cardstats.games.blog_script.rules import CHAIN, COUNTED, UNCOUNTED, WARM_UP
+from cardstats.engines.kernels import blog_script
+from cardstats.games.blog_script.rules import CHAIN
 from cardstats.streams.rows import LANES
 
 HANDS = (20, 200, 100_000)
@@ -249,19 +248,10 @@ def planned_powers(pilot_hands, repeats):
 
 def chain_effects(batches=500):
     """Return the variance of each seat's losses in a chain of `BlogScript`, over the binomial's."""
-    plan, chains = plan_of(STATED), []
-    table = new_table(10, plan.rules)
-    for batch in range(batches):
-        firsts = (batch * LANES + np.arange(LANES)) * CHAIN
-        table.lost[:], losses = 0, np.zeros((10, LANES), np.int16)
-        for stage, hands in (UNCOUNTED, WARM_UP), (COUNTED, CHAIN):
-            losses[:] = 0
-            for hand in range(hands):
-                deal_hands(plan, np.uint64(1), firsts + hand, stage, table)
-                play_hands(plan, np.uint64(1), firsts + hand, stage, table)
-                table.lost[:10] = table.cards[:10]
-                losses += table.cards[:10] == table.lowest
-        chains.append(losses)
+    hands, chains = LANES * CHAIN, []
+    for first in range(0, batches * hands, hands):
+        lost = blog_script.events(cs.BlogScript(), 1, first, first + hands)
+        chains.append(lost.reshape(len(lost), LANES, CHAIN).sum(axis=2))
     losses = np.hstack(chains)
     rates = losses.mean(axis=1) / CHAIN
     return losses.var(axis=1) / (CHAIN * rates * (1 - rates))

@@ -6,6 +6,7 @@ The contenders take turns, and each one's best time counts, so a busy moment spo
 import subprocess
 import sys
 import time
+from functools import partial
 
 import numba
 import numpy as np
@@ -15,7 +16,7 @@ from tabulate import tabulate
 import cardstats as cs
 from benchmarks import baselines
 from benchmarks.own_games import chase_the_ace
-from cardstats.streams.rows import LANES, fill_words, new_wide_rows, number_lanes
+from cardstats.streams.rows import LANES, fill_words, new_words, number_lanes
 
 ROUNDS = 15
 COMPILED = cs.OwnGame(chase_the_ace, 10, compiled=True)
@@ -23,12 +24,11 @@ SCALAR, SCALAR_OLD_MAID = "Compiled scalar loop", "Old Maid, compiled scalar loo
 
 
 @numba.njit
-def bare_generator(hands):
+def bare_generator(trials, words, hands):
     """Make the one Philox block that a ten-player hand needs, and nothing else."""
-    trials, words = np.empty(LANES, np.int64), new_wide_rows(4)
     for first in range(0, hands, LANES):
         number_lanes(trials, first, 1)
-        fill_words(np.uint64(1), trials, 0, 0, 0, words)
+        fill_words(np.uint64(1), trials, LANES, 0, 0, words)
     return words[0, 0]
 
 
@@ -52,7 +52,7 @@ def contenders():
         "Plain Python": (baselines.plain_python, 20_000),
         "Vectorised NumPy": (baselines.vectorised_numpy, 10**6),
         SCALAR: (baselines.scalar_hands, 4 * 10**6),
-        "The bare generator": (bare_generator, 10**8),
+        "The bare generator": (partial(bare_generator, np.empty(LANES, int), new_words()), 10**8),
         "cardstats": (playing(cs.ChaseTheAce()), 5 * 10**7),
         "cardstats, two cores": (playing(cs.ChaseTheAce(), 2), 10**8),
         "`BlogScript`": (playing(cs.BlogScript()), 24 * 2**21),

@@ -17,6 +17,7 @@ import numba
 import platformdirs
 from numba.core.caching import FunctionCache
 from numba.core.registry import cpu_target
+from numba.extending import register_jitable
 
 _PACKAGE = Path(__file__).parent
 
@@ -72,10 +73,28 @@ def kernel(function: Callable[..., Any], **options: Any) -> Any:
     return compiled
 
 
-def inlined(function: Callable[..., Any]) -> Any:
-    """Compile `function`, which may make no arrays, into its callers.
+def row_kernel(function: Callable[..., Any]) -> Any:
+    """Like `kernel`, for a function that makes no arrays, but works in those that it is given.
 
-    A loop that calls it can then be vectorised. It also skips numba's reference counting, whose
-    atomic operations on every row that is passed or sliced can cost more than the row's own loop.
+    It skips numba's reference counting, whose atomic operations on every row that is passed or
+    sliced can cost more than the row's own loop. numpy's ways of making arrays are also slow to
+    compile.
     """
-    return kernel(function, forceinline=True, _nrt=False)
+    return kernel(function, _nrt=False)
+
+
+def inlined(function: Callable[..., Any]) -> Any:
+    """Let kernels call `function`, which may make no arrays, and compile it into them.
+
+    A loop that calls it can then be vectorised.
+    """
+    return register_jitable(forceinline=True, _nrt=False, error_model="numpy")(function)
+
+
+def pasted(function: Callable[..., Any]) -> Any:
+    """Like `inlined`, for a function that calls several others and is called from one place.
+
+    numba optimises a function afresh inside each caller, so every level of nesting adds to the wait
+    for a first run. This one is pasted into its caller's source, and adds no level.
+    """
+    return numba.njit(function, inline="always", error_model="numpy")

@@ -56,21 +56,17 @@ def test_kernels_run_where_no_cache_can_be_written():
 def test_a_cached_kernel_follows_an_edit_in_another_file():
     ignored = shutil.ignore_patterns("__pycache__")
     shutil.copytree(Path(cs.__file__).parent, "cardstats", ignore=ignored)
-    script = "from cardstats.streams.rows import block_of; print(block_of(1, 2, 3, 4))"
-
-    def block():
-        env = os.environ | {"NUMBA_CACHE_DIR": "cache"}
-        return subprocess.check_output([sys.executable, "-B", "-c", script], env=env)
-
-    before = block()
+    before, _ = run_kernel()
     assert list(Path("cache").rglob("*.nbc"))
     source = Path("cardstats/streams/philox.py")
     source.write_text(source.read_text().replace("0xD2511F53", "0xD2511F55"))
-    assert block() != before
+    assert run_kernel()[0] != before
 
 
 KERNEL = """
-from cardstats.streams.rows import block_of
+from cardstats.compiling import kernel
+from cardstats.streams import rows
+block_of = kernel(rows.block_of)
 print(block_of(1, 2, 3, 4), len(block_of.stats.cache_hits))
 """
 
@@ -78,7 +74,9 @@ print(block_of(1, 2, 3, 4), len(block_of.stats.cache_hits))
 def run_kernel(before="", **variables):
     """Return a kernel's result, and whether it came from the cache."""
     env = os.environ | {"NUMBA_CACHE_DIR": "cache"} | variables
-    shown = subprocess.check_output([sys.executable, "-c", before + KERNEL], env=env, text=True)
+    shown = subprocess.check_output(
+        [sys.executable, "-B", "-c", before + KERNEL], env=env, text=True
+    )
     result, hits = shown.rsplit(maxsplit=1)
     return result, hits == "1"
 

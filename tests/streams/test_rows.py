@@ -3,22 +3,25 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from cardstats.compiling import row_kernel
 from cardstats.streams import rows
 from cardstats.streams.philox import CARDS, Stream, split
 from tests.generating import seeds, starts
 from tests.streams.test_philox import VECTORS
 
+block_of, to_ranks = row_kernel(rows.block_of), row_kernel(rows.to_ranks)
+
 
 def dealt(seed, trials, stage, pack, count):
-    cards = rows.new_cards(count)
-    rows.deal(np.uint64(seed), np.array(trials), stage, pack, count, cards, rows.new_wide_rows(4))
+    cards, lanes = rows.new_cards(count), np.resize(trials, rows.LANES)
+    rows.deal(np.uint64(seed), lanes, stage, pack, count, cards, rows.new_words())
     return cards[:count, : len(trials)].T.tolist()
 
 
 @pytest.mark.parametrize(("counter", "key", "block"), VECTORS)
 def test_the_compiled_generator_matches_the_published_vectors(counter, key, block):
     seed, trial = (np.uint64(low + (high << 32)) for low, high in (key, counter[:2]))
-    words = rows.block_of(seed, trial, counter[2], counter[3])
+    words = block_of(seed, trial, counter[2], counter[3])
     assert tuple(word % 2**32 for word in words) == block
 
 
@@ -45,5 +48,5 @@ def test_rejected_words_are_redrawn_alike():
 def test_every_card_of_every_legal_pack_gets_its_rank(suits):
     cards, numbers = rows.new_rows(1), np.arange(min(26, 208 // suits) * suits)
     cards[0, : len(numbers)] = numbers
-    rows.to_ranks(cards, suits, len(numbers))
+    to_ranks(cards, 1, suits)
     np.testing.assert_array_equal(cards[0, : len(numbers)], numbers // suits + 1)

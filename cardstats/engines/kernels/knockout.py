@@ -2,198 +2,253 @@
 
 All the games play their n-th hand together. They are sorted by how many players each has left, and
 each size is dealt in rows by Chase the Ace's own kernel.
+
+A set of players is a mask. A hand gives its losers by *place*, in playing order from the dealer's
+left. A game's *state* is the mask of who is alive, by starting *seat*, with the dealer's seat in
+its top byte.
 """
 
-from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
-from numba import uint32, uint64
+from numba import uint64
 from numpy import ndarray
 
-from cardstats.compiling import inlined, kernel
+from cardstats.compiling import inlined, pasted, row_kernel
 from cardstats.engines.engine import Counted
 from cardstats.engines.kernels import hand as hands
-from cardstats.engines.kernels import plans
-from cardstats.engines.kernels.hand import deal_hands, forget, new_table, play_hands
+from cardstats.engines.kernels.endings import count_together, counted_with_lengths
 from cardstats.engines.kernels.losses import loses
+from cardstats.engines.kernels.plans import Plan, plan_of
+from cardstats.engines.kernels.playing import deal_hands, play_hands
+from cardstats.engines.kernels.table import Table, new_table
 from cardstats.engines.kernels.traces import places
 from cardstats.games.chase_the_ace import turn
 from cardstats.games.knockout.rules import Knockout
-from cardstats.streams.bits import count_bits
-from cardstats.streams.rows import LANES, new_wide_rows
+from cardstats.streams.bits import count_bits, lowest_bit
+from cardstats.streams.rows import LANES, new_rows
 
 RULES = hands.RULES | {"hand", "lives", "rotate", "all_out", "event"}
-GAMES = 8 * LANES
-LIFE = 256  # A player is ``seat + LIFE * lives``.
-ONE = np.uint64(1)
+GAMES = 2**16  # In play at once. Rows of the rarer sizes are part empty, so fewer would be slower.
+ONE, TWO, DEALER_SHIFT, SEATS = map(uint64, (1, 2, 56, 2**56 - 1))
+STATES, PLACES, OUT = range(3)  # The rows of masks.
+SEATS_AT_ONCE = 5
 
 
-class Plan(NamedTuple):
-    """A game as the kernel sees it."""
+class Contest(NamedTuple):
+    """The rules of a whole game."""
 
     players: int
     lives: int
     rotate: bool
     redeal: bool
     first_out: bool
-    hands: plans.Plan  # The seats of every size of table, end to end from the largest.
 
 
-@lru_cache(maxsize=8)
-def plan_of(game: Knockout) -> Plan:
-    """Join the plans of the game's hands."""
-    joined = plans.plan_of(*reversed(game.hands.values()))
-    redeal, first_out = game.all_out == "redeal", game.event == "first_out"
-    return Plan(game.players, game.lives, game.rotate, redeal, first_out, joined)
+class Games(NamedTuple):
+    """The games in play."""
 
-
-@inlined
-def _mark(losers: ndarray, cards: ndarray, lowest: ndarray, place: int) -> None:
-    for lane in range(len(losers)):
-        losers[lane] |= np.uint64(cards[lane] == lowest[lane]) << np.uint64(place)
+    states: ndarray
+    lost: ndarray  # The lives that each seat has lost, by [game, seat].
+    # The games waiting for this hand and for the next, by players left. Size 0 is the finished.
+    waiting: ndarray
+    sizes: ndarray
 
 
 @inlined
-def _break_ties(losers: ndarray, ties: int) -> None:
+def _losing_places(
+    standings: ndarray, lowest: ndarray, size: int, ties: int, losers: ndarray
+) -> None:
+    for lane in range(LANES):
+        losers[lane] = 0
+    for place in range(size):
+        standing, bit = standings[place], ONE << uint64(place)
+        for lane in range(LANES):
+            losers[lane] |= bit if standing[lane] == lowest[lane] else uint64(0)
     if ties != turn.ALL:
-        for lane in range(len(losers)):
+        for lane in range(LANES):
             holders, later = losers[lane], losers[lane] >> ONE
-            for width in (1, 2, 4, 8, 16, 32):
-                later |= later >> np.uint64(width)
+            for step in range(6):
+                later |= later >> uint64(1 << step)
             earlier = ~(holders ^ holders - ONE)  # Every bit above the lowest that is set.
             losers[lane] = loses(holders, earlier, later, ties)
 
 
 @inlined
-def _going_out(table: ndarray, losers: int) -> int:
-    """Mark the places of the losers who are on their last life."""
-    last_life = uint64(0)
-    for place in range(len(table)):
-        last_life |= uint64(table[place] < 2 * LIFE) << uint64(place)
-    return last_life & losers
+def _up_to_dealer(state: int) -> int:
+    """Return the mask of the dealer's seat and all those below it."""
+    return (TWO << (state >> DEALER_SHIFT)) - ONE
 
 
 @inlined
-def _after_hand(plan: Plan, table: ndarray, losers: int, joint: ndarray) -> int:
-    """Update one game's table as `Knockout.after_hand` does, and return the players left.
-
-    If that ends the game, record it and return 0.
-    """
-    size, out = len(table), _going_out(table, losers)
-    left = size - count_bits(out)
-    if not left and plan.redeal:
-        return size
-    if plan.first_out and out:
-        for a in range(size):
-            for b in range(size):
-                joint[table[a] % LIFE, table[b] % LIFE] += np.int64(out >> a & out >> b & ONE)
-        return 0
-    kept = uint32(0)
-    for place in range(size):
-        table[kept] = table[place] - LIFE * np.int64(losers >> place & ONE)
-        kept = uint32(kept + (~out >> place & ONE))
-    if left < 2:
-        joint[table[0] % LIFE, table[0] % LIFE] += left
-        return 0
-    if plan.rotate or out >> size - 1:
-        dealer = table[0]
-        for place in range(left - 1):
-            table[place] = table[place + 1]
-        table[left - 1] = dealer
-    return left
+def _losing_seats(
+    players: int, size: int, states: ndarray, losers: ndarray, seats: ndarray
+) -> None:
+    """Turn the places in `losers`, which is used up, into `seats`."""
+    # Rotate the places to begin with the lowest seat alive, and then hand them out in order.
+    for lane in range(LANES):
+        wrapped = uint64(count_bits(states[lane] & _up_to_dealer(states[lane])))
+        losers[lane] = losers[lane] << wrapped | losers[lane] >> uint64(size) - wrapped
+        seats[lane] = 0
+    for first in range(0, players, SEATS_AT_ONCE):
+        for lane in range(LANES):
+            state, left, found = states[lane], losers[lane], seats[lane]
+            for step in range(SEATS_AT_ONCE):
+                alive = state >> uint64(first + step) & ONE
+                found |= (left & alive) << uint64(first + step)
+                left >>= alive
+            losers[lane], seats[lane] = left, found
 
 
-@kernel
-def _count(plan: Plan, seed: int, start: int, stop: int, exits: ndarray) -> tuple[ndarray, ndarray]:
-    """Return pair counts and lengths. If `exits` has rows, note in it when each seat goes out."""
-    players, (rules, seats) = plan.players, plan.hands
-    rows, trials, losers = new_table(players, rules), np.empty(LANES, np.int64), new_wide_rows(1)[0]
-    tables = np.empty((GAMES, players), np.uint16)
-    # The games waiting for this hand and for the next, by players left. Size 0 is the finished.
-    waiting = np.empty((2, players + 1, GAMES), np.uint16)
-    sizes = np.zeros((2, players + 1), np.int64)
-    joint, lengths = np.zeros((players, players), np.int64), [0]
+@inlined
+def _take_lives(lives: int, lost: ndarray, playing: ndarray, seats: ndarray) -> None:
+    """Take a life from each of the `seats`, and leave there only those who were on their last."""
+    for lane in range(len(playing)):
+        losers, out = seats[lane], uint64(0)
+        while losers:
+            seat = lowest_bit(losers)
+            is_last = lost[playing[lane], seat] + 1 == lives
+            lost[playing[lane], seat] += not is_last
+            out |= uint64(is_last) << seat
+            losers &= losers - ONE
+        seats[lane] = out
+
+
+@inlined
+def _pass_the_deal(contest: Contest, states: ndarray, outs: ndarray) -> None:
+    """Remove the seats that go out, and choose the next dealer, as `Knockout.after_hand` does."""
+    rotate, redeal = contest.rotate, contest.redeal
+    for lane in range(LANES):
+        state, out = states[lane], outs[lane]
+        dealer, alive = state >> DEALER_SHIFT, state & SEATS ^ out
+        later = alive & ~_up_to_dealer(state)
+        next_up = later if later else alive
+        next_dealer = uint64(count_bits(next_up - ONE & ~next_up & SEATS))
+        passes = rotate | (out >> dealer & ONE != 0)
+        again = redeal & (alive == 0)
+        after = (next_dealer if passes else dealer) << DEALER_SHIFT | alive
+        states[lane], outs[lane] = state if again else after, uint64(0) if again else out
+
+
+@inlined
+def _note_exits(playing: ndarray, outs: ndarray, hand: int, exits: ndarray) -> None:
+    for lane in range(len(playing)):
+        out = outs[lane]
+        while out:
+            exits[playing[lane], lowest_bit(out)] = hand
+            out &= out - ONE
+
+
+@inlined
+def _queue(
+    contest: Contest, games: Games, playing: ndarray, masks: ndarray, later: int, joint: ndarray
+) -> None:
+    """Queue each lane's game for its next hand, or else count how it ended."""
+    waiting, sizes, kept = games.waiting[later], games.sizes[later], games.states
+    states, outs, fewest = masks[STATES], masks[OUT], contest.players if contest.first_out else 2
+    for lane in range(len(playing)):
+        game, state = playing[lane], states[lane]
+        kept[game], left = state, uint64(count_bits(state & SEATS))
+        if left < uint64(fewest):
+            count_together(outs[lane] if contest.first_out else state & SEATS, joint)
+            left = uint64(0)
+        place = sizes[left]
+        waiting[left, place], sizes[left] = game, place + 1
+
+
+@inlined
+def _begin(contest: Contest, games: Games, going: int) -> None:
+    players = uint64(contest.players)
+    for game in range(going):
+        games.states[game] = players - ONE << DEALER_SHIFT | (ONE << players) - ONE
+        games.waiting[0, players, game] = game
+        for seat in range(contest.players if contest.lives > 1 else 0):
+            games.lost[game, seat] = 0
+    games.sizes[0, players] = going
+
+
+@pasted
+def _play_row(
+    contest: Contest, plan: Plan, size: int, seed: int, stage: int, table: Table, masks: ndarray
+) -> None:
+    """Play a hand in each lane, and leave its losing seats in ``masks[OUT]``."""
+    larger_tables = (contest.players - size) * (contest.players + size + 1) // 2  # Their seats.
+    deal_hands(plan.rules, size, seed, stage, table)
+    play_hands(plan, larger_tables, size, seed, stage, table)
+    _losing_places(table.standings, table.lowest, size, plan.rules.ties, masks[PLACES])
+    _losing_seats(contest.players, size, masks[STATES], masks[PLACES], masks[OUT])
+
+
+@row_kernel
+def _play(
+    contest: Contest,
+    plan: Plan,
+    seed: int,
+    start: int,
+    stop: int,
+    games: Games,
+    table: Table,
+    masks: ndarray,
+    exits: ndarray | None,
+    joint: ndarray,
+    lengths: ndarray,
+) -> bool:
+    """Add the games to `joint` and `lengths`, or return False if one is too long for that."""
+    trials, states, outs = table.trials, masks[STATES], masks[OUT]
     for first in range(start, stop, GAMES):
-        going, stage = min(GAMES, stop - first), 0
-        tables[:going] = np.arange(players) + LIFE * plan.lives
-        waiting[0, players, :going], sizes[:] = np.arange(going), 0
-        sizes[0, players] = going
+        going, stage = stop - first if stop - first < GAMES else GAMES, 0
+        _begin(contest, games, going)
         while going:
-            now, later, seat = stage % 2, 1 - stage % 2, 0
-            for size in range(players, 1, -1):
-                hand = plans.Plan(rules, seats[seat : seat + size])
-                for begin in range(0, sizes[now, size], LANES):
-                    games = waiting[now, size, begin : min(begin + LANES, sizes[now, size])]
-                    for lane, game in enumerate(games):
-                        trials[lane], losers[lane] = first + game, 0
-                    forget(rows, size)
-                    deal_hands(hand, seed, trials[: len(games)], stage, rows)
-                    play_hands(hand, seed, trials[: len(games)], stage, rows)
-                    for place in range(size):
-                        _mark(losers[: len(games)], rows.standings[place], rows.lowest, place)
-                    _break_ties(losers[: len(games)], rules.ties)
-                    if len(exits):
-                        _note_exits(
-                            plan, games, size, tables, losers, exits[first - start :], stage
-                        )
-                    _settle(plan, games, size, tables, losers, waiting[later], sizes[later], joint)
-                seat += size
+            now = stage % 2
+            for size in range(contest.players, 1, -1):
+                waiting = games.waiting[now, size, : games.sizes[now, size]]
+                games.sizes[now, size] = 0
+                for begin in range(0, len(waiting), LANES):
+                    playing = waiting[begin : begin + LANES]
+                    for lane in range(len(playing)):
+                        trials[lane] = first + playing[lane]
+                    for lane in range(len(playing)):
+                        states[lane] = games.states[playing[lane]]
+                    _play_row(contest, plan, size, seed, stage, table, masks)
+                    if contest.lives > 1:
+                        _take_lives(contest.lives, games.lost, playing, outs)
+                    _pass_the_deal(contest, states, outs)
+                    if exits is not None:
+                        _note_exits(playing, outs, stage + 1, exits[first - start :])
+                    _queue(contest, games, playing, masks, 1 - now, joint)
             stage += 1
             if stage == len(lengths):
-                lengths.append(0)
-            lengths[stage] += sizes[later, 0]
-            going -= sizes[later, 0]
-            sizes[now] = 0
-    return joint, np.array(lengths)
+                return False
+            finished = games.sizes[1 - now, 0]
+            lengths[stage] += finished
+            going -= finished
+            games.sizes[1 - now, 0] = 0
+    return True
 
 
-@inlined
-def _settle(
-    plan: Plan,
-    games: ndarray,
-    size: int,
-    tables: ndarray,
-    losers: ndarray,
-    waiting: ndarray,
-    sizes: ndarray,
-    joint: ndarray,
-) -> None:
-    """Apply each lane's hand to its game, and queue the game for its next."""
-    for lane, game in enumerate(games):
-        left = uint32(_after_hand(plan, tables[game, :size], losers[lane], joint))
-        waiting[left, uint32(sizes[left])] = game
-        sizes[left] += 1
+def _played(game: Knockout, seed: int, start: int, stop: int, exits: ndarray | None) -> Counted:
+    players, at_once = game.players, min(GAMES, stop - start)
+    redeal, first_out = game.all_out == "redeal", game.event == "first_out"
+    contest = Contest(players, game.lives, game.rotate, redeal, first_out)
+    plan = plan_of(*reversed(game.hands.values()))
 
+    def play(joint: ndarray, lengths: ndarray) -> bool:
+        games = Games(
+            states=np.empty(at_once, np.uint64),
+            lost=np.empty((at_once, players), np.uint8),
+            waiting=np.empty((2, players + 1, at_once), np.uint16),
+            sizes=np.zeros((2, players + 1), np.uint32),
+        )
+        rows = games, new_table(plan, players), new_rows(3, np.uint64), exits
+        return _play(contest, plan, np.uint64(seed), start, stop, *rows, joint, lengths)
 
-@inlined
-def _note_exits(
-    plan: Plan,
-    games: ndarray,
-    size: int,
-    tables: ndarray,
-    losers: ndarray,
-    exits: ndarray,
-    stage: int,
-) -> None:
-    for lane, game in enumerate(games):
-        table = tables[game, :size]
-        out = _going_out(table, losers[lane])
-        if plan.redeal and count_bits(out) == size:
-            continue
-        for place in range(size):
-            if out >> place & ONE:
-                exits[game, table[place] % LIFE] = stage + 1
-
-
-def _no_exits(game: Knockout, trials: int) -> ndarray:
-    return np.zeros((trials, game.players), np.int32)
+    return counted_with_lengths(players, play)
 
 
 def _exits(game: Knockout, seed: int, start: int, stop: int) -> ndarray:
     """Return the hand in which each seat went out, from 1, or 0 if it did not."""
-    exits = _no_exits(game, stop - start)
-    _count(plan_of(game), np.uint64(seed), start, stop, exits)
+    exits = np.zeros((stop - start, game.players), np.int32)
+    _played(game, seed, start, stop, exits)
     return exits
 
 
@@ -216,9 +271,9 @@ def record(game: Knockout, seed: int, start: int, stop: int) -> dict[str, ndarra
 
 def batch(game: Knockout) -> int:
     """Enough games to fill the lanes at each size of table, unless games are very long."""
-    return min(GAMES, 2**20 // (game.lives * game.players))
+    return min(GAMES, 2**22 // (game.lives * game.players))
 
 
 def count(game: Knockout, seed: int, start: int, stop: int) -> Counted:
     """Return the pair counts and lengths of trials `start` to `stop` - 1."""
-    return Counted(*_count(plan_of(game), np.uint64(seed), start, stop, _no_exits(game, 0)))
+    return _played(game, seed, start, stop, None)

@@ -6,14 +6,16 @@ cards in a queue down its lane, beginning with the seat whose turn it is. So wha
 draw is always between rows 0 and 1, and all the games can make their n-th draw together.
 """
 
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 from numba import uint32, uint64
 from numpy import ndarray
 
-from cardstats.compiling import inlined, kernel
+from cardstats.compiling import inlined, pasted, row_kernel
 from cardstats.engines.engine import Counted
+from cardstats.engines.kernels.endings import count_together, counted_with_lengths
 from cardstats.engines.kernels.traces import places
 from cardstats.games.old_maid.rules import OldMaid, without_pairs
 from cardstats.streams.bits import count_bits
@@ -26,7 +28,8 @@ from cardstats.streams.rows import (
     fair_word,
     fill_words,
     new_cards,
-    new_wide_rows,
+    new_rows,
+    new_words,
     number_lanes,
 )
 
@@ -83,7 +86,7 @@ class Trace(NamedTuple):
 @inlined
 def _take_row(hands: ndarray, cards: ndarray, group_size: int) -> None:
     reciprocal = uint64(uint32(65535 // group_size + 1))
-    for lane in range(len(cards)):
+    for lane in range(LANES):
         hands[lane] ^= ONE << (uint64(cards[lane]) * reciprocal >> uint64(16))
 
 
@@ -91,26 +94,28 @@ def _take_row(hands: ndarray, cards: ndarray, group_size: int) -> None:
 def _nth_card(hand: int, place: int) -> int:
     """Return the bit of a hand that has `place` set bits below it, found by halving."""
     bit = uint64(0)
-    for width in (32, 16, 8, 4, 2, 1):
-        further = bit + uint64(width)
+    for halving in range(6):
+        further = bit + uint64(32 >> halving)
         bit = further if uint64(count_bits(hand & ((ONE << further) - ONE))) <= place else bit
     return ONE << bit
 
 
 @inlined
-def _choose(offered: ndarray, words: ndarray, drawn: ndarray) -> bool:
+def _choose(offered: ndarray, words: ndarray, drawn: ndarray, lanes: int) -> bool:
     """Pick a card in every lane, and say whether any word might have to be rejected."""
-    least = uint64(LOW_HALF)
-    for lane in range(len(offered)):
+    shortfalls = uint64(0)  # Its top bit is set if what is left of any word is below 64.
+    for lane in range(lanes):
         product = (words[lane] & LOW_HALF) * uint64(count_bits(offered[lane] & CARDS))
         drawn[lane] = _nth_card(offered[lane], product >> HALF)
-        least = min(least, product & LOW_HALF)
-    return least < 64
+        shortfalls |= (product & LOW_HALF) - uint64(64)
+    return shortfalls >> uint64(63) != 0
 
 
 @inlined
-def _hand_over(hands: ndarray, drawn: ndarray, after: ndarray, holders: ndarray) -> None:
-    for lane in range(len(hands)):
+def _hand_over(
+    hands: ndarray, drawn: ndarray, after: ndarray, holders: ndarray, lanes: int
+) -> None:
+    for lane in range(lanes):
         hand = after[lane] = hands[lane] ^ drawn[lane]
         holders[lane] -= uint64(hand & CARDS == 0)
 
@@ -127,20 +132,20 @@ def _move_up(games: Games, place: int, lanes: int) -> None:
         row[lane] = own if back[lane] == uint64(place) else behind
 
 
-@kernel
+@pasted
 def _draw(plan: Plan, seed: int, draws: int, games: Games, lanes: int) -> None:
     """Make every game's next draw. One block of random words serves four."""
     trials, words, queue, holders, drawn, played, neighbour, back = games
-    (stage, number), offered = divmod(draws, 4), queue[0 if plan.from_right else 1, :lanes]
+    stage, number, offered = draws // 4, draws % 4, queue[0 if plan.from_right else 1]
     if number == 0:
-        fill_words(seed, trials[:lanes], stage, DRAWS, 0, words)
-    if _choose(offered, words[number], drawn):
+        fill_words(seed, trials, lanes, stage, DRAWS, words)
+    if _choose(offered, words[number], drawn, lanes):
         for lane in range(lanes):
             size = count_bits(offered[lane] & CARDS)
             word = fair_word(seed, trials[lane], stage, DRAWS, number, size)
             drawn[lane] = _nth_card(offered[lane], word * uint64(size) >> HALF)
-    _hand_over(queue[0, :lanes], drawn, played, holders)
-    _hand_over(queue[1, :lanes], drawn, neighbour, holders)
+    _hand_over(queue[0], drawn, played, holders, lanes)
+    _hand_over(queue[1], drawn, neighbour, holders, lanes)
     for lane in range(lanes):
         last = holders[lane] - ONE
         back[lane] = last if played[lane] & CARDS else NOWHERE
@@ -148,35 +153,25 @@ def _draw(plan: Plan, seed: int, draws: int, games: Games, lanes: int) -> None:
         _move_up(games, place, lanes)
 
 
-@kernel
-def _deal_hands(
-    plan: Plan, seed: int, games: Games, lanes: int, cards: ndarray, joint: ndarray
-) -> None:
-    """Deal, and queue the hands that have cards. If first exits count, record any already out."""
+@inlined
+def _queue_hands(plan: Plan, games: Games, lanes: int, cards: ndarray, joint: ndarray) -> None:
+    """Queue the hands that have cards. If first exits count, record any that are already out."""
     queue, players = games.queue, plan.players
-    if plan.cards:
-        deal(seed, games.trials[:lanes], 0, plan.cards, plan.cards, cards, games.words)
     for seat in range(players):
         hands = queue[(seat - plan.opener) % players]
-        for lane in range(lanes):
+        for lane in range(LANES):
             hands[lane] = uint64(seat) << SEAT_SHIFT | plan.given[seat]
         for card in range(seat, plan.cards, players):
-            _take_row(hands, cards[card, :lanes], plan.group_size)
-    emptied = np.empty(players, np.uint64)
+            _take_row(hands, cards[card], plan.group_size)
     for lane in range(lanes):
-        out = 0
+        holders, emptied = uint64(0), uint64(0)
         for place in range(players):
-            hand = queue[place, lane]
-            if not hand & CARDS:
-                emptied[out] = hand >> SEAT_SHIFT
-                out += 1
-            elif out:
-                queue[place - out, lane] = hand
-        games.holders[lane] = players - out
+            hand = queue[holders, lane] = queue[place, lane]
+            holders += uint64(hand & CARDS != 0)
+            emptied |= uint64(hand & CARDS == 0) << (hand >> SEAT_SHIFT)
+        games.holders[lane] = holders
         if plan.first_out:
-            for a in range(out):
-                for b in range(out):
-                    joint[emptied[a], emptied[b]] += 1
+            count_together(emptied, joint)
 
 
 @inlined
@@ -227,20 +222,25 @@ def _note_exits(
             exits[trial, neighbour >> SEAT_SHIFT] = 2 * draws + plan.from_right
 
 
-@kernel
-def _count(plan: Plan, seed: int, start: int, stop: int, trace: Trace) -> tuple[ndarray, ndarray]:
-    """Return pair counts and lengths, and fill in the `trace` if it has rows."""
-    rows, cards = new_wide_rows(5), new_cards(plan.cards)
-    trials = np.empty(LANES, np.int64)
-    words = new_wide_rows(4)
-    queue = new_wide_rows(plan.players + 2)
-    games = Games(trials, words, queue, rows[0], rows[1], rows[2], rows[3], rows[4])
-    joint, lengths = np.zeros((plan.players, plan.players), np.int64), [0]
+@row_kernel
+def _play(
+    plan: Plan,
+    seed: int,
+    start: int,
+    stop: int,
+    games: Games,
+    cards: ndarray,
+    trace: Trace | None,
+    joint: ndarray,
+    lengths: ndarray,
+) -> bool:
+    """Add the games to `joint` and `lengths`, or return False if one is too long for that."""
     for first in range(start, stop, LANES):
-        lanes, draws = min(LANES, stop - first), 0
-        number_lanes(trials, first, 1)
-        _deal_hands(plan, seed, games, lanes, cards, joint)
-        if len(trace.kept):
+        lanes, draws = stop - first if stop - first < LANES else LANES, 0
+        number_lanes(games.trials, first, 1)
+        deal(seed, games.trials, 0, plan.cards, plan.cards, cards, games.words)
+        _queue_hands(plan, games, lanes, cards, joint)
+        if trace is not None:
             _note_hands(games, lanes, trace.kept[first - start :])
         while True:
             going = _clear(plan, games, lanes, draws > 0, joint)
@@ -249,11 +249,11 @@ def _count(plan: Plan, seed: int, start: int, stop: int, trace: Trace) -> tuple[
                 break
             _draw(plan, seed, draws, games, going)
             lanes, draws = going, draws + 1
-            if len(trace.exits):
+            if trace is not None:
                 _note_exits(plan, games, lanes, draws, start, trace.exits)
             if draws == len(lengths):
-                lengths.append(0)
-    return joint, np.array(lengths)
+                return False
+    return True
 
 
 def batch(game: OldMaid) -> int:
@@ -261,7 +261,7 @@ def batch(game: OldMaid) -> int:
     return LANES
 
 
-def _played(game: OldMaid, seed: int, start: int, stop: int, traced: bool) -> tuple[Counted, Trace]:
+def _played(game: OldMaid, seed: int, start: int, stop: int, trace: Trace | None) -> Counted:
     given = np.zeros(game.players, np.uint64)
     for seat, hand in enumerate(game.given_hands):
         given[seat] = sum(1 << card.group for card in without_pairs(hand))
@@ -271,14 +271,15 @@ def _played(game: OldMaid, seed: int, start: int, stop: int, traced: bool) -> tu
     )
     from_right, first_out = game.draw_from == "right", game.event == "first_out"
     plan = Plan(game.players, cards, group_size, game.opener, from_right, first_out, given)
-    shape = (stop - start) * traced, game.players
-    trace = Trace(np.zeros(shape, np.uint64), np.zeros(shape, np.int32))
-    return Counted(*_count(plan, np.uint64(seed), start, stop, trace)), trace
+    queue, trials = new_rows(game.players + 2, np.uint64), new_rows(1, np.int64)[0]
+    games = Games(trials, new_words(), queue, *new_rows(5, np.uint64))
+    play = partial(_play, plan, np.uint64(seed), start, stop, games, new_cards(cards), trace)
+    return counted_with_lengths(game.players, play)
 
 
 def count(game: OldMaid, seed: int, start: int, stop: int) -> Counted:
     """Return the pair counts and lengths of trials `start` to `stop` - 1."""
-    return _played(game, seed, start, stop, traced=False)[0]
+    return _played(game, seed, start, stop, None)
 
 
 def events(game: OldMaid, seed: int, start: int, stop: int) -> ndarray:
@@ -288,7 +289,9 @@ def events(game: OldMaid, seed: int, start: int, stop: int) -> ndarray:
 
 def record(game: OldMaid, seed: int, start: int, stop: int) -> dict[str, ndarray]:
     """Return the columns of `records`."""
-    kept, exits = _played(game, seed, start, stop, traced=True)[1]
+    shape = stop - start, game.players
+    kept, exits = trace = Trace(np.zeros(shape, np.uint64), np.zeros(shape, np.int32))
+    _played(game, seed, start, stop, trace)
     went_out = (exits > 0) | (kept == 0)
     place = places(np.where(went_out, exits, np.iinfo(np.int32).max), went_out)
     return {

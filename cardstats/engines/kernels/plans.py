@@ -1,7 +1,10 @@
-"""A hand's rules and strategy as the arrays that the kernels read."""
+"""A hand's rules and strategy as the arrays that the kernels read.
+
+A chance of swapping is kept as a *limit*: the seat asks if its toss, a 32-bit word, is below it.
+"""
 
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy import ndarray
@@ -11,18 +14,27 @@ from cardstats.games.chase_the_ace.rules import ChaseTheAce
 from cardstats.games.chase_the_ace.sights import sights_of
 from cardstats.games.chase_the_ace.strategies import Threshold
 from cardstats.streams.philox import WORD
+from cardstats.streams.rows import new_rows
 
-# How a seat decides: by comparing with a threshold, by looking up its cards, or also its sight.
-COMPARES, LOOKS_UP, WATCHES = range(3)
-RANK_BITS = 5  # Tables by rank have room for 32, so that an index is a shift and an OR.
+# How a seat decides, from the cheapest: by a `Threshold`, by a threshold for each card lost, by a
+# limit for each card lost and held, or by its sight as well.
+COMPARES, BY_LOST, BY_BOTH, WATCHES = range(4)
+RANK_BITS = 5  # Watchers' tables have room for 32 ranks, so that an index is a shift and an OR.
+MOST_CELLS = 256  # That a byte can index.
 SEAT = np.dtype(
     [
+        ("number", "u2"),  # Its place in the plan.
         ("method", "u1"),
         ("mixes", "?"),  # Whether it needs a toss.
+        ("blocker", "u1"),  # The rank that refuses its swap.
         ("threshold", "u1"),
         ("keep_equal", "u1"),
-        ("blocker", "u1"),  # The rank that refuses its swap.
-        ("first", "u4"),  # Where it starts in `limits`; or if it watches, the table's first sight.
+        # For BY_LOST, the thresholds. For BY_BOTH, adding the card held to this gives a cell.
+        ("by_lost", "u1", 1 << RANK_BITS),
+        ("high", "u1", MOST_CELLS),  # The top byte of each cell's limit,
+        ("low", "u1", MOST_CELLS),  # and the next.
+        ("size", "u2"),  # The number of cells, or 0 if there are too many.
+        ("first_sight", "u4"),  # Where its table's sights start, if it watches.
     ],
     align=True,
 )
@@ -37,9 +49,22 @@ class Rules(NamedTuple):
     kings_shown: bool
     deck_king_loses: bool
     pairs_cancel: bool
-    limits: ndarray  # Rows by card held: a seat asks if a 32-bit word is below the limit.
+
+
+class Tables(NamedTuple):
+    """The limits of seats that look up their cards."""
+
+    limits: ndarray  # By [seat, lost, held].
+    scratch: ndarray  # Three rows to work in.
+
+
+class Sights(NamedTuple):
+    """The limits of seats that watch."""
+
+    limits: ndarray  # Rows by card held, end to end.
     row_starts: ndarray  # At ``sight << RANK_BITS | lost``: where its row of `limits` starts.
-    next_sights: ndarray  # At ``sight << 2 | move``.
+    after: ndarray  # At ``sight << 2 | move``: the next seat's sight.
+    now: ndarray  # Each lane's sight.
 
 
 class Plan(NamedTuple):
@@ -47,64 +72,99 @@ class Plan(NamedTuple):
 
     rules: Rules
     seats: ndarray
+    tables: Tables | None
+    sights: Sights | None
+
+
+def plan_of(*hands: ChaseTheAce) -> Plan:
+    """Plan one hand, or the same at several sizes of table with their seats end to end.
+
+    A plan has rows to work in, so each thread needs its own.
+    """
+    rules, seats, tables, sights = _shared_plan(*hands)
+    tables = tables and tables._replace(scratch=new_rows(3))
+    sights = sights and sights._replace(now=new_rows(1, np.uint32)[0])
+    return Plan(rules, seats, tables, sights)
 
 
 @lru_cache(maxsize=16)
-def plan_of(*hands: ChaseTheAce) -> Plan:
-    """Plan one hand, or the same at several sizes of table with their seats end to end."""
-    rows: list[ndarray] = []
-    row_starts: list[ndarray] = [np.zeros((0, 1))]
-    next_sights: list[ndarray] = [np.zeros((0, 1))]
-    seats = []
-    for hand in hands:
-        first_row, first_sight = sum(map(len, rows)), sum(map(len, next_sights))
-        own = np.zeros(hand.players, SEAT)
-        own["blocker"] = list(map(hand.blocking_rank, range(hand.players)))
-        if hand.watching:
-            # A row of zeros comes first, for the situations that are numbered -1.
-            rows += [np.zeros((1, hand.deck.ranks)), hand.strategy.rows[hand.players]]
-            numbers = hand.strategy.row_numbers(hand.players)
-            row_starts.append(first_row + 1 + numbers << RANK_BITS)
-            next_sights.append(first_sight + sights_of(hand.players, hand.view).after)
-            own["method"], own["first"], own["mixes"] = WATCHES, first_sight, _mixing_seats(hand)
-        else:
-            rows += list(hand.swap_table)
-            own["first"] = first_row + np.arange(hand.players) * (hand.deck.ranks + 1) << RANK_BITS
-            _choose_methods(hand, own)
-        seats.append(own)
-    limits = [np.pad(np.rint(each * WORD), ((0, 0), (1, 0))) for each in rows]  # Ranks start at 1.
+def _shared_plan(*hands: ChaseTheAce) -> Plan:
+    first = hands[0]
+    deck, ties = first.deck, turn.TIES.index(first.ties)
     rules = Rules(
-        hand.deck.ranks,
-        hand.deck.suits,
-        turn.TIES.index(hand.ties),
-        hand.kings_shown,
-        hand.deck_king_loses,
-        hand.pairs_cancel,
-        _flat(limits, 1 << RANK_BITS, np.int64),
-        _flat(row_starts, 1 << RANK_BITS, np.uint32),
-        _flat(next_sights, 4, np.int32),
+        deck.ranks, deck.suits, ties, first.kings_shown, first.deck_king_loses, first.pairs_cancel
     )
-    return Plan(rules, np.concatenate(seats, dtype=SEAT))
-
-
-def _flat(tables: list[ndarray], width: int, dtype: type) -> ndarray:
-    """Join tables into one flat array, with their rows widened to `width`."""
-    widened = [np.pad(table, ((0, 0), (0, width - table.shape[1]))) for table in tables]
-    return np.concatenate(widened).astype(dtype).ravel()
+    seats = [np.zeros(hand.players, SEAT) for hand in hands]
+    for hand, own in zip(hands, seats, strict=True):
+        own["blocker"] = list(map(hand.blocking_rank, range(hand.players)))
+        if not hand.watching:
+            for chances, seat in zip(hand.swap_table, own, strict=True):
+                _choose_method(chances, seat)
+    sights = _sights(hands, seats) if first.watching else None
+    joined = np.concatenate(seats, dtype=SEAT)
+    joined["number"] = range(len(joined))
+    tables = None
+    if {BY_LOST, BY_BOTH} & set(joined["method"]):
+        chances = np.concatenate([hand.swap_table for hand in hands])
+        tables = Tables(_limits(chances, deck.ranks + 1), new_rows(0))
+    return Plan(rules, joined, tables, sights)
 
 
 def _is_mixed(chances: ndarray) -> ndarray:
     return (chances > 0) & (chances < 1)
 
 
-def _choose_methods(hand: ChaseTheAce, seats: ndarray) -> None:
-    """Give each seat the cheapest method that its choices allow."""
-    for seat, chances in zip(seats, hand.swap_table, strict=True):
-        seat["method"], seat["mixes"] = LOOKS_UP, _is_mixed(chances).any()
-        rank = int(chances[0].sum())
-        for keep_equal in False, True:
-            if np.array_equal(chances, Threshold(rank, keep_equal).table(1, hand.deck.ranks)[0]):
-                seat["method"], seat["threshold"], seat["keep_equal"] = COMPARES, rank, keep_equal
+def _limits(chances: ndarray, width: int) -> ndarray:
+    """Turn chances by card held into rows of `width` limits, in which a rank is its own index."""
+    limits = np.zeros((*chances.shape[:-1], width), np.int64)
+    limits[..., 1 : chances.shape[-1] + 1] = np.rint(chances * WORD)
+    return limits
+
+
+def _choose_method(chances: ndarray, seat: Any) -> None:
+    """Give a seat the cheapest method that its chances, by card lost and held, allow."""
+    ranks, thresholds = chances.shape[1], chances.sum(axis=1).astype(int)
+    for keep_equal in False, True:
+        if np.array_equal(chances, Threshold(thresholds[0], keep_equal).table(1, ranks)[0]):
+            seat["threshold"], seat["keep_equal"] = thresholds[0], keep_equal
+            seat["method"] = COMPARES
+            return
+    if np.array_equal(chances, np.arange(ranks) < thresholds[:, None]):
+        seat["method"], seat["by_lost"][: ranks + 1] = BY_LOST, thresholds
+        return
+    seat["method"], seat["mixes"] = BY_BOTH, _is_mixed(chances).any()
+    # A lookup takes time in proportion to the cells, so cards lost that play alike share theirs.
+    rows, row_of_lost = np.unique(chances, axis=0, return_inverse=True)
+    if (size := rows.size + 1) <= MOST_CELLS:
+        tops = np.minimum(_limits(rows.ravel(), size), WORD - 1) >> 16
+        seat["size"], seat["by_lost"][: ranks + 1] = size, ranks * row_of_lost.ravel()
+        seat["high"][:size], seat["low"][:size] = np.divmod(tops, 256)
+
+
+def _sights(hands: tuple[ChaseTheAce, ...], seats: list[ndarray]) -> Sights:
+    """Join the hands' tables, and tell their `seats` how to use them."""
+    rows: list[ndarray] = []
+    row_starts: list[ndarray] = []
+    after: list[ndarray] = []
+    for hand, own in zip(hands, seats, strict=True):
+        first_row, first_sight = sum(map(len, rows)), sum(map(len, after))
+        # A row of zeros comes first, for the situations that are numbered -1.
+        rows += [np.zeros((1, hand.deck.ranks)), hand.strategy.rows[hand.players]]
+        row_starts.append(first_row + 1 + hand.strategy.row_numbers(hand.players) << RANK_BITS)
+        after.append(first_sight + sights_of(hand.players, hand.view).after)
+        own["method"], own["first_sight"], own["mixes"] = WATCHES, first_sight, _mixing_seats(hand)
+    return Sights(
+        _limits(np.concatenate(rows), 1 << RANK_BITS).ravel(),
+        _flat(row_starts, 1 << RANK_BITS, np.uint32),
+        _flat(after, 4, np.int32),
+        new_rows(0),
+    )
+
+
+def _flat(tables: list[ndarray], width: int, dtype: type) -> ndarray:
+    """Join tables into one flat array, with their rows widened to `width`."""
+    widened = [np.pad(table, ((0, 0), (0, width - table.shape[1]))) for table in tables]
+    return np.concatenate(widened).astype(dtype).ravel()
 
 
 def _mixing_seats(hand: ChaseTheAce) -> ndarray:

@@ -9,8 +9,9 @@ from typing import Any
 import numpy as np
 from numpy import ndarray
 
-from cardstats.compiling import inlined
+from cardstats.compiling import inlined, pasted
 from cardstats.engines.kernels.losses import loses
+from cardstats.engines.kernels.table import Table
 from cardstats.games.chase_the_ace import turn
 from cardstats.games.chase_the_ace.rules import ChaseTheAce
 
@@ -24,7 +25,7 @@ def new_trace(players: int, trials: int, full: bool) -> ndarray:
 
 
 @inlined
-def copy_rows(rows: ndarray, plane: ndarray, first: int, lanes: int) -> None:
+def _copy_rows(rows: ndarray, plane: ndarray, first: int, lanes: int) -> None:
     """Copy some lanes of each row into a plane, from its `first` trial on."""
     for seat in range(min(len(rows), len(plane))):
         row, into = rows[seat], plane[seat, first:]
@@ -32,10 +33,28 @@ def copy_rows(rows: ndarray, plane: ndarray, first: int, lanes: int) -> None:
             into[lane] = row[lane]
 
 
+@pasted
+def trace_deal(cards: ndarray, trace: ndarray, first: int, lanes: int) -> None:
+    """Copy the hands just dealt into a trace, from its `first` trial on."""
+    if len(trace) == PLANES:
+        _copy_rows(cards, trace[DEALT], first, lanes)
+
+
+@pasted
+def trace_play(table: Table, ties: int, trace: ndarray, first: int, lanes: int) -> None:
+    """Copy the hands just played into a trace, from its `first` trial on."""
+    _mark_losers(table.standings, table.lowest, ties, trace[LOSES], first, lanes)
+    if len(trace) == PLANES:
+        for plane, rows in (ASKS, table.asks), (LOST, table.lost), (FINAL, table.cards):
+            _copy_rows(rows, trace[plane], first, lanes)
+
+
 @inlined
-def mark_losers(cards: ndarray, lowest: ndarray, ties: int, plane: ndarray, first: int) -> None:
+def _mark_losers(
+    cards: ndarray, lowest: ndarray, ties: int, plane: ndarray, first: int, lanes: int
+) -> None:
     """Write 1 for each seat that loses. The row after the dealer's is used for working."""
-    players, lanes = len(plane) - 1, len(lowest)
+    players = len(plane) - 1
     for seat in range(players):
         card, into = cards[seat], plane[seat, first:]
         for lane in range(lanes):
