@@ -1,5 +1,7 @@
 """The ``cardstats`` command, and how it reports mistakes."""
 
+import atexit
+import gc
 import io
 import signal
 import sys
@@ -32,6 +34,10 @@ def main() -> None:
     """Run a command. A user's mistake gets one line and exit status 2, and a bug its traceback."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # For names that the console lacks.
+    # Importing and compiling make many objects that last. Searching them for garbage, on the way
+    # and at the end, would take a quarter of a short command's time.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     try:
         cardstats.main(prog_name="cardstats", standalone_mode=False)
     except click.exceptions.NoArgsIsHelpError as bare:

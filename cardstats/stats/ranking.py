@@ -3,15 +3,18 @@
 from dataclasses import dataclass
 from itertools import combinations
 from math import log10
+from typing import TYPE_CHECKING
 
 import numpy as np
-import pandas as pd
 
 from cardstats import checks
 from cardstats.results.tally import Tally
 from cardstats.results.wording import listed
 from cardstats.stats.contrasts import between, estimated
 from cardstats.stats.verdicts import Significance, as_pvalue, written_pvalue
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 MOST_LISTED = 6
 
@@ -27,7 +30,7 @@ class Highest(Significance):
     leader: int
 
 
-def pairwise(tally: Tally, *, confidence_level: float = 0.95) -> pd.DataFrame:
+def pairwise(tally: Tally, *, confidence_level: float = 0.95) -> "pd.DataFrame":
     """Compare every pair of seats, correcting for the number of pairs.
 
     Parameters
@@ -52,6 +55,8 @@ def pairwise(tally: Tally, *, confidence_level: float = 0.95) -> pd.DataFrame:
     alpha = 1 - checks.level("confidence_level", confidence_level)
     pairs, seats = list(combinations(range(tally.players), 2)), tally.frame_of({}).index
     contrasts = [between(tally, a, b) for a, b in pairs]
+    import pandas as pd  # It is slow to import, and `highest_seat` does without it.
+
     frame = pd.DataFrame(
         [
             (seats[a], seats[b], *estimated(contrast, tally, alpha / len(pairs)))

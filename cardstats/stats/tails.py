@@ -1,12 +1,11 @@
 """Tail areas as natural logarithms, so that none underflows, and the intervals that invert them."""
 
 from collections.abc import Callable
-from functools import cache, lru_cache, partial
+from functools import lru_cache, partial
 from math import copysign, factorial, lgamma, log, log1p, sqrt
-from typing import Any
 
 import numpy as np
-from scipy import special, stats
+from scipy import special
 from scipy.optimize import brentq
 
 LOG_2 = log(2)
@@ -17,11 +16,6 @@ NEARLY_NORMAL = 10**10
 MOST_FOR_FISHER = 10**5  # scipy's hypergeometric tail takes time in proportion to the trials.
 
 
-@cache
-def _chi_square() -> Any:
-    return stats.make_distribution(stats.chi2)
-
-
 def log_chi_square(statistic: float, df: float) -> float:
     """Return the log of the chi-square distribution's upper tail."""
     if df == 0 or statistic <= 0:
@@ -29,7 +23,9 @@ def log_chi_square(statistic: float, df: float) -> float:
     tail = special.chdtrc(df, statistic)
     if tail > NEAR_UNDERFLOW:
         return log(tail)
-    return float(_chi_square()(df=df).logccdf(statistic, method="quadrature"))
+    # The tail is x**a * exp(-x) * U(1, 1 + a, x) / gamma(a), where U is Tricomi's function.
+    a, x = df / 2, statistic / 2
+    return a * log(x) - x + log(special.hyperu(1, 1 + a, x)) - lgamma(a) if x < np.inf else -np.inf
 
 
 def normal_quantile(alpha: float) -> float:
@@ -75,8 +71,10 @@ def log_fisher(count: int, trials: int, other_count: int, other_trials: int) -> 
     """Return the log p-value of Fisher's test of two proportions: twice the smaller tail."""
     total, both = trials + other_trials, count + other_count
     if total <= MOST_FOR_FISHER:
-        below = stats.hypergeom.cdf(count, total, both, trials)
-        above = stats.hypergeom.sf(count - 1, total, both, trials)
+        from scipy.stats import hypergeom  # It is slow to import, and few tests need it.
+
+        below = hypergeom.cdf(count, total, both, trials)
+        above = hypergeom.sf(count - 1, total, both, trials)
         if min(below, above) > NEAR_UNDERFLOW:
             return min(0.0, LOG_2 + log(min(below, above)))
     # Otherwise take a binomial on the table's smallest margin, with the hypergeometric's variance.

@@ -3,13 +3,16 @@
 import sys
 from dataclasses import dataclass, field, fields
 from math import ceil, floor, isinf, log
+from typing import TYPE_CHECKING
 
-import pandas as pd
 from tabulate import tabulate
 
 from cardstats.results.tally import Tally
 from cardstats.results.values import ArrayValue
 from cardstats.results.wording import as_html
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 CLEAR = 0.001
 CONVENTIONAL = 0.05
@@ -24,9 +27,11 @@ class Verdict(ArrayValue):
     def __str__(self) -> str:
         return self.sentence
 
-    def to_frame(self) -> pd.DataFrame:
+    def to_frame(self) -> "pd.DataFrame":
         """Return the numbers, and the method if there is one, as a table with one row."""
         values = {each.name: getattr(self, each.name) for each in fields(self) if each.repr}
+        import pandas as pd  # It is slow to import, and a sentence does without it.
+
         return pd.DataFrame([{k: v for k, v in values.items() if isinstance(v, int | float | str)}])
 
     def _repr_html_(self) -> str:
