@@ -36,6 +36,7 @@ wheel-check:
 
 benchmark: .venv/base
 	$(BIN)/python -m benchmarks.speed
+	$(BIN)/python -m benchmarks.waiting
 
 calibration: .venv/base
 	$(BIN)/python -m benchmarks.calibration

@@ -37,7 +37,7 @@ def playing(game, workers=1):
 
 
 def own_strategy(turn):
-    """A rule that is no threshold, so that it needs the general table."""
+    """A rule that is no `Threshold`, because its limit depends on the card lost."""
     return turn.held <= (6 if turn.lost is None else turn.lost // 2)
 
 
@@ -61,6 +61,7 @@ def contenders():
         "A watching strategy": (playing(cs.ChaseTheAce(strategy=cs.Watching(wary))), 10**7),
         "`pairs_cancel`": (playing(cs.ChaseTheAce(pairs_cancel=True)), 2 * 10**7),
         "`Knockout`, by the hand": (playing(cs.Knockout()), 10**6),
+        "`Knockout`, three lives": (playing(cs.Knockout(lives=3)), 300_000),
         "`contrast`, two cores": (
             lambda n: cs.contrast(cs.ChaseTheAce(), cs.ChaseTheAce.cuckoo(), n),
             5 * 10**7,

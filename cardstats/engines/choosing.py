@@ -8,7 +8,8 @@ start and stop of some trials:
     record    the columns of `records`, each by [trial, seat], with 0 for a missing value
     batch     of a game: a number of trials on whose multiples blocks are best begun
 
-A solver has `chances(game, joint, fractions, progress)`.
+A solver has `chances(game, joint, fractions, progress)`. If several threads may each run it on a
+game, it also has `most_at_once(game)`.
 
 Each fast one lists its `RULES`. They are imported only when needed, since most bring in numba.
 """
@@ -63,6 +64,12 @@ def solver_for(game: Playable) -> ModuleType:
     if getattr(game, "compiled", False):
         return _engine("compiled.exploring")
     return _accelerator(game, SOLVERS) or _accelerator(game, SLOWER_SOLVERS) or enumeration
+
+
+def most_solved_at_once(game: Playable) -> int:
+    """Return how many such games may be solved side by side, or else 0."""
+    solver = _accelerator(game, SOLVERS)
+    return solver.most_at_once(game) if solver and hasattr(solver, "most_at_once") else 0
 
 
 def _accelerator(game: Playable, engines: dict[type, str]) -> ModuleType | None:

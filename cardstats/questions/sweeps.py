@@ -1,21 +1,25 @@
 """The same question across many tables."""
 
-from collections.abc import Hashable, Iterable, Mapping, Set
+from collections.abc import Callable, Hashable, Iterable, Mapping, Set
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 import pandas as pd
 
 from cardstats import checks
+from cardstats.engines.choosing import most_solved_at_once
 from cardstats.engines.engine import Unsolvable
 from cardstats.games.playable import Playable, check_game
 from cardstats.mistakes import BadType, BadValue
 from cardstats.progress import progress_bar
+from cardstats.results.chances import Chances
 from cardstats.running.seeds import seed_from
 from cardstats.running.simulation import simulate
 from cardstats.solving import solve
 from cardstats.stats.estimates import intervals
 from cardstats.stats.spread import SWEEP_COLUMNS
+from cardstats.threads import cores, thread_pool
 
 DEFAULT_TRIALS = 10**6
 
@@ -73,17 +77,36 @@ def sweep(
     trials = DEFAULT_TRIALS if trials is None else trials
     trials = checks.whole("trials", trials, 1, checks.MOST_TRIALS // len(todo))
     exact, seed, rows = checks.flag("exact", exact), seed_from(rng), []
-    with progress_bar(progress, iterable=todo.items(), unit=" games") as bar:
-        for number, ((label, players), game) in enumerate(bar):
-            found = []
-            if exact:
-                with suppress(Unsolvable):
-                    found = [(p, p, p, True) for p in solve(game, progress=False).probabilities]
-            if not found:
+    with progress_bar(progress, total=len(todo), unit=" games") as bar:
+        solved = _solved(list(todo.values()), bar.update) if exact else {}
+        for number, ((label, players), game) in enumerate(todo.items()):
+            if number in solved:
+                found = [(p, p, p, True) for p in solved[number].probabilities]
+            else:
                 # Each game has trials of its own, so that their errors are independent.
                 tally = simulate(game, trials, rng=seed, start=number * trials, progress=False)
                 found = [(p, low, high, False) for p, low, high in intervals(tally).to_numpy()]
+                bar.update()
             rows += [(label, players, seat, *row, game.event) for seat, row in enumerate(found)]
     frame = pd.DataFrame(rows, columns=[*SWEEP_COLUMNS, "event"])
     frame.attrs["seed"] = seed
     return frame
+
+
+def _solved(games: list[Playable], tick: Callable[[], object]) -> dict[int, Chances]:
+    """Solve the games that can be, by their places in the list, on several cores if they fit."""
+    at_once = list(map(most_solved_at_once, games))
+    shared = [number for number, most in enumerate(at_once) if most > 1]
+    solve_quietly, solved = partial(solve, progress=False), {}
+    with thread_pool(min([cores(), *(at_once[number] for number in shared)])) as pool:
+        for number, chances in zip(
+            shared, pool.map(solve_quietly, [games[n] for n in shared]), strict=True
+        ):
+            solved[number] = chances
+            tick()
+    for number, game in enumerate(games):
+        if number not in solved:
+            with suppress(Unsolvable):
+                solved[number] = solve_quietly(game)
+                tick()
+    return solved

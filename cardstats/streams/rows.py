@@ -6,7 +6,7 @@ arithmetic to 64 bits, so the casts back to a narrow type are what keeps the vec
 """
 
 import numpy as np
-from numba import uint8, uint16, uint32, uint64
+from numba import uint8, uint32, uint64
 from numpy import ndarray
 
 from cardstats.compiling import inlined, pasted
@@ -157,8 +157,6 @@ def deal(
 @inlined
 def to_ranks(cards: ndarray, count: int, suits: int) -> None:
     """Turn `count` rows of card numbers into ranks."""
-    # Vectors have no division. This reciprocal is exact for every legal pack.
-    reciprocal = uint16(2047 // suits + 1)
     for place in range(count):
         row = cards[place]
         if suits == 4:
@@ -166,4 +164,16 @@ def to_ranks(cards: ndarray, count: int, suits: int) -> None:
                 row[lane] = (row[lane] >> 2) + 1
         else:
             for lane in range(LANES):
-                row[lane] = (uint16(row[lane] * reciprocal) >> 11) + 1
+                row[lane] = _quotient(row[lane], suits) + 1
+
+
+@inlined
+def _quotient(card: int, suits: int) -> int:
+    """Divide by long division, since vectors have no instruction for it. The answer is below 32."""
+    quotient = uint8(0)
+    for step in range(5):
+        part = suits << 4 - step
+        part = uint8(part if part < 255 else 255)
+        fits = card >= part
+        card, quotient = uint8(card - part) if fits else card, uint8(2 * quotient + fits)
+    return quotient

@@ -98,3 +98,12 @@ def test_convergence_follows_the_very_trials_of_simulate():
         rates = cs.simulate(game, look.trials, rng=1).rates
         assert look.low < look.difference == rates[3] - rates[0] < look.high
     assert gaps.trials.iloc[-1] == 5000
+
+
+def test_a_sweep_keeps_each_game_with_its_own_answer_however_it_is_found():
+    too_large = cs.ChaseTheAce(30, strategy=cs.Threshold(12))
+    games = [cs.ChaseTheAce(12), cs.Knockout(cs.ChaseTheAce(3)), too_large, cs.ChaseTheAce(2)]
+    tables = cs.sweep({"mixed": games}, 1000, rng=1).groupby("players", sort=False)
+    assert tables.exact.all().to_dict() == {12: True, 3: True, 30: False, 2: True}
+    for game in games[0], games[1], games[3]:
+        assert tables.get_group(game.players).rate.tolist() == cs.solve(game).probabilities.tolist()

@@ -18,7 +18,9 @@ from cardstats.engines.best_play.values import Values
 from cardstats.engines.engine import Unsolvable, check_implemented
 from cardstats.engines.solvers.hand.chances import (
     MOST_BYTES,
+    PROCESS_BYTES,
     RULES,
+    THREADS_WASTE,
     bytes_needed,
     check_size,
     count_deals,
@@ -30,9 +32,6 @@ from cardstats.games.chase_the_ace.rules import ChaseTheAce
 from cardstats.games.chase_the_ace.strategies import Strategy
 from cardstats.mistakes import BadValue
 from cardstats.threads import cores
-
-PROCESS_BYTES = 2.5e8  # Python, numba and scipy, before any work.
-THREADS_WASTE = 1.25  # Each thread holds on to memory that it has freed.
 
 
 def threads_for(game: ChaseTheAce) -> int:

@@ -12,7 +12,8 @@ from cardstats.compiling import inlined
 from cardstats.engines.kernels.lookups import look_up
 from cardstats.engines.kernels.plans import BY_LOST, RANK_BITS, Rules, Sights, Tables
 from cardstats.games.chase_the_ace import turn
-from cardstats.streams.rows import LANES
+from cardstats.streams.philox import CHOICES
+from cardstats.streams.rows import LANES, fill_words
 
 _swaps, _move = inlined(turn.swaps), inlined(turn.move)
 
@@ -24,6 +25,21 @@ def compare(held: ndarray, lost: ndarray, rank: int, keep_equal: int, asks: ndar
         # With nothing lost, 0 - 1 wraps to 255, which no card exceeds.
         unsafe = uint8(held[lane] + keep_equal - 1) <= uint8(lost[lane] - 1)
         asks[lane] = (held[lane] <= rank) & unsafe
+
+
+@inlined
+def toss(
+    tables: Tables | None,
+    sights: Sights | None,
+    seed: int,
+    trials: ndarray,
+    stage: int,
+    seat: int,
+    words: ndarray,
+) -> None:
+    """Fill `words` with the tosses of the group of four seats that this one is in."""
+    if tables is not None or sights is not None:
+        fill_words(seed, trials, LANES, stage, CHOICES + (seat // 4 << 8), words)
 
 
 @inlined

@@ -26,6 +26,7 @@ SEAT = np.dtype(
         ("number", "u2"),  # Its place in the plan.
         ("method", "u1"),
         ("mixes", "?"),  # Whether it needs a toss.
+        ("tosses", "?"),  # Whether it is the first that does, of four seats that share a block.
         ("blocker", "u1"),  # The rank that refuses its swap.
         ("threshold", "u1"),
         ("keep_equal", "u1"),
@@ -101,6 +102,9 @@ def _shared_plan(*hands: ChaseTheAce) -> Plan:
             for chances, seat in zip(hand.swap_table, own, strict=True):
                 _choose_method(chances, seat)
     sights = _sights(hands, seats) if first.watching else None
+    for own in seats:
+        mixing = np.flatnonzero(own["mixes"])
+        own["tosses"][mixing[np.unique(mixing // 4, return_index=True)[1]]] = True
     joined = np.concatenate(seats, dtype=SEAT)
     joined["number"] = range(len(joined))
     tables = None

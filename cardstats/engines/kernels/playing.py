@@ -4,12 +4,11 @@ from numba import uint8
 from numpy import ndarray
 
 from cardstats.compiling import inlined, pasted
-from cardstats.engines.kernels.choices import compare, consult, first_sights, watch
+from cardstats.engines.kernels.choices import compare, consult, first_sights, toss, watch
 from cardstats.engines.kernels.plans import COMPARES, WATCHES, Plan, Rules
 from cardstats.engines.kernels.table import NO_HAND, Table, copy, fill, row_for
 from cardstats.games.chase_the_ace import turn
-from cardstats.streams.philox import CHOICES
-from cardstats.streams.rows import LANES, deal, fill_words, to_ranks
+from cardstats.streams.rows import LANES, deal, to_ranks
 
 _swaps, _after_turn = inlined(turn.swaps), inlined(turn.after_turn)
 _standing = inlined(turn.standing)
@@ -30,8 +29,8 @@ def play_hands(plan: Plan, first: int, players: int, seed: int, stage: int, tabl
 
     This leaves the final cards, their standings and the lowest of those on the table.
     """
-    trials, words, cards, losts, memory, all_asks, standings, lowest = table
-    rules, tossed = plan.rules, -1
+    trials, words, cards, losts, memory, all_asks, _, house_standings, lowest = table
+    rules = plan.rules
     fill(lowest, NO_HAND)
     copy(memory[0], losts[0])
     first_sights(plan.sights, rules, plan.seats[first].first_sight, players, cards)
@@ -39,9 +38,8 @@ def play_hands(plan: Plan, first: int, players: int, seed: int, stage: int, tabl
         how, tosses = plan.seats[first + seat], words[seat % 4]
         held, found, asks = cards[seat], cards[seat + 1], all_asks[row_for(seat, len(all_asks))]
         lost, next_lost = losts[row_for(seat, len(losts))], losts[row_for(seat + 1, len(losts))]
-        if how.mixes and tossed != seat // 4:
-            tossed = seat // 4
-            fill_words(seed, trials, LANES, stage, CHOICES + (tossed << 8), words)
+        if how.tosses:
+            toss(plan.tables, plan.sights, seed, trials, stage, seat, words)
         if how.method == COMPARES:
             compare(held, lost, how.threshold, how.keep_equal, asks)
         elif how.method == WATCHES:
@@ -57,9 +55,8 @@ def play_hands(plan: Plan, first: int, players: int, seed: int, stage: int, tabl
             next_lost,
             lowest,
         )
-    if rules.pairs_cancel or rules.deck_king_loses:
-        dealer_asks = all_asks[row_for(players - 1, len(all_asks))]
-        _show_down(rules, players, cards, dealer_asks, standings, lowest)
+    dealer_asks = all_asks[row_for(players - 1, len(all_asks))]
+    _show_down(rules, players, cards, dealer_asks, house_standings, lowest)
 
 
 @inlined
@@ -86,10 +83,12 @@ def _show_down(
     players: int,
     cards: ndarray,
     dealer_asks: ndarray,
-    standings: ndarray,
+    standings: ndarray | None,
     lowest: ndarray,
 ) -> None:
     """Work out the standings, and the lowest of them, where they are not just the cards."""
+    if standings is None:
+        return
     fill(lowest, NO_HAND)
     for seat in range(players):
         card, standing = cards[seat], standings[seat]

@@ -26,12 +26,14 @@ class Table(NamedTuple):
     memory: ndarray  # Zeros, except in `BlogScript`.
     asks: ndarray  # Whether each seat asked to swap.
     standings: ndarray  # At the showdown. Under the plain rules these are the rows of `cards`.
+    house_standings: ndarray | None  # The same rows, if house rules make them differ.
     lowest: ndarray
 
 
 def new_table(plan: Plan, players: int, traced: bool = False, remembers: bool = False) -> Table:
     """Make the rows for up to `players` seats. If `traced`, every seat's turn is kept."""
     cards, rules = new_cards(players + 1), plan.rules
+    house_standings = new_rows(players) if rules.pairs_cancel or rules.deck_king_loses else None
     return Table(
         trials=new_rows(1, np.int64)[0],
         words=new_words(),
@@ -39,7 +41,8 @@ def new_table(plan: Plan, players: int, traced: bool = False, remembers: bool = 
         lost=new_rows(players + 1 if traced else 2),
         memory=new_rows(players + 1 if remembers else 1),
         asks=new_rows(players if traced else 1),
-        standings=new_rows(players) if rules.pairs_cancel or rules.deck_king_loses else cards,
+        standings=cards if house_standings is None else house_standings,
+        house_standings=house_standings,
         lowest=new_rows(1)[0],
     )
 

@@ -7,7 +7,7 @@ import numpy as np
 from numba import uint32
 from numpy import ndarray
 
-from cardstats.compiling import kernel
+from cardstats.compiling import row_kernel
 
 
 def pile_counts(sizes: ndarray, most: int) -> list[int]:
@@ -26,7 +26,11 @@ def piles(sizes: ndarray, kinds: ndarray, most: int) -> Iterator[tuple[ndarray, 
     """
     left = sizes[None].copy()
     for count in pile_counts(sizes[kinds], most)[1:]:
-        following, after = _grow(left, sizes, kinds, count)
+        following, after = (
+            np.empty((count, len(sizes)), np.uint8),
+            np.full(left.shape, -1, np.int32),
+        )
+        _grow(left, sizes, np.flatnonzero(kinds), following, after, np.empty(count + 1, np.int32))
         yield left, after
         left = following
     yield left, np.where(kinds & (left > 0), 0, -1).astype(np.int32)
@@ -43,17 +47,23 @@ def ways_to_deal(sizes: ndarray, counts: ndarray, dtype: type) -> ndarray:
     return ways
 
 
-@kernel
-def _grow(left: ndarray, sizes: ndarray, kinds: ndarray, count: int) -> tuple[ndarray, ndarray]:
-    """List the `count` piles that are one card larger, and where each pile and kind leads.
+@row_kernel
+def _grow(
+    left: ndarray,
+    sizes: ndarray,
+    kinds: ndarray,
+    following: ndarray,
+    after: ndarray,
+    holders: ndarray,
+) -> None:
+    """Fill in the piles `following`, which are one card larger, and where each pile and kind leads.
 
     Piles are kept in dictionary order, which adding a card of a given kind preserves. So the n-th
     pile with room for a kind leads to the n-th larger pile that holds it, and nothing is searched.
     """
-    width = len(sizes)
-    following, after = np.empty((count, width), np.uint8), np.full(left.shape, -1, np.int32)
+    count, width = following.shape
     made, begin = 0, 0
-    for kind in np.flatnonzero(kinds):
+    for kind in kinds:
         # Each larger pile is made once, by adding its first kind to a pile with no earlier kind.
         for pile in range(begin, len(left)):
             if left[uint32(pile), uint32(kind)]:
@@ -62,8 +72,7 @@ def _grow(left: ndarray, sizes: ndarray, kinds: ndarray, count: int) -> tuple[nd
                 made += 1
         while begin < len(left) and left[begin, kind] < sizes[kind]:
             begin += 1
-    holders = np.empty(count + 1, np.int32)
-    for place in np.flatnonzero(kinds):
+    for place in kinds:
         kind = uint32(place)
         found = uint32(0)
         for larger in range(count):
@@ -74,4 +83,3 @@ def _grow(left: ndarray, sizes: ndarray, kinds: ndarray, count: int) -> tuple[nd
             holder = holders[uint32(found)]
             after[pile, kind] = holder if left[pile, kind] else -1
             found += left[pile, kind] > 0
-    return following, after

@@ -18,7 +18,7 @@ from numpy import ndarray
 from cardstats.engines.engine import Unsolvable
 from cardstats.engines.solvers.hand.walk import Walk, Weights, walk_for
 from cardstats.engines.solvers.piles import pile_counts
-from cardstats.engines.solvers.showdown import losing_ranks
+from cardstats.engines.solvers.showdown import counts_pairs, losing_ranks
 from cardstats.games.chase_the_ace.rules import ChaseTheAce
 from cardstats.mistakes import BadValue
 from cardstats.progress import progress_bar
@@ -28,6 +28,8 @@ RULES = {"players", "deck", "ranks", "suits", "names", "king_blocks", "deck_king
 RULES |= {"kings_shown", "deck_king_loses", "pairs_cancel"}
 RULES |= {"strategy", "rank", "keep_equal", "tables"}
 MOST_BYTES = 1.5e9
+PROCESS_BYTES = 2.5e8  # Python, numba and scipy, before any work.
+THREADS_WASTE = 1.25  # Each thread holds on to memory that it has freed.
 # Below this many deals, a float count is far nearer to the truth than 2**63.
 MOST_DEALS_FOR_FRACTIONS = 2**96
 
@@ -107,6 +109,12 @@ def bytes_needed(walk: Walk) -> int:
     return (14 * sum(piles) + 64 * max(piles)) * len(walk.ranks)
 
 
+def most_at_once(game: ChaseTheAce) -> int:
+    """Return how many threads could each solve such a game within the limit on memory."""
+    needed = max(bytes_needed(walk_for(game, rank)) for rank in losing_ranks(game))
+    return int((MOST_BYTES - PROCESS_BYTES) // (THREADS_WASTE * needed))
+
+
 def check_size(walk: Walk, besides: float = 0) -> None:
     """Refuse a walk that needs too much memory."""
     if (needed := bytes_needed(walk) + besides) > MOST_BYTES:
@@ -119,12 +127,20 @@ def check_size(walk: Walk, besides: float = 0) -> None:
 def ways_to_lose(walk: Walk) -> list[Losing]:
     """Walk back from the dealer, noting how each seat can lose."""
     losing, finishes = [], walk.finish()
+    # For the lowest rank, which is most of the work, later seats can often end with anything. The
+    # ways to finish are then just the ways to deal the cards that are still to come.
+    anything_goes, ways = not counts_pairs(walk.game, walk.losing), np.ones(1, walk.dtype)
     for seat, step in reversed(list(enumerate(walk.steps))):
         endings = walk.endings(seat)
         keeping, asking = walk.backward(step, finishes, endings.lowest)
         kind = int(endings.lowest.stays.argmax())
         losing.append(Losing(kind, keeping[:, kind].copy(), asking))
-        finishes = walk.backward(step, finishes, endings.later)
+        anything_goes = anything_goes and bool(np.all(endings.later))
+        if anything_goes:
+            ways *= walk.game.deck.size - seat - 1
+            finishes = Weights(*[np.full(step.left.shape, ways)] * 2)
+        else:
+            finishes = walk.backward(step, finishes, endings.later)
     return losing[::-1]
 
 

@@ -33,7 +33,7 @@ import numpy as np
 from numba import uint32
 from numpy import ndarray
 
-from cardstats.compiling import inlined, kernel
+from cardstats.compiling import inlined, row_kernel
 from cardstats.engines.solvers import showdown
 from cardstats.engines.solvers.piles import piles
 from cardstats.engines.solvers.showdown import Endings, Ends
@@ -130,19 +130,20 @@ class Walk:
 
     def zeros(self, left: ndarray) -> Weights:
         """Return no weight at all for these piles."""
-        return Weights(np.zeros(left.shape, self.dtype), np.zeros(left.shape, self.dtype))
+        # Adding into `np.zeros` would make the system map each page twice: to read, and to write.
+        return Weights(np.full(left.shape, 0, self.dtype), np.full(left.shape, 0, self.dtype))
 
     def forward(self, step: Step, reach: Weights, ends: Ends) -> Weights:
         """Carry `reach` past a seat, keeping the deals in which it `ends` with certain kinds."""
         following = self.zeros(step.next_left)
         _take(step, reach.asking, ends.takes, following)
-        _stay(step, reach, ends.stays, following)
+        _stay(step, reach, ends.stays, np.zeros(len(step.next_left), self.dtype), following)
         return following
 
     def backward(self, step: Step, finishes: Weights, ends: Ends) -> Weights:
         """Count the ways to finish from before a seat, if it `ends` with certain kinds."""
         earlier = self.zeros(step.left)
-        _backward(step, finishes, ends, earlier)
+        _backward(step, finishes, ends, np.zeros(len(step.next_left), self.dtype), earlier)
         return earlier
 
 
@@ -160,7 +161,7 @@ def walk_for(game: ChaseTheAce, losing: int | None) -> Walk:
 # The kernels index with unsigned numbers, which spares numba its test for negative ones.
 
 
-@kernel
+@row_kernel
 def _take(step: Step, asking: ndarray, takes: ndarray, out: Weights) -> None:
     """Add the deals in which the seat swaps, so that the next seat gets the card that it held."""
     left, after, blocker, _, next_ask_chances = step
@@ -176,13 +177,15 @@ def _take(step: Step, asking: ndarray, takes: ndarray, out: Weights) -> None:
                     next_keeping[next_pile, held] += deals - go_on_to_ask
 
 
-@kernel
-def _stay(step: Step, reach: Weights, stays: ndarray, out: Weights) -> None:
-    """Add the deals in which the seat keeps its card, by choice or blocked."""
+@row_kernel
+def _stay(step: Step, reach: Weights, stays: ndarray, undealt: ndarray, out: Weights) -> None:
+    """Add the deals in which the seat keeps its card, by choice or blocked.
+
+    `undealt` starts as zeros, and gathers deals by the next pile, before its card is dealt.
+    """
     left, after, blocker, next_left, next_ask_chances = step
     (keeping, asking), (next_keeping, next_asking) = reach, out
     if_unasked = next_ask_chances[0]
-    undealt = np.zeros(len(next_left), keeping.dtype)  # By the next pile, before its card is dealt.
     for pile in range(len(left)):
         for held in range(len(stays)):
             if stays[held] and after[pile, held] >= 0:
@@ -207,13 +210,12 @@ def _ways_on(finishes: Weights, pile: int, held: int, ask_chance: float) -> floa
     )
 
 
-@kernel
-def _backward(step: Step, finishes: Weights, ends: Ends, out: Weights) -> None:
+@row_kernel
+def _backward(step: Step, finishes: Weights, ends: Ends, undealt: ndarray, out: Weights) -> None:
     """Do what `_take` and `_stay` do, transposed."""
     left, after, blocker, next_left, next_ask_chances = step
     keeping, asking = out
     if_unasked, kinds = next_ask_chances[0], len(ends.stays)
-    undealt = np.zeros(len(next_left), keeping.dtype)
     for onward in range(len(next_left)):
         for dealt in range(kinds):
             ways = _ways_on(finishes, onward, dealt, if_unasked[dealt])
