@@ -129,14 +129,15 @@ def _decode(cards: ndarray, count: int) -> None:
     An index counts only the cards still in the pack, so it becomes a card number by stepping over
     each earlier draw, latest first (Lehmer decoding).
     """
-    # Stepping over two earlier draws in one loop halves the loads and stores.
-    for earlier in range(count - count % 2 - 2, -1, -2):
-        first, second = cards[earlier], cards[earlier + 1]
-        for later in range(earlier + 2, count):
+    # Stepping over a word's three draws in one loop saves most of the loads and stores.
+    for earlier in range((count - 1) // 3 * 3, -1, -3):
+        first, second, third = cards[earlier], cards[earlier + 1], cards[earlier + 2]
+        for later in range(earlier + 3, count):
             card = cards[later]
             for lane in range(LANES):
-                card[lane] = _past(_past(card[lane], second[lane]), first[lane])
+                card[lane] = _past(_past(_past(card[lane], third[lane]), second[lane]), first[lane])
         for lane in range(LANES):
+            third[lane] = _past(_past(third[lane], second[lane]), first[lane])
             second[lane] = _past(second[lane], first[lane])
 
 
