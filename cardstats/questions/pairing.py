@@ -17,7 +17,7 @@ from cardstats.running.seeds import seed_from
 from cardstats.stats.two_samples import paired_difference
 from cardstats.threads import cores
 
-PIECE = 2**15  # Trials compared at a time: few enough to stay in the processor's cache.
+PIECE = 2**17  # Trials compared at a time: enough to hide the cost of each call.
 
 
 def contrast(
