@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given, settings
 
 import cardstats as cs
+from cardstats.engines.kernels import knockout
 from cardstats.engines.solvers.hand.loser_sets import loser_sets
 from cardstats.games.knockout.story import Player
 from tests import brute_force
@@ -45,7 +46,7 @@ def test_the_kernel_plays_the_same_games_as_the_plain_play(game, seed, start):
     [
         (cs.Knockout(cs.ChaseTheAce(51, ties="last"), lives=2), 3),
         (cs.Knockout(cs.ChaseTheAce(3), lives=100), 3),
-        (cs.Knockout(cs.ChaseTheAce(3, deck=cs.Deck(2, 4)), all_out="redeal"), 17_000),
+        (cs.Knockout(cs.ChaseTheAce(3, deck=cs.Deck(2, 4)), all_out="redeal"), 5000),
     ],
 )
 def test_the_largest_games_and_batches_play_alike_too(game, trials):
@@ -116,3 +117,11 @@ def test_a_strategy_sees_the_shrunken_table():
 def test_what_cannot_be_done_is_refused_up_front(make, message):
     with pytest.raises((ValueError, TypeError), match=message):
         make()
+
+
+def test_more_games_than_are_played_at_once_come_out_the_same_in_pieces():
+    game, split, stop = cs.Knockout(cs.ChaseTheAce(4), lives=2), 999, knockout.GAMES + 500
+    whole, pieces = [0, stop], [[0, split], [split, stop]]
+    for play, join in (knockout.events, np.hstack), (lambda *run: knockout.count(*run).joint, sum):
+        expected = join([play(game, 1, *piece) for piece in pieces])
+        np.testing.assert_array_equal(play(game, 1, *whole), expected)
