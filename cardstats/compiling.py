@@ -92,7 +92,7 @@ def inlined(function: Callable[..., Any]) -> Any:
 
 
 def pasted(function: Callable[..., Any]) -> Any:
-    """Like `inlined`, for a function that calls several others and is called from one place.
+    """Like `inlined`, for a function that calls several others, and that a kernel calls once.
 
     numba optimises a function afresh inside each caller, so every level of nesting adds to the wait
     for a first run. This one is pasted into its caller's source, and adds no level.

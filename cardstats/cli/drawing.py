@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import click
+from click.core import ParameterSource
 
 import cardstats as cs
 from cardstats.cli import output
@@ -33,7 +34,8 @@ class Drawing(NamedTuple):
     @property
     def path(self) -> Path | None:
         """Where the figure goes, if there is to be one."""
-        if not (self.out or self.chart):
+        source = click.get_current_context().get_parameter_source
+        if all(source(name) == ParameterSource.DEFAULT for name in self._fields[1:]):
             return None
         name = f"{self.game_name}_{self.chart or 'points'}.{self.kind}"
         return (self.out or Path("results")) / name

@@ -2,6 +2,7 @@
 
 import base64
 import io
+import re
 from collections.abc import Callable, Iterable
 from html import escape
 from pathlib import Path
@@ -55,7 +56,8 @@ def heading(words: str) -> str:
 
 def paragraph(words: object, lead: str = "") -> str:
     """Make a paragraph, perhaps with a few words in bold before it."""
-    return f"<p>{f'<b>{_safe(lead)}:</b> ' * bool(lead)}{_safe(words)}</p>"
+    text = re.sub(r"\de-\d+", r'<span style="white-space: nowrap">\g<0></span>', _safe(words))
+    return f"<p>{f'<b>{_safe(lead)}:</b> ' * bool(lead)}{text}</p>"
 
 
 def table(frame: Any, **options: Any) -> str:

@@ -6,6 +6,7 @@ from collections.abc import Collection, Hashable
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 from tabulate import tabulate
 
@@ -50,6 +51,7 @@ def _in_html(text: str) -> str:
 
 
 ESCAPES = {"md": _in_markdown, "tex": _in_latex, "html": _in_html}
+SEATS = ("seat", "a", "b", "leader", "higher", "destination")  # Headings of seats' numbers.
 STYLES = {"md": "pipe", "tex": "latex_raw", "html": "unsafehtml"}
 
 
@@ -117,7 +119,7 @@ def table_text(
     frame = _with_seats(frame, checks.whole("first_seat", first_seat, 0, 1), kind != "csv")
     if layout == "post":
         frame = frame.rename(columns={"seat": "Position"})
-        if kind != "csv" and percent is None:
+        if kind != "csv":
             percent = frame.columns[-1:]
     percent = (
         percent_columns(frame)
@@ -162,6 +164,8 @@ def _frame_of(table: Any, layout: str, for_print: bool) -> pd.DataFrame:
         )
     frame = table.to_frame() if hasattr(table, "to_frame") else table
     checks.instance("table", frame, pd.DataFrame)
+    if for_print and frame.columns.empty:
+        raise BadValue("the table has no columns")
     if for_print and isinstance(table, Tally):
         headings = {"count": table.words.plural, "rate": f"rate per {table.trial_name}"}
         frame = frame.rename(columns=headings)
@@ -169,14 +173,17 @@ def _frame_of(table: Any, layout: str, for_print: bool) -> pd.DataFrame:
 
 
 def _with_seats(frame: pd.DataFrame, first_seat: int, name_dealer: bool) -> pd.DataFrame:
-    """Make the index the first columns, unless it only numbers the rows."""
+    """Make the index the first columns, unless it only numbers the rows, and number the seats."""
     is_numbers = pd.api.types.is_integer_dtype(frame.index)
-    if frame.index.name == "seat" and is_numbers:
-        dealer = frame.attrs.get("dealer") if name_dealer else None
-        frame = frame.rename(index=lambda seat: seat + first_seat)
-        if dealer is not None:
-            frame = frame.rename(index=lambda n: f"{n}{' (dealer)' * (n - first_seat == dealer)}")
-    return frame.reset_index(drop=is_numbers and not any(frame.index.names))
+    dealer = frame.attrs.get("dealer") if name_dealer and frame.index.name == "seat" else None
+    frame = frame.reset_index(drop=is_numbers and not any(frame.index.names))
+    for place, (heading, column) in enumerate(frame.items()):
+        if heading in SEATS and pd.api.types.is_integer_dtype(column):
+            shown = column + first_seat
+            if heading == "seat" and dealer is not None:
+                shown = shown.astype(str) + np.where(column == dealer, " (dealer)", "")
+            frame.isetitem(place, shown)
+    return frame
 
 
 def _heading(heading: Hashable) -> str:

@@ -1,5 +1,6 @@
 """A table's numbers as they should be printed."""
 
+import sys
 from collections.abc import Collection, Hashable
 from math import floor, isfinite, log10
 from numbers import Integral
@@ -48,10 +49,17 @@ def printed(frame: pd.DataFrame, digits: int, percents: Collection[Hashable]) ->
     written = []
     for heading, values in columns:
         decimals = in_percents if heading in percents else _decimals(values, digits)
-        written.append(
-            [_cell(v, _last_word(heading), decimals, heading in percents) for v in values]
-        )
+        name = "" if heading == "log10_pvalue" else _last_word(heading)
+        if heading not in percents and _mixes_counts_and_chances(values):
+            values = [int(v) if is_number(v) and abs(v) > 1 else v for v in values]
+        written.append([_cell(value, name, decimals, heading in percents) for value in values])
     return written
+
+
+def _mixes_counts_and_chances(values: list[Any]) -> bool:
+    """Say whether a column has whole numbers among fractions, as a table turned round does."""
+    large = [abs(v) for v in values if is_number(v) and abs(v) > 1]
+    return all(isfinite(v) and v == int(v) for v in large) and max(large, default=0) >= 1000
 
 
 def _decimals(values: list[Any], digits: int) -> int:
@@ -72,8 +80,9 @@ def _cell(value: Any, heading: str, decimals: int, is_percent: bool) -> str:
         return f"{value:z,.{min(decimals, MOST_DECIMALS)}%}"
     if isinstance(value, Integral):
         return str(value) if heading in NOT_AMOUNTS else f"{value:,}"
+    if heading == "pvalue" and value == sys.float_info.min:  # No float is smaller.
+        return "< 1e-307"
     would_vanish = 0 < abs(value) < 10 ** -min(decimals, MOST_DECIMALS)
     if heading == "pvalue" or would_vanish or not isfinite(value):
         return f"{value:.3g}"
-    is_count = value == int(value) and abs(value) >= 1000  # As in a table that was turned round.
-    return f"{value:z,.{0 if is_count else decimals}f}"
+    return f"{value:z,.{decimals}f}"

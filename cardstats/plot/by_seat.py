@@ -85,7 +85,8 @@ def seats(
         seats_of(first, first_seat, labels, dealer),
         highest.measure_for(every, measure),
     )
-    chosen = range(first.players) if only is None or not len(only) else only
+    checks.level("confidence_level", confidence_level)
+    chosen = _chosen(only) or range(first.players)
     shown = np.unique([checks.seat("only", seat, first.labels) for seat in chosen])
     numbers = [highest.estimates(each, measure, confidence_level) for each in every]
     styles = theme.series(list(results), color, palette)
@@ -134,6 +135,8 @@ def seats(
     canvas.percent_axis(ax, label)
     seat_axis(ax, table, shown.tolist())
     findings = [highest.finding(each, confidence_level, table) for each in every]
+    if len(shown) < first.players:
+        findings = [f"of all {first.players} seats, {finding}" for finding in findings]
     agreed = len(set(findings)) == 1
     title = table.sentence(findings[0]) if agreed else f"{next(iter(results))}: {findings[0]}"
     return canvas.finish(ax, title, entries)
@@ -148,7 +151,18 @@ def _checked(result: Any, exact: Chances | None) -> dict[str, Result]:
     sizes = {each.players for each in [*results.values(), exact] if each is not None}
     if len(sizes) > 1:
         raise BadValue(f"results must have the same number of seats, not {sorted(sizes)}")
+    events = {each.event for each in results.values() if each.game}
+    if exact is not None and exact.game and events and exact.event not in events:
+        raise BadValue(
+            f"exact gives chances of {exact.event!r}, but the result counts {min(events)!r}"
+        )
     return results
+
+
+def _chosen(only: Any) -> list[Any]:
+    if only is None:
+        return []
+    return list(only) if np.iterable(only) and not isinstance(only, str) else [only]
 
 
 def _whiskers(numbers: Estimates) -> ndarray:

@@ -8,6 +8,7 @@ from math import ceil
 from typing import Any, TypeVar
 
 import matplotlib as mpl
+import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.font_manager import FontProperties
 from matplotlib.gridspec import SubplotParams
@@ -25,6 +26,7 @@ Plot = TypeVar("Plot", bound=Callable[..., Axes])
 # The parts of the axes' height above which a legend is set in smaller type, and may cover data.
 USUAL_HEADROOM, MOST_HEADROOM = 0.2, 0.5
 SMALLEST_TYPE = 6.5  # In points.
+LETTERS_ACROSS, LINES_DOWN = 28, 24  # A panel must be this many times the size of its type.
 HINTING = 1.03  # Drawn text can be this much wider than its outline.
 
 
@@ -48,8 +50,7 @@ def axes(ax: Axes | None, grid: bool = True) -> Axes:
     checks.instance("ax", ax, Axes)
     for axis in ax.xaxis, ax.yaxis:
         axis.set_major_formatter(StrMethodFormatter("{x:,g}"))
-        # Ticks are made when drawn, which may be after a preset has ended.
-        axis.set_tick_params(labelsize=_tick_font(axis).get_size_in_points())
+    fit_type(ax, ax)
     for text in ax.findobj(Text):
         text.set_usetex(False)
     if not grid:
@@ -59,6 +60,34 @@ def axes(ax: Axes | None, grid: bool = True) -> Axes:
         ax.spines[["top", "right"]].set_visible(False)
     ax.set_axisbelow(True)
     return ax
+
+
+def _panel(ax: Axes) -> tuple[float, float]:
+    """Return the width and height, in points, that the axes and their labels have between them."""
+    place, box = ax.get_subplotspec(), ax.figure.bbox
+    if place is None:
+        return 1.3 * width(ax), 1.3 * ax.bbox.height * 72 / ax.figure.dpi
+    place = place.get_topmost_subplotspec()
+    grid, to_points = place.get_gridspec(), 72 / ax.figure.dpi
+    across, down = np.array(grid.get_width_ratios()), np.array(grid.get_height_ratios())
+    return (
+        to_points * box.width * across[place.colspan].sum() / across.sum(),
+        to_points * box.height * down[place.rowspan].sum() / down.sum(),
+    )
+
+
+def _largest_type(ax: Axes) -> float:
+    across, down = _panel(ax)
+    return max(SMALLEST_TYPE, min(across / LETTERS_ACROSS, down / LINES_DOWN))
+
+
+def fit_type(ax: Axes, panel: Axes) -> None:
+    """Make the labels of some axes, such as a colour bar's, no larger than a panel has room for."""
+    largest = _largest_type(panel)
+    for axis in ax.xaxis, ax.yaxis:
+        # Ticks are made when drawn, which may be after a preset has ended, so this is always set.
+        axis.set_tick_params(labelsize=min(largest, _tick_font(axis).get_size_in_points()))
+        axis.label.set_fontsize(min(largest, axis.label.get_fontproperties().get_size_in_points()))
 
 
 def _tick_font(axis: Any) -> FontProperties:
@@ -154,6 +183,9 @@ def from_zero(ax: Axes) -> None:
 def finish(ax: Axes, title: str, entries: Sequence[Entry] = ()) -> Axes:
     """Add the title, and a legend inside the axes, above the data."""
     heading = ax.set_title(printable(title).replace("$", r"\$"), parse_math=True, usetex=False)
+    heading.set_fontsize(
+        min(1.2 * _largest_type(ax), heading.get_fontproperties().get_size_in_points())
+    )
     for text, side in (heading, "width"), (ax.xaxis.label, "width"), (ax.yaxis.label, "height"):
         # matplotlib wraps text to the figure, and has no public way to wrap it to a panel.
         text.set_wrap(True)
@@ -181,7 +213,9 @@ def _lay_out(ax: Axes) -> None:
 
 def _room(ax: Axes, text: Text, side: str) -> float:
     """Return the width at which to wrap a text: the axes', or less if that evens out its lines."""
-    room, words = getattr(ax.bbox, side), text.get_text()
+    # Wrapping leaves the axes less room, so going by them alone could squeeze them to nothing.
+    least = 0.7 * _panel(ax)[side == "height"] * ax.figure.dpi / 72
+    room, words = max(least, getattr(ax.bbox, side)), text.get_text()
     if "\n" in words or not words.strip():
         return room
     length = _measured(words, text.get_fontproperties().copy()) * ax.figure.dpi / 72
@@ -204,6 +238,7 @@ def _legend(ax: Axes, entries: Sequence[Entry]) -> None:
     style |= {"handlelength": 1.4, "handletextpad": 0.5, "columnspacing": 1, "borderaxespad": 0.2}
     themed = FontProperties(size=mpl.rcParams["legend.fontsize"]).get_size_in_points()
     usual = 0.9 * tick_size(ax) if theme.is_default("legend.fontsize") else themed
+    usual = min(usual, _largest_type(ax))
     for size in usual, 0.85 * usual:
         for columns in range(min(6, len(labels)), 0, -1):
             legend = ax.legend(handles, labels, ncols=columns, fontsize=size, **style)

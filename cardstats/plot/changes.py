@@ -1,7 +1,6 @@
 """A figure of how two games differ, seat by seat."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -53,9 +52,7 @@ def contrast(
     checks.frame("table", table, COLUMNS, "contrast")
     names = checks.in_order("names", names)
     checks.whole("the number of names", len(names), 2, 2)
-    seats = seats_of(list(map(str, table.index)), first_seat)
-    if table.attrs.get("dealer", len(table) - 1) != len(table) - 1:  # Some rows were left out.
-        seats = replace(seats, dealer=None)
+    seats = _seats(table, first_seat)
     points = 100 * table[["difference", "low", "high"]].to_numpy().T
     (style,) = theme.series([""], color, palette)
     ax = canvas.axes(ax)
@@ -68,6 +65,16 @@ def contrast(
     seat_axis(ax, seats)
     entries = [(marks, f"{names[0]} minus {names[1]}, with {interval}"), (zero, "no difference")]
     return canvas.finish(ax, _finding(table.reset_index(drop=True), names, seats), entries)
+
+
+def _seats(table: pd.DataFrame, first_seat: int) -> Seats:
+    """Label the rows, which may be only some of the seats, or in another order."""
+    if not pd.api.types.is_integer_dtype(table.index):
+        return seats_of(list(map(str, table.index)), first_seat)
+    seats, everyone = table.index.tolist(), seats_of(int(table.index.max()) + 1, first_seat)
+    dealer = table.attrs.get("dealer", len(table) - 1 if len(table) > max(seats) else None)
+    labels = tuple(everyone.labels[seat] for seat in seats)
+    return Seats(labels, seats.index(dealer) if dealer in seats else None)
 
 
 def _finding(table: pd.DataFrame, names: Sequence[str], seats: Seats) -> str:

@@ -8,6 +8,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from cardstats import checks
+from cardstats.mistakes import BadValue
 from cardstats.plot import canvas, theme
 from cardstats.plot.highest import Result
 from cardstats.plot.seating import seats_of
@@ -66,7 +67,8 @@ def convergence(
     entries.append((ax.axhline(0, linestyle=":", **thin), "no gap"))
     if exact is not None:
         checks.instance("exact", exact, Chances)
-        checks.whole("the exact chances' seats", exact.players, last["players"], last["players"])
+        if exact.players != last["players"]:
+            raise BadValue(f"exact has {exact.players} seats, but the run had {last['players']}")
         truth = 100 * (exact.probabilities[a] - exact.probabilities[b])
         entries.append((ax.axhline(truth, linestyle="--", **thin), "exact"))
     # The first intervals are far wider than the gap, and would flatten it.

@@ -1,5 +1,6 @@
 """The table seen from above."""
 
+import textwrap
 from collections.abc import Sequence
 from typing import Any
 
@@ -11,12 +12,14 @@ from matplotlib.path import Path
 
 from cardstats import checks
 from cardstats.plot import canvas, highest, theme
-from cardstats.plot.seating import seats_of
+from cardstats.plot.seating import Seats, seats_of
 from cardstats.results.chances import Chances
 from cardstats.results.tally import Tally
 
 RIM = 0.48  # The depth of a seat, as a part of the table's radius.
 MOST_LABELLED = 16  # Larger tables have no room for every seat's figure.
+MOST_LEVEL = 12  # With more names than this, they point outwards like spokes.
+TEXT: Any = {"parse_math": False, "ha": "center", "va": "center", "in_layout": False}
 
 
 @canvas.without_tex
@@ -67,29 +70,69 @@ def round_table(
     ring = PatchCollection(wedges, cmap=theme.shades(ax, color, palette), edgecolor=theme.paper(ax))
     ring.set(array=rates, clim=(max(0, low.min() - 0.005), high.max() + 0.005))
     ax.add_collection(ring)
-    size = min(canvas.tick_size(ax), canvas.width(ax) / (16 + 1.2 * min(players, MOST_LABELLED)))
-    text: Any = {"fontsize": size, "parse_math": False, "ha": "center", "va": "center"}
-    step = 1 if players <= MOST_LABELLED or not table.are_numbers else 5
-    for seat, angle in enumerate(np.radians(angles)):
-        x, y = np.cos(angle), np.sin(angle)
-        if players <= MOST_LABELLED:
-            ink = theme.readable_on(ring.to_rgba(rates[seat]))
-            ax.text((1 - RIM / 2) * x, (1 - RIM / 2) * y, f"{rates[seat]:.1%}", color=ink, **text)
-        if seat == table.dealer or (seat % step == 0 and (step == 1 or 0 < seat < players - 3)):
-            beside = {"ha": _side(x, "right", "left"), "va": _side(y, "top", "bottom")}
-            name = table.tick(seat).replace("\n", ", ")
-            ax.text(1.05 * x, 1.05 * y, name, color=theme.ink(ax), **text | beside)
+    ax.set_axis_off()
+    label = highest.measure_in_words([result], measure)
+    bar = ax.figure.colorbar(ring, ax=ax, format=canvas.Percents(), label=label, shrink=0.8)
+    canvas.fit_type(bar.ax, ax)
+    canvas.finish(ax, table.sentence(highest.finding(result, 0.95, table)))
+
+    radius = _name_seats(ax, table, angles)
+    size = min(canvas.tick_size(ax), radius / max(7, 0.7 * min(players, MOST_LABELLED)))
+    for rate, angle in zip(
+        rates, np.radians(angles) if players <= MOST_LABELLED else (), strict=False
+    ):
+        x, y = (1 - RIM / 2) * np.cos(angle), (1 - RIM / 2) * np.sin(angle)
+        ax.text(x, y, f"{rate:.1%}", color=theme.readable_on(ring.to_rgba(rate)), size=size, **TEXT)
     arc = Path.arc(20, 160)
     arrow = Path(0.4 * np.array(arc.vertices)[::-1], arc.codes)
     style: Any = {"arrowstyle": "->", "mutation_scale": size, "color": theme.faded(ax, 0.6)}
     ax.add_patch(FancyArrowPatch(path=arrow, **style))
-    ax.text(0, 0, "order\nof play", color=theme.faded(ax, 0.7), **text)
-    reach = 1.2 if table.are_numbers else 1.5
-    ax.set(xlim=(-reach, reach), ylim=(-1.25, 1.2), aspect="equal")
-    ax.set_axis_off()
-    label = highest.measure_in_words([result], measure)
-    ax.figure.colorbar(ring, ax=ax, format=canvas.Percents(), label=label, shrink=0.8)
-    return canvas.finish(ax, table.sentence(highest.finding(result, 0.95, table)))
+    ax.text(0, 0, "order\nof play", color=theme.faded(ax, 0.7), size=size, **TEXT)
+    return ax
+
+
+def _name_seats(ax: Axes, table: Seats, angles: np.ndarray) -> float:
+    """Write the names round the table, make room for them, and return its radius in points."""
+    players = len(angles)
+    like_spokes = players > MOST_LEVEL and not table.are_numbers
+    names = {}
+    for seat in range(players):
+        thinned_out = (
+            table.are_numbers
+            and players > MOST_LABELLED
+            and not (seat % 5 == 0 and 0 < seat < players - 3)
+        )
+        name = table.tick(seat).replace("\n", ", ")
+        if seat == table.dealer or not thinned_out:
+            names[seat] = name if like_spokes else textwrap.fill(name, 12, break_long_words=False)
+
+    half_width, half_height = np.array(ax.bbox.size) * (72 / ax.figure.dpi) / 2
+    size, half = canvas.tick_size(ax), min(half_width, half_height)
+    if like_spokes:
+        size = min(size, 3 * half / players)
+    longest = max(canvas.text_width(ax, name) for name in names.values()) / canvas.tick_size(ax)
+    size = min(size, 0.45 * (half if like_spokes else half_width) / longest)
+    lines = max(name.count("\n") + 1 for name in names.values())
+    beside = size * (2 if table.are_numbers else longest)
+    above = beside if like_spokes else 1.3 * size * lines
+    radius = min(half_width - beside, half_height - above) / 1.05
+    ax.set(
+        xlim=np.array([-1, 1]) * half_width / radius,
+        ylim=np.array([-1, 1]) * half_height / radius,
+        aspect="equal",
+    )
+
+    for seat, name in names.items():
+        x, y = np.cos(np.radians(angles[seat])), np.sin(np.radians(angles[seat]))
+        place: Any = {"ha": _side(x, "right", "left"), "va": _side(y, "top", "bottom")}
+        if like_spokes:
+            place = {
+                "ha": "right" if x < 0 else "left",
+                "rotation": angles[seat] + 180 * (x < 0),
+                "rotation_mode": "anchor",
+            }
+        ax.text(1.05 * x, 1.05 * y, name, color=theme.ink(ax), size=size, **TEXT | place)
+    return radius
 
 
 def _side(position: float, if_below_0: str, if_above_0: str) -> str:

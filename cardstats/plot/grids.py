@@ -16,6 +16,8 @@ def heatmap(ax: Axes, grid: pd.DataFrame, rows: Sequence[str], **options: Any) -
     labelled = grid.set_axis(range(len(grid)), axis=0).rename_axis(index=None, columns=None)
     ax.set_facecolor(theme.paper(ax))
     seaborn.heatmap(labelled, ax=ax, xticklabels=False, yticklabels=False, **options)
+    if bar := ax.collections[-1].colorbar:
+        canvas.fit_type(bar.ax, ax)
     height = ax.bbox.height * 72 / ax.figure.dpi
     step = next(
         s

@@ -57,7 +57,7 @@ def described(result: Result) -> str:
     if isinstance(result, Chances):
         return f"{table}, exact"
     if result.trials:
-        return f"{table}, {result.trials:,} {result.trial_name}s"
+        return f"{table}, {result.trials:,} {result.trial_name}{'s' * (result.trials > 1)}"
     return f"{table}, {result.counts.sum():,} {result.words.plural}"
 
 

@@ -46,8 +46,12 @@ def residuals(
     named = dict(fits) if isinstance(fits, Mapping) else {"the model": fits}
     for each in named.values() or [fits]:
         checks.instance("fits", each, Fit)
-    players = max(len(each.residuals) for each in named.values())
-    table, styles = seats_of(players, first_seat, labels), theme.series(list(named), color, palette)
+    widest = max(named.values(), key=lambda each: len(each.labels))
+    players = len(widest.labels)
+    table, styles = (
+        seats_of(widest.labels, first_seat, labels),
+        theme.series(list(named), color, palette),
+    )
     ax = canvas.axes(ax)
     entries: list[canvas.Entry] = []
     for (name, each), style in zip(named.items(), styles, strict=True):

@@ -2,11 +2,12 @@
 
 import io
 from contextlib import AbstractContextManager
+from numbers import Real
 from pathlib import Path
 from typing import Any
 
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure
+from matplotlib.figure import Figure, SubFigure
 
 from cardstats import checks
 from cardstats.files.atomic import write_atomically
@@ -58,7 +59,7 @@ def save(figure: Figure | Axes, path: AnyPath, *, dpi: float = 300) -> Path:
 
     Parameters
     ----------
-    figure : Figure or Axes
+    figure : Figure, Axes or seaborn grid
     path : path
         Ending in ``.png``, ``.pdf`` or ``.svg``. Missing folders are made.
     dpi : float, default 300
@@ -74,8 +75,10 @@ def save(figure: Figure | Axes, path: AnyPath, *, dpi: float = 300) -> Path:
     >>> save(cs.plot.seats(cs.datasets.blog()), "seats.pdf").name
     'seats.pdf'
     """
-    checks.instance("figure", figure, Figure, Axes)
-    path, whole = as_path(path), figure.get_figure(root=True)
+    drawn_on = getattr(figure, "figure", figure)
+    checks.instance("figure", drawn_on, Figure, SubFigure)
+    checks.instance("dpi", dpi, Real)
+    path, whole = as_path(path), drawn_on.get_figure(root=True)
     assert isinstance(whole, Figure)
     kind = checks.one_of("the file's ending", path.suffix.lower().lstrip("."), FORMATS)
     places = [(ax, ax.get_position(original=True), ax.get_in_layout()) for ax in whole.axes]

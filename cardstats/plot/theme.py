@@ -70,11 +70,17 @@ def colours(names: Sequence[Hashable], color: Any, palette: Any) -> list[Any]:
             raise BadValue(f"color must be one of matplotlib's colours, not {color!r:.60}")
         return [color] * len(names)
     if isinstance(palette, Mapping):
+        if any(name == "" or isinstance(names, range) for name in names):
+            raise BadValue(
+                "this figure has no labelled series, so give palette as a list or a name"
+            )
         if missing := [name for name in names if name not in palette]:
             raise BadValue(f"palette has no colour for {missing[0]!r}")
         return [palette[name] for name in names]
     if isinstance(palette, Colormap):
         return list(palette(np.linspace(0, 1, len(names) + 2)[1:-1]))
+    if isinstance(palette, list | tuple) and not palette:
+        raise BadValue("palette must have at least one colour")
     if palette is not None:
         import seaborn  # It is slow to import, and most figures do without it.
 
@@ -96,7 +102,11 @@ def shades(ax: Axes, color: Any, palette: Any, diverging: bool = False) -> Color
         return palette
     if palette is not None and color is None:
         steps = len(palette) if isinstance(palette, list | tuple) else 32
-        return LinearSegmentedColormap.from_list("palette", colours(range(steps), None, palette))
+        if steps > 1:
+            return LinearSegmentedColormap.from_list(
+                "palette", colours(range(steps), None, palette)
+            )
+        color, palette = colours(range(1), None, palette)[0], None
     first, second = colours(range(2), color, palette)
     if diverging:
         ends = [faded(ax, 0.7) if color is not None else first, faded(ax, 0.05), second]

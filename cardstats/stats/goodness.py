@@ -5,7 +5,7 @@ pseudo-inverse. The degrees of freedom are C's rank. A part of d outside C's ran
 that the model cannot produce, which the pseudo-inverse alone would overlook.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from math import inf, log
 from typing import NamedTuple
 
@@ -51,12 +51,15 @@ class Fit(Significance):
         95% limits for the largest difference at any seat between the truth and the model.
     measure : str
         ``"rate"``, or ``"share"`` if a number of trials is unknown.
+    labels : tuple of str
+        The tally's seats.
     """
 
     residuals: ndarray
     low: float
     high: float
     measure: str
+    labels: tuple[str, ...] = field(repr=False)
 
 
 class Outcome(NamedTuple):
@@ -126,6 +129,7 @@ def fit(tally: Tally, model: Chances | Tally) -> Fit:
             f"difference in a seat's {measure} is {amount} percentage points."
         )
     return Fit(
+        labels=tuple(tally.labels),
         statistic=outcome.statistic,
         df=outcome.df,
         log10_pvalue=log10_p,

@@ -32,6 +32,7 @@ def test_a_tables_page_keeps_its_labels_as_text(command):
     [
         ("simulate chase-the-ace -n 1e4 --out here", "here/chase-the-ace_points.svg"),
         ("solve chase-the-ace --players 4 --chart bars", "results/chase-the-ace_bars.svg"),
+        ("solve chase-the-ace --players 3", "results/chase-the-ace_points.svg"),
         ("solve old-maid --players 2 --chart table", "results/old-maid_table.svg"),
     ],
 )

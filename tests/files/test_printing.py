@@ -51,3 +51,22 @@ def test_a_csv_keeps_every_digit():
 def test_a_written_tally_reads_back(kind, layout):
     path = cs.write_table(POST, f"t.{kind}", layout=layout)
     assert cs.read_table(path).counts.tolist() == POST.counts.tolist()
+
+
+def test_seats_are_numbered_from_1_wherever_they_stand():
+    def column(table, heading):
+        headings, _, *body = rows(table, first_seat=1)
+        return [row[headings.index(heading)] for row in body]
+
+    assert column(cs.stats.highest_seat(POST), "leader") == ["9"]
+    assert column(cs.stats.pairwise(POST), "b")[-1] == "10"
+    assert column(cs.sweep({"two": cs.ChaseTheAce(2)}), "seat") == ["1", "2"]
+
+
+def test_a_p_value_too_small_for_a_float_is_printed_as_a_bound():
+    cells = dict(zip(*rows(cs.stats.equal_seats(POST))[::2], strict=True))
+    assert (cells["pvalue"], cells[r"log10\_pvalue"]) == ("&lt; 1e-307", "-47,710")
+
+
+def test_a_round_amount_keeps_its_columns_decimals():
+    assert rows(pd.DataFrame({"x": [1000.0, 2500.5]}))[2:] == [["1,000.0"], ["2,500.5"]]

@@ -5,7 +5,7 @@ import pytest
 
 import cardstats as cs
 from cardstats.plot.presets import FORMATS
-from tests.plot.examples import EXACT, FIGURES, GAME, RATES
+from tests.plot.examples import CHANGES, EXACT, FIGURES, GAME, RATES, words
 
 
 @pytest.mark.parametrize(
@@ -83,3 +83,34 @@ def test_labels_are_drawn_as_typed():
     svg = cs.plot.save(ax, "figure.svg").read_text()
     assert all(text in svg for text in [labels[0], "&lt;b&gt;&amp;", "_$x^$"])
     assert f"{labels[0]} loses most often" in svg
+
+
+def test_some_rows_of_a_contrast_keep_their_seats_numbers():
+    ax = cs.plot.contrast(CHANGES.iloc[[2, 4]], first_seat=1)
+    assert words(ax.get_xticklabels()) == ["3", "5 dealer"]
+
+
+def test_residuals_keep_the_tallys_names():
+    named = cs.Tally.from_counts([20, 30, 25, 24, 21], 100, labels=list("ABCDE"))
+    assert words(cs.plot.residuals(cs.stats.fit(named, EXACT)).get_xticklabels()) == list("ABCDE")
+
+
+def test_a_title_over_some_seats_says_that_it_is_about_all():
+    assert title(cs.plot.seats(EXACT, only=[0, 1])) == "Of all 5 seats, the dealer loses most often"
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        (
+            {"exact": cs.solve(cs.Knockout(GAME))},
+            "chances of 'wins', but the result counts 'loses'",
+        ),
+        ({"palette": {"dealer": "red"}}, "no labelled series"),
+        ({"palette": []}, "at least one colour"),
+        ({"confidence_level": 95}, "confidence_level"),
+    ],
+)
+def test_options_that_do_not_suit_are_refused(options, message):
+    with pytest.raises(ValueError, match=message):
+        cs.plot.seats(EXACT, **options)

@@ -134,3 +134,15 @@ def test_a_preset_undoes_only_its_own_settings():
         mpl.rcParams["interactive"] = True
     assert mpl.rcParams["interactive"]
     assert mpl.rcParams["font.size"] == mpl.rcParamsDefault["font.size"]
+
+
+def test_four_panels_of_an_ordinary_figure_keep_room_for_their_data():
+    figure, panels = plt.subplots(2, 2)
+    for name, ax in zip(["bars", "round_table", "seats", "several"], panels.flat, strict=True):
+        FIGURES[name](ax=ax)
+    figure.draw_without_rendering()
+    for ax in panels.flat:
+        assert ax.bbox.height > figure.bbox.height / 4
+        assert (
+            not ax.get_legend() or ax.get_legend().get_window_extent().height < ax.bbox.height / 2
+        )

@@ -50,8 +50,8 @@ def _play(
         for seat in range(remembering):
             fill(table.memory[seat], 0)
         for step in range(-chain.warm_up, chain.length):
-            stage = UNCOUNTED if step < 0 else COUNTED
-            number_lanes(trials, first + step + (step < 0) * chain.warm_up, chain.length)
+            stage, place = (UNCOUNTED, step + chain.warm_up) if step < 0 else (COUNTED, step)
+            number_lanes(trials, first + place, chain.length)
             deal_hands(plan.rules, players, seed, stage, table)
             if trace is not None and step >= 0:
                 trace_deal(table.cards, trace, step * chains + done, lanes)
@@ -61,10 +61,11 @@ def _play(
             if trace is not None and step >= 0:
                 trace_play(table, plan.rules.ties, trace, step * chains + done, lanes)
             if losses is not None and step >= 0:
-                # The lanes past the last chain, and the ends of chains, can be out of the range.
+                # Only the first and last chains can stick out of the range. Later lanes are spare.
                 if trials[0] < start:
                     lowest[0] = NO_HAND
-                for lane in range(uint64(lanes - (trials[lanes - 1] >= stop)), uint64(LANES)):
+                in_range = lanes if trials[lanes - 1] < stop else lanes - 1
+                for lane in range(uint64(in_range), uint64(LANES)):
                     lowest[lane] = NO_HAND
                 is_last = done + lanes == chains and step == chain.length - 1
                 note_losers(losses, table.standings, lowest, is_last)

@@ -1,4 +1,4 @@
-"""Whether a seat asks to swap, in every lane: one function for each of a plan's methods.
+"""Whether a seat asks to swap, in every lane, by the method that its plan chose.
 
 A plan has None in place of tables that it does not need. numba then compiles nothing for them.
 """
@@ -60,7 +60,7 @@ def consult(
         look_up(how.high, how.size, found, high)
         look_up(how.low, how.size, found, low)
         # The top 16 bits of a toss decide nearly every lane, so few rows need the whole limits.
-        undecided = uint8(how.size == 0)
+        undecided = uint8(how.size == 0)  # With too many cells, nothing was looked up.
         for lane in range(LANES):
             toss, limit = uint16(tosses[lane] >> 16), uint16(high[lane] << 8 | low[lane])
             asks[lane] = toss < limit
@@ -97,7 +97,7 @@ def watch(
     """Follow a watching strategy, and note what the next seat sees."""
     if sights is not None:
         limits, row_starts, after, now = sights
-        # These tables are too large for `look_up`. The loop between their two is vectorised.
+        # These tables are too large for `look_up`. Only the middle loop is vectorised.
         for lane in range(LANES):
             row = row_starts[uint32(now[lane] << RANK_BITS | lost[lane])]
             asks[lane] = uint32(tosses[lane]) < limits[uint32(row | held[lane])]

@@ -29,7 +29,8 @@ from cardstats.streams.bits import count_bits, lowest_bit
 from cardstats.streams.rows import LANES, new_rows
 
 RULES = hands.RULES | {"hand", "lives", "rotate", "all_out", "event"}
-GAMES = 2**16  # In play at once. Rows of the rarer sizes are part empty, so fewer would be slower.
+# In play at once: as many as `waiting` can number. With fewer, more rows would be part empty.
+GAMES = 2**16
 ONE, TWO, DEALER_SHIFT, SEATS = map(uint64, (1, 2, 56, 2**56 - 1))
 STATES, PLACES, OUT = range(3)  # The rows of masks.
 SEATS_AT_ONCE = 5
@@ -49,7 +50,7 @@ class Games(NamedTuple):
     """The games in play."""
 
     states: ndarray
-    lost: ndarray  # The lives that each seat has lost, by [game, seat].
+    lost: ndarray  # By [game, seat]: lives lost, never counting the last, which a redeal spares.
     # The games waiting for this hand and for the next, by players left. Size 0 is the finished.
     waiting: ndarray
     sizes: ndarray
@@ -70,7 +71,7 @@ def _losing_places(
             holders, later = losers[lane], losers[lane] >> ONE
             for step in range(6):
                 later |= later >> uint64(1 << step)
-            earlier = ~(holders ^ holders - ONE)  # Every bit above the lowest that is set.
+            earlier = ~(holders ^ (holders - ONE))  # Every bit above the lowest that is set.
             losers[lane] = loses(holders, earlier, later, ties)
 
 
@@ -88,7 +89,7 @@ def _losing_seats(
     # Rotate the places to begin with the lowest seat alive, and then hand them out in order.
     for lane in range(LANES):
         wrapped = uint64(count_bits(states[lane] & _up_to_dealer(states[lane])))
-        losers[lane] = losers[lane] << wrapped | losers[lane] >> uint64(size) - wrapped
+        losers[lane] = (losers[lane] << wrapped) | (losers[lane] >> (uint64(size) - wrapped))
         seats[lane] = 0
     for first in range(0, players, SEATS_AT_ONCE):
         for lane in range(LANES):
@@ -120,11 +121,12 @@ def _pass_the_deal(contest: Contest, states: ndarray, outs: ndarray) -> None:
     rotate, redeal = contest.rotate, contest.redeal
     for lane in range(LANES):
         state, out = states[lane], outs[lane]
-        dealer, alive = state >> DEALER_SHIFT, state & SEATS ^ out
+        dealer, alive = state >> DEALER_SHIFT, (state & SEATS) ^ out
         later = alive & ~_up_to_dealer(state)
         next_up = later if later else alive
-        next_dealer = uint64(count_bits(next_up - ONE & ~next_up & SEATS))
-        passes = rotate | (out >> dealer & ONE != 0)
+        below_lowest = (next_up - ONE) & ~next_up & SEATS
+        next_dealer = uint64(count_bits(below_lowest))
+        passes = rotate | ((out >> dealer) & ONE != 0)
         again = redeal & (alive == 0)
         after = (next_dealer if passes else dealer) << DEALER_SHIFT | alive
         states[lane], outs[lane] = state if again else after, uint64(0) if again else out
@@ -160,7 +162,7 @@ def _queue(
 def _begin(contest: Contest, games: Games, going: int) -> None:
     players = uint64(contest.players)
     for game in range(going):
-        games.states[game] = players - ONE << DEALER_SHIFT | (ONE << players) - ONE
+        games.states[game] = ((players - ONE) << DEALER_SHIFT) | ((ONE << players) - ONE)
         games.waiting[0, players, game] = game
         for seat in range(contest.players if contest.lives > 1 else 0):
             games.lost[game, seat] = 0

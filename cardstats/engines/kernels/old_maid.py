@@ -85,6 +85,8 @@ class Trace(NamedTuple):
 
 @inlined
 def _take_row(hands: ndarray, cards: ndarray, group_size: int) -> None:
+    """Add a card to each hand. Its group is its number divided by `group_size`."""
+    # Vectors have no division, so multiply by a reciprocal in 65,536ths.
     reciprocal = uint64(uint32(65535 // group_size + 1))
     for lane in range(LANES):
         hands[lane] ^= ONE << (uint64(cards[lane]) * reciprocal >> uint64(16))
@@ -122,7 +124,10 @@ def _hand_over(
 
 @inlined
 def _move_up(games: Games, place: int, lanes: int) -> None:
-    """Fill a place of the queue from behind, or with the hand that has just played."""
+    """Fill a place of the queue from behind, or with the hand that has just played.
+
+    The queue moves up one place, or two if the neighbour is out. Past its end lie the spare rows.
+    """
     row, next_, after_next = games.queue[place], games.queue[place + 1], games.queue[place + 2]
     played, neighbour, back = games.played, games.neighbour, games.back
     next_ = next_ if place else neighbour

@@ -103,8 +103,8 @@ def _shared_plan(*hands: ChaseTheAce) -> Plan:
                 _choose_method(chances, seat)
     sights = _sights(hands, seats) if first.watching else None
     for own in seats:
-        mixing = np.flatnonzero(own["mixes"])
-        own["tosses"][mixing[np.unique(mixing // 4, return_index=True)[1]]] = True
+        for place in np.flatnonzero(own["mixes"]):
+            own["tosses"][place] = not own["mixes"][place - place % 4 : place].any()
     joined = np.concatenate(seats, dtype=SEAT)
     joined["number"] = range(len(joined))
     tables = None
@@ -154,7 +154,7 @@ def _sights(hands: tuple[ChaseTheAce, ...], seats: list[ndarray]) -> Sights:
         first_row, first_sight = sum(map(len, rows)), sum(map(len, after))
         # A row of zeros comes first, for the situations that are numbered -1.
         rows += [np.zeros((1, hand.deck.ranks)), hand.strategy.rows[hand.players]]
-        row_starts.append(first_row + 1 + hand.strategy.row_numbers(hand.players) << RANK_BITS)
+        row_starts.append((first_row + 1 + hand.strategy.row_numbers(hand.players)) << RANK_BITS)
         after.append(first_sight + sights_of(hand.players, hand.view).after)
         own["method"], own["first_sight"], own["mixes"] = WATCHES, first_sight, _mixing_seats(hand)
     return Sights(

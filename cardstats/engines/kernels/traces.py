@@ -51,14 +51,14 @@ def trace_play(table: Table, ties: int, trace: ndarray, first: int, lanes: int) 
 
 @inlined
 def _mark_losers(
-    cards: ndarray, lowest: ndarray, ties: int, plane: ndarray, first: int, lanes: int
+    standings: ndarray, lowest: ndarray, ties: int, plane: ndarray, first: int, lanes: int
 ) -> None:
     """Write 1 for each seat that loses. The row after the dealer's is used for working."""
     players = len(plane) - 1
     for seat in range(players):
-        card, into = cards[seat], plane[seat, first:]
+        standing, into = standings[seat], plane[seat, first:]
         for lane in range(lanes):
-            into[lane] = card[lane] == lowest[lane]
+            into[lane] = standing[lane] == lowest[lane]
     if ties == turn.ALL:
         return
     seen = plane[players, first:]
