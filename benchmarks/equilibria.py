@@ -1,6 +1,6 @@
 """How close to an equilibrium each table gets, and how long that takes.
 
-Run as ``python -m benchmarks.equilibria``. It takes about half an hour on two cores.
+Run as ``python -m benchmarks.equilibria``. It takes about ten minutes on two cores.
 """
 
 from time import perf_counter
