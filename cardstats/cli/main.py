@@ -35,7 +35,7 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # For names that the console lacks.
     # Importing and compiling make many objects that last. Searching them for garbage, on the way
-    # and at the end, would take a quarter of a short command's time.
+    # and at the end, would only slow a short command down.
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)
     try:

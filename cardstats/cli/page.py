@@ -8,11 +8,11 @@ from html import escape
 from pathlib import Path
 from typing import Any
 
-import matplotlib as mpl
 from matplotlib.figure import Figure
 
 from cardstats.files.atomic import write_atomically
 from cardstats.files.exports import table_text
+from cardstats.plot import theme
 from cardstats.plot.publishing import SAVING, UNDATED, preset
 from cardstats.results.wording import printable
 
@@ -68,7 +68,7 @@ def table(frame: Any, **options: Any) -> str:
 def figure(draw: Callable[..., Any]) -> str:
     """Draw a figure into the page, with its title as the text for those who cannot see it."""
     drawn = io.BytesIO()
-    with preset("page"), mpl.rc_context(SAVING | {"svg.fonttype": "path"}):
+    with preset("page"), theme.settings(SAVING | {"svg.fonttype": "path"}):
         ax = draw(ax=Figure(FIGURE_INCHES, layout="constrained").add_subplot())
         ax.figure.savefig(drawn, format="svg", metadata=UNDATED["svg"])
     source = f"data:image/svg+xml;base64,{base64.b64encode(drawn.getvalue()).decode()}"

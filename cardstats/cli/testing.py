@@ -83,9 +83,8 @@ def _write_page(
         caption = "How each person did, and the losses expected at a fair table."
     parts = [*map(page.paragraph, verdicts), page.figure(figures[0]), page.heading("The numbers")]
     parts += [page.paragraph(caption), page.table(table, digits=4), *map(page.figure, figures[1:])]
-    parts += [page.heading("How the file was read")] * bool(notes) + list(
-        map(page.paragraph, notes)
-    )
+    if notes:
+        parts += [page.heading("How the file was read"), *map(page.paragraph, notes)]
     page.write(path, "Does the seat matter?", [page.paragraph(name, "Data"), *parts])
 
 

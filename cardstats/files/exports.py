@@ -121,30 +121,34 @@ def table_text(
         frame = frame.rename(columns={"seat": "Position"})
         if kind != "csv":
             percent = frame.columns[-1:]
-    percent = (
-        percent_columns(frame)
-        if percent is None
-        else [percent]
-        if isinstance(percent, str)
-        else percent
-    )
+    if percent is None:
+        percent = percent_columns(frame)
+    elif isinstance(percent, str):
+        percent = [percent]
     if missing := [heading for heading in percent if heading not in frame]:
         raise BadValue(f"percent names {missing[0]!r}, but the columns are {list(frame.columns)}")
-
     if kind == "csv":
-        columns = [
-            [
-                _csv_cell(_heading(heading) if isinstance(heading, tuple) else heading),
-                *map(_csv_cell, column.astype(object)),
-            ]
-            for heading, column in frame.items()
-        ]
-        rows = columns if layout != "down" else list(zip(*columns, strict=True))
-        return pd.DataFrame(rows).to_csv(index=False, header=False, lineterminator="\n")
+        return _csv_text(frame, layout)
+    return _printed_text(frame, layout, kind, digits, percent)
+
+
+def _csv_text(frame: pd.DataFrame, layout: str) -> str:
+    columns = []
+    for heading, column in frame.items():
+        name = _heading(heading) if isinstance(heading, tuple) else heading
+        columns.append([_csv_cell(value) for value in [name, *column.astype(object)]])
+    rows = list(zip(*columns, strict=True)) if layout == "down" else columns
+    return pd.DataFrame(rows).to_csv(index=False, header=False, lineterminator="\n")
+
+
+def _printed_text(
+    frame: pd.DataFrame, layout: str, kind: str, digits: int, percent: Collection[Hashable]
+) -> str:
     columns = [
         list(map(ESCAPES[kind], [_heading(heading), *cells]))
         for heading, cells in zip(frame.columns, printed(frame, digits, percent), strict=True)
     ]
+    rows: list[Any]
     if layout == "down":
         rows = list(zip(*columns, strict=True))
         numeric = [column.dropna().map(is_number).all() for _, column in frame.items()]

@@ -143,9 +143,7 @@ def seats(
 
 
 def _checked(result: Any, exact: Chances | None) -> dict[str, Result]:
-    results = dict(result) if isinstance(result, Mapping) else {"": result}
-    for each in results.values() or [result]:
-        checks.instance("result", each, Tally, Chances)
+    results = canvas.labelled("result", result, Tally, Chances)
     if exact is not None:
         checks.instance("exact", exact, Chances)
     sizes = {each.players for each in [*results.values(), exact] if each is not None}

@@ -2,7 +2,7 @@
 
 import textwrap
 import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache, partial, wraps
 from math import ceil
 from typing import Any, TypeVar
@@ -39,6 +39,14 @@ def without_tex(plot: Plot) -> Plot:
             return plot(*arguments, **options)
 
     return plain  # type: ignore[return-value]
+
+
+def labelled(field: str, given: Any, *kinds: type, unlabelled: str = "") -> dict[Any, Any]:
+    """Check one result, or a mapping of labels to several, and return them by label."""
+    results = dict(given) if isinstance(given, Mapping) else {unlabelled: given}
+    for each in results.values() or [given]:
+        checks.instance(field, each, *kinds)
+    return results
 
 
 def axes(ax: Axes | None, grid: bool = True) -> Axes:

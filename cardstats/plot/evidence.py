@@ -126,9 +126,7 @@ def power(
     >>> power(cs.solve(cs.ChaseTheAce(10), joint=True), 8, 9).get_title()
     'Telling seat 8 from the dealer four times in five takes about 896,000 hands'
     """
-    models = dict(model) if isinstance(model, Mapping) else {"": model}
-    for each in models.values() or [model]:
-        checks.instance("model", each, Tally, Chances)
+    models = canvas.labelled("model", model, Tally, Chances)
     needed = [planning.trials_needed(each, a, b, alpha=alpha) for each in models.values()]
     span = max(1, min(needed) / 30), min(checks.MOST_TRIALS, 5 * max(needed))
     trials = np.unique(np.geomspace(*span, POINTS).astype(np.int64))

@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 
-from cardstats import checks
 from cardstats.plot import canvas, theme
 from cardstats.plot.seating import seat_axis, seats_of
 from cardstats.results.wording import listed
@@ -43,9 +42,7 @@ def residuals(
     >>> residuals({"the rules": missed}).get_title()
     'The counts miss the rules by up to 47 standard errors'
     """
-    named = dict(fits) if isinstance(fits, Mapping) else {"the model": fits}
-    for each in named.values() or [fits]:
-        checks.instance("fits", each, Fit)
+    named = canvas.labelled("fits", fits, Fit, unlabelled="the model")
     widest = max(named.values(), key=lambda each: len(each.labels))
     players = len(widest.labels)
     table, styles = (

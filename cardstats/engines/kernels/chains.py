@@ -24,8 +24,8 @@ from cardstats.streams.rows import LANES, number_lanes
 class Chain(NamedTuple):
     """How many hands a chain counts, and how many it plays before those."""
 
-    length: int = 1
-    warm_up: int = 0
+    length: int
+    warm_up: int
 
 
 @row_kernel

@@ -50,7 +50,7 @@ def new_table(plan: Plan, players: int, traced: bool = False, remembers: bool = 
 @inlined
 def row_for(seat: int, rows: int) -> int:
     """Return a seat's own row; or, if there are only one or two `rows`, the one that it shares."""
-    return seat if rows > 2 else seat & rows - 1
+    return seat if rows > 2 else seat & (rows - 1)
 
 
 @inlined
