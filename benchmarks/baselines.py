@@ -10,7 +10,7 @@ from numba.core import cgutils
 from numba.cpython.unsafe.numbers import trailing_zeros
 from numba.extending import intrinsic
 
-from cardstats.streams.bits import count_bits
+from cardstats.compiling import count_bits
 
 PLAYERS, THRESHOLD = 10, 7
 PACK = np.repeat(np.arange(1, 14, dtype=np.int32), 4)

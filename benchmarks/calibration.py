@@ -15,8 +15,8 @@ import cardstats as cs
 from benchmarks import nights, tables
 from benchmarks.tables import bare, tallies, truth
 from cardstats import stats
-from cardstats.engines.kernels import blog_script
-from cardstats.games.blog_script.rules import CHAIN
+from cardstats.engines.chase_the_ace.kernels import blog_script
+from cardstats.games.blog_script import CHAIN
 from cardstats.streams.rows import LANES
 
 HANDS = (20, 200, 100_000)

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 import cardstats as cs
-from cardstats.stats.seat_effects import strata_of
+from cardstats.stats._seat_effect import strata_of
 from cardstats.stats.tails import normal_quantile
 
 SEATING = list("ABCDEF")

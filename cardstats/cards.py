@@ -5,7 +5,7 @@ from dataclasses import KW_ONLY, dataclass
 from typing import Any, Self
 
 from cardstats import checks, fields
-from cardstats.mistakes import BadType, BadValue
+from cardstats.errors import BadType, BadValue
 
 MOST_CARDS, MOST_RANKS = 208, 26
 USUAL_NAMES = ("A", *map(str, range(2, 11)), "J", "Q", "K")

@@ -6,7 +6,7 @@ from math import isfinite
 from numbers import Integral, Real
 from typing import Any
 
-from cardstats.mistakes import BadType, BadValue
+from cardstats.errors import BadType, BadValue
 
 MOST_PLAYERS = 51
 MOST_TRIALS = 10**16  # In one tally. Beyond this, floats are too coarse for the statistics.

@@ -15,9 +15,11 @@ from typing import Any
 
 import numba
 import platformdirs
+from numba import types
+from numba.core import cgutils
 from numba.core.caching import FunctionCache
 from numba.core.registry import cpu_target
-from numba.extending import register_jitable
+from numba.extending import intrinsic, register_jitable
 
 _PACKAGE = Path(__file__).parent
 
@@ -44,7 +46,7 @@ class _ForgivingCache(FunctionCache):
 
 @cache
 def _cache_folder() -> Path | None:
-    folders = (_PACKAGE / name for name in ("streams", "games", "engines", "questions"))
+    folders = (_PACKAGE / name for name in ("streams", "games", "engines", "experiments"))
     sources = [Path(__file__), *(path for folder in folders for path in folder.rglob("*.py"))]
     digest = hashlib.sha256(b"".join(path.read_bytes() for path in sorted(sources)))
     digest.update(repr(cpu_target.target_context.codegen().magic_tuple()).encode())
@@ -98,3 +100,23 @@ def pasted(function: Callable[..., Any]) -> Any:
     for a first run. This one is pasted into its caller's source, and adds no level.
     """
     return numba.njit(function, inline="always", error_model="numpy")
+
+
+@intrinsic
+def count_bits(context: Any, word: Any) -> Any:
+    """Count the set bits of a 64-bit integer."""
+
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.ctpop(arguments[0])
+
+    return types.int64(types.uint64), emit
+
+
+@intrinsic
+def lowest_bit(context: Any, word: Any) -> Any:
+    """Return the position of the lowest set bit of a 64-bit integer."""
+
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.cttz(arguments[0], cgutils.false_bit)
+
+    return types.uint64(types.uint64), emit

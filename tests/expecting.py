@@ -5,8 +5,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from cardstats.engines import plain
-from cardstats.engines.choosing import simulator_for
+from cardstats.engines.generic import plain
+from cardstats.engines.selection import simulator_for
 
 ROOT = Path(__file__).parents[1]
 # A right answer strays this far about once in 150,000 comparisons.

@@ -8,8 +8,8 @@ import cardstats as cs
 from cardstats.cli import output
 from cardstats.cli.game_options import built, options_of
 from cardstats.cli.options import option, words
+from cardstats.errors import BadValue
 from cardstats.games.chase_the_ace.rules import ChaseTheAce
-from cardstats.mistakes import BadValue
 
 
 @click.command(
@@ -49,9 +49,9 @@ def advise(
     **fields: Any,
 ) -> None:
     """Say whether to keep or swap a card in Chase the Ace, given what you have seen."""
-    from cardstats.games.chase_the_ace.advice import strategy_in_words
-    from cardstats.questions.advising import possible_turn
-    from cardstats.questions.best_play import with_best_play
+    from cardstats.best_play._advise import possible_turn
+    from cardstats.best_play._equilibrium import with_best_play
+    from cardstats.best_play.advice import strategy_in_words
 
     told = fields["threshold"] is not None or fields["keep_equal"]
     game = built(ChaseTheAce, fields)

@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from cardstats.mistakes import BadValue
+from cardstats.errors import BadValue
 
 CONNECT_SECONDS, CLOSE_SECONDS = 10, 2
 

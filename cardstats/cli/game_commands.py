@@ -15,9 +15,9 @@ from cardstats.cli.game_options import BEST_PLAY, STRATEGY, built, options_of
 from cardstats.cli.options import Count, option
 from cardstats.cli.output import JSON, OVERWRITE, in_words, print_json, verdicts_on
 from cardstats.cli.records_file import check_records, write_records
-from cardstats.files.paths import as_path
+from cardstats.errors import BadValue
 from cardstats.games.catalogue import GAMES
-from cardstats.mistakes import BadValue
+from cardstats.io.files import as_path
 
 
 def _game_options(kind: type) -> list[click.Option]:
@@ -37,7 +37,7 @@ def _for_every_game(*options: click.Option) -> Callable[[Callable[..., Any]], cl
             game = built(kind, given)
             drawing.check()
             if best or watching:
-                from cardstats.questions.best_play import with_best_play
+                from cardstats.best_play._equilibrium import with_best_play
 
                 game = with_best_play(game, watching)
             drawing.draw(run(game, **given))

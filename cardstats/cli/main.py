@@ -14,8 +14,8 @@ from cardstats.cli.game_commands import simulate, solve
 from cardstats.cli.merge import merge
 from cardstats.cli.reproduce import reproduce
 from cardstats.cli.strategy import strategy
-from cardstats.cli.testing import test
-from cardstats.mistakes import Mistake
+from cardstats.cli.test import test
+from cardstats.errors import InputError
 from cardstats.results.wording import printable
 
 MISTAKE = 2
@@ -45,7 +45,7 @@ def main() -> None:
         sys.exit(MISTAKE)
     except click.ClickException as mistake:
         _refuse(mistake.format_message())
-    except Mistake as mistake:
+    except InputError as mistake:
         _refuse(str(mistake))
     except OSError as trouble:
         _refuse(f"{trouble.filename}: {trouble.strerror}" if trouble.filename else str(trouble))

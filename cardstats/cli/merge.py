@@ -7,7 +7,7 @@ import click
 import cardstats as cs
 from cardstats.cli import output
 from cardstats.cli.options import option
-from cardstats.mistakes import BadValue
+from cardstats.errors import BadValue
 
 MOST_RUNS_LISTED = 20
 

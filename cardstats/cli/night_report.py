@@ -8,7 +8,7 @@ from tabulate import tabulate
 import cardstats as cs
 from cardstats.cli.output import wrapped
 from cardstats.results.wording import printable
-from cardstats.stats.seat_effects import by_person
+from cardstats.stats._seat_effect import by_person
 
 
 def findings(night: pd.DataFrame) -> dict[str, Any]:

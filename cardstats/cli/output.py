@@ -12,10 +12,9 @@ from typing import Any
 import click
 
 from cardstats.cli.options import option
-from cardstats.files.atomic import check_writable
-from cardstats.files.paths import as_path
-from cardstats.mistakes import BadValue
-from cardstats.plot.presets import FORMATS, PRESETS
+from cardstats.errors import BadValue
+from cardstats.io.files import as_path, check_writable
+from cardstats.plot._preset import FORMATS, PRESETS
 from cardstats.results.wording import printable
 
 WIDTH = 100
@@ -88,7 +87,7 @@ def print_json(result: Any) -> None:
 
 
 def _plain(value: Any) -> Any:
-    from cardstats.results.seating import BySeat, Game
+    from cardstats.results.by_seat import BySeat, Game
 
     if isinstance(value, Game | Fraction):
         return str(value)

@@ -10,10 +10,11 @@ from typing import Any
 
 from matplotlib.figure import Figure
 
-from cardstats.files.atomic import write_atomically
-from cardstats.files.exports import table_text
+from cardstats.io._write_table import table_text
+from cardstats.io.files import write_atomically
 from cardstats.plot import theme
-from cardstats.plot.publishing import SAVING, UNDATED, preset
+from cardstats.plot._preset import preset
+from cardstats.plot._save import SAVING, UNDATED
 from cardstats.results.wording import printable
 
 FIGURE_INCHES = (3.9, 3.2)  # At this size its text can be read on a phone.

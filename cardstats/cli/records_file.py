@@ -4,8 +4,8 @@ import shutil
 from pathlib import Path
 from typing import Any
 
-from cardstats.files.atomic import check_writable, write_atomically
-from cardstats.mistakes import BadValue
+from cardstats.errors import BadValue
+from cardstats.io.files import check_writable, write_atomically
 
 LEAST_ROW_BYTES = 18
 
@@ -26,7 +26,7 @@ def check_records(path: Path, rows: Any, checkpoint: str | None, overwrite: bool
 
 def write_records(path: Path, tally: Any) -> None:
     """Play a tally's trials again, and write them."""
-    from cardstats.questions.trials import in_pieces
+    from cardstats.experiments._records import in_pieces
 
     ((seed, start, stop),) = tally.runs
     pieces = enumerate(in_pieces(tally.game, seed, range(start, stop)))

@@ -38,7 +38,7 @@ def reproduce(hands: int, seed: int, out: Path, preset: str, kind: str, as_json:
 
     from cardstats.cli import page
     from cardstats.cli.study_report import page_parts, report
-    from cardstats.questions.study import SCRIPT, STATED
+    from cardstats.experiments._reproduce import SCRIPT, STATED
 
     study = cs.reproduce(hands, seed)
     if as_json:

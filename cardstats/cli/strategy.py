@@ -13,8 +13,8 @@ import cardstats as cs
 from cardstats.cli import output
 from cardstats.cli.game_options import built, options_of
 from cardstats.cli.options import option
+from cardstats.errors import BadValue
 from cardstats.games.chase_the_ace.rules import ChaseTheAce
-from cardstats.mistakes import BadValue
 
 
 @click.command(
@@ -73,8 +73,8 @@ def _by_seat(
     if path:
         output.check_folder(path.parent, [path.name])
 
-    from cardstats.games.chase_the_ace.advice import strategy_in_words
-    from cardstats.questions.best_play import OWN_CARDS, best_responses
+    from cardstats.best_play._equilibrium import OWN_CARDS, best_responses
+    from cardstats.best_play.advice import strategy_in_words
 
     own = strategy_in_words(game)
     if against == "best":
@@ -110,7 +110,7 @@ def _by_seat(
 
 
 def _what_watching_gains(others: ChaseTheAce, unwatched: list[float]) -> str:
-    from cardstats.questions.best_play import best_responses
+    from cardstats.best_play._equilibrium import best_responses
 
     try:
         watchers = best_responses(others, list(range(others.players)), watching=True)

@@ -7,9 +7,9 @@ from tabulate import tabulate
 
 from cardstats.cli import page
 from cardstats.cli.output import wrapped
-from cardstats.questions.study import LONG_SCRIPT, POST, SCRIPT, STATED, Study
-from cardstats.stats.differences import Comparison
-from cardstats.stats.goodness import Fit
+from cardstats.experiments._reproduce import LONG_SCRIPT, POST, SCRIPT, STATED, Study
+from cardstats.stats._compare import Comparison
+from cardstats.stats.goodness_of_fit import Fit
 from cardstats.stats.verdicts import (
     CLEAR,
     CONVENTIONAL,

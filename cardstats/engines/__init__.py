@@ -1,1 +1,1 @@
-"""What runs a game's definition. `choosing` picks the fastest engine that implements it."""
+"""What runs a game's definition. `selection` picks the fastest engine that implements it."""

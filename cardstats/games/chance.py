@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from operator import index
 from typing import Any
 
-from cardstats.mistakes import BadType, BadValue
+from cardstats.errors import BadType, BadValue
 from cardstats.streams.philox import CHOICES, DRAWS, MORE_CHOICES, WORD, WORDS_PER_STAGE, Stream
 
 MOST_DRAWS = 10**8  # A trial that calls on chance more often than this is taken never to end.

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import fields, is_dataclass
 from typing import Any, Protocol, Self
 
+from cardstats.errors import BadType
 from cardstats.fields import check_fields, written
 from cardstats.games.chance import Chance, SeededChance
-from cardstats.mistakes import BadType
 
 
 class Replay(Protocol):

@@ -11,7 +11,7 @@ from matplotlib.axes import Axes
 from matplotlib.colors import Colormap, LinearSegmentedColormap, is_color_like, to_rgb, to_rgba
 from matplotlib.patheffects import withStroke
 
-from cardstats.mistakes import BadValue
+from cardstats.errors import BadValue
 
 # Okabe and Ito's colour-blind safe palette. Series differ in shape too, for greyscale.
 OKABE_ITO = ("#0072B2", "#D55E00", "#009E73", "#E69F00", "#CC79A7", "#56B4E9", "#777777")

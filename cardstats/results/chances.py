@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy import ndarray
 
-from cardstats.results.seating import BySeat, Game
+from cardstats.results.by_seat import BySeat, Game
 from cardstats.results.wording import numbered
 
 

@@ -1,11 +1,14 @@
-"""Which trials of which seeds a tally covers."""
+"""Seeds, and which trials of which seeds a tally covers."""
 
 from bisect import bisect
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from numbers import Integral
+from typing import Any, NamedTuple
+
+import numpy as np
 
 from cardstats import checks
-from cardstats.mistakes import BadValue
+from cardstats.errors import BadType, BadValue
 
 MOST_SEED = 2**64 - 1
 
@@ -56,3 +59,21 @@ def covers(runs: Sequence[Run], run: Run) -> bool:
     """Say whether some `joined` runs include all the trials of another."""
     place = bisect(runs, (run.seed, run.start), key=lambda each: each[:2])
     return place > 0 and runs[place - 1].seed == run.seed and run.stop <= runs[place - 1].stop
+
+
+def seed_from(rng: Any) -> int:
+    """Return a 64-bit int as it is, and draw one seed from anything else that numpy accepts."""
+    if isinstance(rng, Integral) and int(rng) <= MOST_SEED:
+        return checks.whole("the seed", rng, 0, MOST_SEED)
+    try:
+        generator = np.random.default_rng(rng)
+    except (TypeError, ValueError):
+        raise BadType(f"rng must be an int, a numpy Generator or None, not {rng!r}") from None
+    return int(generator.integers(2**53))  # So that every JSON reader holds it exactly.
+
+
+def whole_seed(seed: Any) -> int:
+    """Return the seed that this whole number gives as `rng`."""
+    return (
+        seed_from(seed) if isinstance(seed, Integral) else checks.whole("seed", seed, 0, MOST_SEED)
+    )

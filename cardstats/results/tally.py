@@ -10,11 +10,10 @@ from numpy import ndarray
 from numpy.typing import ArrayLike
 
 from cardstats import checks
-from cardstats.mistakes import BadValue
-from cardstats.results import consistency
-from cardstats.results.keyed_counts import in_seat_order
+from cardstats.errors import BadValue
+from cardstats.results.by_seat import BySeat, Game
+from cardstats.results.counts import check_joint, check_trials, in_seat_order, whole_counts
 from cardstats.results.runs import Run, joined, merged
-from cardstats.results.seating import BySeat, Game
 from cardstats.results.wording import EVENTS, listed, numbered, told_apart
 
 MOST_SEEDS_LISTED = 5
@@ -70,7 +69,7 @@ class Tally(BySeat):
     event: str = ""
 
     def __post_init__(self) -> None:
-        self._set("counts", consistency.whole_counts("counts", self.counts, 1))
+        self._set("counts", whole_counts("counts", self.counts, 1))
         seats = checks.whole("the number of counts", len(self.counts), 2, checks.MOST_PLAYERS)
         if self.game and self.game.players != seats:
             raise BadValue(f"there are {seats} counts for a game of {self.game.players} players")
@@ -83,10 +82,10 @@ class Tally(BySeat):
             raise BadValue(f"labels must be {seats} different names, not {self.labels}")
         if self.trials is not None:
             self._set("trials", checks.whole("trials", self.trials, 1, checks.MOST_TRIALS))
-            consistency.check_trials(self.counts, self.trials, self.game)
+            check_trials(self.counts, self.trials, self.game)
         if self.joint is not None:
-            self._set("joint", consistency.whole_counts("joint", self.joint, 2))
-            consistency.check_joint(self.counts, self.joint, self.trials, self.game)
+            self._set("joint", whole_counts("joint", self.joint, 2))
+            check_joint(self.counts, self.joint, self.trials, self.game)
         self._set("runs", joined(self.runs))
         if self.runs and (covered := sum(r.stop - r.start for r in self.runs)) != self.trials:
             raise BadValue(f"runs cover {covered} trials, but trials is {self.trials}")
@@ -95,7 +94,7 @@ class Tally(BySeat):
         if self.game and bool(self.game.length_name) != (self.lengths is not None):
             raise BadValue(f"lengths {'are missing' if self.lengths is None else 'do not belong'}")
         if self.lengths is not None:
-            lengths = consistency.whole_counts("lengths", self.lengths, 1)
+            lengths = whole_counts("lengths", self.lengths, 1)
             if lengths.sum() != self.trials:
                 raise BadValue(f"lengths add up to {lengths.sum()}, but trials is {self.trials}")
             self._set("lengths", np.trim_zeros(lengths, "b"))

@@ -15,7 +15,7 @@ from fractions import Fraction
 from math import hypot, log, sqrt
 
 from cardstats import checks
-from cardstats.mistakes import BadValue
+from cardstats.errors import BadValue
 from cardstats.results.tally import Tally
 from cardstats.stats import ties
 from cardstats.stats.tails import clopper_pearson, log_two_sided, normal_quantile

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 
 from tabulate import tabulate
 
+from cardstats.results.by_seat import ArrayValue
 from cardstats.results.tally import Tally
-from cardstats.results.values import ArrayValue
 from cardstats.results.wording import as_html
 
 if TYPE_CHECKING:

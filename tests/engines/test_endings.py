@@ -1,7 +1,7 @@
 import pytest
 
 import cardstats as cs
-from cardstats.engines.kernels import endings
+from cardstats.engines import endings
 
 
 @pytest.mark.parametrize("game", [cs.OldMaid(), cs.Knockout(lives=3)], ids=repr)

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import cardstats as cs
-from cardstats.games.blog_script.rules import CHAIN
+from cardstats.games.blog_script import CHAIN
 from tests.expecting import assert_rates, counted, joint_of, reference
 
 GAME = cs.BlogScript()

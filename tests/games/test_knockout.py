@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given, settings
 
 import cardstats as cs
-from cardstats.engines.kernels import knockout
-from cardstats.engines.solvers.hand.loser_sets import loser_sets
-from cardstats.games.knockout.story import Player
+from cardstats.engines.chase_the_ace.kernels import knockout
+from cardstats.engines.chase_the_ace.solvers.own_cards import loser_sets
+from cardstats.games.knockout import Player
 from tests import brute_force
 from tests.expecting import assert_kernel_matches_replay, assert_rates
 from tests.generating import hands, knockouts, seeds, starts

@@ -3,7 +3,7 @@
 from functools import partial
 
 import cardstats as cs
-from tests.stats.test_seat_effects import NIGHT
+from tests.stats.test_seat_effect import NIGHT
 
 GAME = cs.ChaseTheAce(5)
 TALLY, EXACT = cs.simulate(GAME, 2000, rng=1), cs.solve(GAME, joint=True)

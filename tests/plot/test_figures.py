@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 
 import cardstats as cs
-from cardstats.plot.presets import FORMATS
+from cardstats.plot._preset import FORMATS
 from tests.plot.examples import CHANGES, EXACT, FIGURES, GAME, RATES, words
 
 

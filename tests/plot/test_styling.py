@@ -13,7 +13,7 @@ from matplotlib.figure import Figure
 from matplotlib.text import Text
 
 import cardstats as cs
-from cardstats.plot.presets import PRESETS
+from cardstats.plot._preset import PRESETS
 from tests.plot.examples import FIGURES, TALLY, legend, words
 
 CROWDED = {

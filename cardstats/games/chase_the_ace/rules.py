@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING, Any, Self
 
 from cardstats import checks, fields
 from cardstats.cards import Deck
+from cardstats.errors import BadValue
 from cardstats.games.chance import Chance
 from cardstats.games.chase_the_ace import turn
-from cardstats.games.chase_the_ace.seen import Turn
-from cardstats.games.chase_the_ace.story import Hand, Move
+from cardstats.games.chase_the_ace.replay import HandReplay, Move
+from cardstats.games.chase_the_ace.turn import Turn
 from cardstats.games.playable import Playable
-from cardstats.mistakes import BadValue
 
 if TYPE_CHECKING:
     from numpy import ndarray
@@ -94,7 +94,7 @@ class ChaseTheAce(Playable):
             strategy = as_strategy(self.strategy, self.players, self.deck)
         vars(self).update(strategy=strategy)
 
-    def play(self, chance: Chance, strategy: Callable[[Turn], float] | None = None) -> Hand:
+    def play(self, chance: Chance, strategy: Callable[[Turn], float] | None = None) -> HandReplay:
         """Deal and play one hand. The seats follow the game's strategy, unless given another."""
         players, king, strategy = self.players, self.deck.ranks, strategy or self.strategy
         dealt = chance.deal(players + 1)
@@ -112,7 +112,9 @@ class ChaseTheAce(Playable):
         final = cards[:-1]
         drew_king = self.deck_king_loses and swapped and found == king
         losers = self.losers(final, drew_king)
-        return Hand(self.deck, tuple(dealt), tuple(moves), tuple(final), losers, kings, drew_king)
+        return HandReplay(
+            self.deck, tuple(dealt), tuple(moves), tuple(final), losers, kings, drew_king
+        )
 
     def blocking_rank(self, seat: int) -> int:
         """Return the rank that refuses this seat's swap, if any does."""

@@ -16,8 +16,8 @@ from numpy.typing import ArrayLike
 
 from cardstats import checks
 from cardstats.cards import MOST_RANKS, Deck
-from cardstats.games.chase_the_ace.seen import Turn, checked_turn
-from cardstats.mistakes import BadType, BadValue
+from cardstats.errors import BadType, BadValue
+from cardstats.games.chase_the_ace.turn import Turn, checked_turn
 
 
 @dataclass(frozen=True)

@@ -12,10 +12,10 @@ from numpy import ndarray
 
 from cardstats import checks
 from cardstats.cards import MOST_RANKS
-from cardstats.games.chase_the_ace.seen import Turn, watched_turn
-from cardstats.games.chase_the_ace.sights import MOST_WATCHERS, VIEWS, Sight, sights_of
+from cardstats.errors import BadType, BadValue
+from cardstats.games.chase_the_ace.information_sets import MOST_WATCHERS, VIEWS, Sight, sights_of
 from cardstats.games.chase_the_ace.strategies import answer_to
-from cardstats.mistakes import BadType, BadValue
+from cardstats.games.chase_the_ace.turn import Turn, watched_turn
 
 RULES_OF = {
     "swaps": "no king blocks in a hand",

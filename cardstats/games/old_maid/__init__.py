@@ -1,1 +1,1 @@
-"""Old Maid. Start with `rules` and `play`; `kernel` is the same game made fast."""
+"""Old Maid. Start with `rules`."""

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from cardstats import checks
 from cardstats.cards import MOST_CARDS, Deck
-from cardstats.mistakes import BadType, BadValue
+from cardstats.errors import BadType, BadValue
 from cardstats.results.wording import listed
 
 SUITS = "CSDH"  # Clubs and spades are black. Further packs repeat the four.

@@ -7,11 +7,11 @@ from typing import Any, Self
 
 from cardstats import checks, fields
 from cardstats.cards import Deck
+from cardstats.errors import BadValue
 from cardstats.games.chance import Chance
 from cardstats.games.old_maid.pack import Card, Hands, cards_in, checked_hands, pack_of
-from cardstats.games.old_maid.story import Draw, Playthrough
+from cardstats.games.old_maid.replay import Draw, OldMaidReplay
 from cardstats.games.playable import Playable
-from cardstats.mistakes import BadValue
 
 MOST = checks.MOST_PLAYERS
 
@@ -164,7 +164,7 @@ class OldMaid(Playable):
         )
         return f"OldMaid.from_hands({list(map(list, self.hands))}{others}"
 
-    def play(self, chance: Chance) -> Playthrough:
+    def play(self, chance: Chance) -> OldMaidReplay:
         """Deal and play one game."""
         seats = range(self.players)
         if not (dealt := self.given_hands):
@@ -189,7 +189,7 @@ class OldMaid(Playable):
             turn = neighbour
 
         counted = first_out if self.event == "first_out" else (next_with_cards(hands, 0),)
-        return Playthrough(self.event, dealt, kept, tuple(draws), counted)
+        return OldMaidReplay(self.event, dealt, kept, tuple(draws), counted)
 
 
 def without_pairs(cards: tuple[Card, ...]) -> list[Card]:

@@ -1,0 +1,166 @@
+"""`advise`: should this player keep or swap?"""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from cardstats import checks
+from cardstats.best_play.advice import card_in_words
+from cardstats.best_play.trembling_hand import TIE, with_slips
+from cardstats.engines.chase_the_ace.solvers.watchers import (
+    MOST_THREADS,
+    RULES,
+    arrivals_of,
+    losses_of,
+    watched_table,
+)
+from cardstats.engines.contracts import check_implemented
+from cardstats.errors import BadValue
+from cardstats.games.chase_the_ace.information_sets import Sight, sights_of
+from cardstats.games.chase_the_ace.rules import ChaseTheAce
+from cardstats.games.chase_the_ace.turn import Turn, has_choice, watched_turn
+from cardstats.games.chase_the_ace.watching import check_watchers
+from cardstats.stats.verdicts import Verdict
+from cardstats.threads import cores, thread_pool
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Advice(Verdict):
+    """The better move at one turn.
+
+    Attributes
+    ----------
+    move : {"keep", "swap"}
+        It is ``"keep"`` if there is no choice, or no difference.
+    keep, swap : float
+        The chance of losing the hand with each move.
+    seat : int
+    assumes_slips : bool
+        Whether the others' strategy never leads here, so that they are taken to have slipped.
+    """
+
+    move: str
+    keep: float
+    swap: float
+    seat: int
+    assumes_slips: bool
+
+
+def advise(
+    game: ChaseTheAce,
+    held: int | str,
+    *,
+    moves: Sequence[str] = (),
+    lost: int | str | None = None,
+    kings: Collection[int] = (),
+) -> Advice:
+    """Work out exactly whether the seat after `moves` should keep or swap.
+
+    Parameters
+    ----------
+    game : ChaseTheAce
+        For at most 10 players. The other seats play its strategy.
+    held : int or str
+        The card in hand, by rank or by name.
+    moves : list of str
+        ``"keep"``, ``"swap"`` or ``"blocked"`` for each earlier seat.
+    lost : int or str, optional
+        The card just taken, if the last move was a swap.
+    kings : list of int
+        The seats with a king face up, if the game has `kings_shown`.
+
+    Returns
+    -------
+    Advice
+
+    Examples
+    --------
+    >>> print(advise(ChaseTheAce(4), 6, moves=("swap", "keep")))
+    Keep. With a 6 at seat 2, you lose 3.06% of hands if you keep, and 19.06% if you swap.
+    """
+    turn = possible_turn(game, held, moves, lost, kings)
+    tree = sights_of(game.players, game.view)
+    at = tree.number[Sight(turn.moves, turn.kings)], turn.lost or 0, turn.held - 1
+    on_the_way = [
+        sight.kings == turn.kings and sight.moves[: turn.seat] == turn.moves[: len(sight.moves)]
+        for sight in tree.all
+    ]
+    table, wanted = watched_table(game), np.array(on_the_way)
+    with thread_pool(min(cores(), MOST_THREADS)) as pool:
+        arrives = arrivals_of(game, table, pool, wanted)[at]
+        if assumes_slips := bool(arrives == 0):
+            earlier = tree.seat < turn.seat
+            table[earlier] = with_slips(table[earlier])
+            arrives = arrivals_of(game, table, pool, wanted)[at]
+        if arrives == 0:
+            raise BadValue(f"that cannot happen: {game.deck} does not have the cards for it")
+        swap, keep = (
+            min(1.0, float(x[at] / arrives)) for x in losses_of(game, table, pool, wanted)
+        )
+    move = "swap" if keep - swap > TIE * (keep + swap) else "keep"
+    you = "as dealer" if turn.seat == game.players - 1 else f"at seat {turn.seat}"
+    sentence = f"With {card_in_words(game.deck, turn.held)} {you}, you lose {keep:.2%} of hands"
+    if has_choice(turn.seat, turn.kings):
+        sentence = f"{move.capitalize()}. {sentence} if you keep, and {swap:.2%} if you swap."
+    else:
+        sentence = f"Keep: a face-up king leaves you no choice. {sentence}."
+    if assumes_slips:
+        sentence += " The others' strategy never leads here, so this assumes that they"
+        sentence += " occasionally slip."
+    return Advice(
+        move=move,
+        keep=keep,
+        swap=swap,
+        seat=turn.seat,
+        assumes_slips=assumes_slips,
+        sentence=sentence,
+    )
+
+
+def possible_turn(
+    game: ChaseTheAce,
+    held: int | str,
+    moves: Sequence[str],
+    lost: int | str | None,
+    kings: Collection[int],
+) -> Turn:
+    """Return the turn that is described, or say which rule makes it impossible."""
+    checks.instance("game", game, ChaseTheAce)
+    check_implemented(game, RULES, "advice")
+    check_watchers(game.players)
+    deck, king, moves = game.deck, game.deck.ranks, checks.in_order("moves", moves)
+    if len(moves) >= game.players:
+        raise BadValue(
+            f"with {game.players} players, at most {game.players - 1} moves come before a turn, "
+            f"not {len(moves)}"
+        )
+    ranks = deck.rank_of(held, "held"), None if lost is None else deck.rank_of(lost, "lost")
+    turn = watched_turn(Turn(game.players, len(moves), *ranks, moves, kings), king)  # type: ignore[arg-type]
+    forced = [seat for seat in range(turn.seat) if not has_choice(seat, turn.kings)]
+    faults = {
+        "no king is face up unless the game has kings_shown": turn.kings and not game.kings_shown,
+        "no swap is blocked unless the game has king_blocks": (
+            "blocked" in moves and not game.king_blocks
+        ),
+        "with kings shown nobody is blocked: the seat before a king is seen to keep": (
+            "blocked" in moves and game.kings_shown
+        ),
+        "a face-up king's holder and the seat before it must keep": any(
+            moves[seat] != "keep" for seat in forced
+        ),
+        f"kings are shown, so seat {turn.seat} is among the kings just when it holds one": (
+            game.kings_shown and (turn.held == king) != (turn.seat in turn.kings)
+        ),
+        "you blocked the last swap, so you must hold a king": (
+            moves[-1:] == ["blocked"] and turn.held != king
+        ),
+        "a king blocks, so it cannot be taken": game.king_blocks and turn.lost == king,
+        f"the pack has only {deck.suits} of each rank": (
+            max(len(turn.kings), moves.count("blocked"), 1 + (turn.held == turn.lost)) > deck.suits
+        ),
+    }
+    for reason, broken in faults.items():
+        if broken:
+            raise BadValue(f"that cannot happen: {reason}")
+    return turn

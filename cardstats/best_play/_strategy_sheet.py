@@ -1,0 +1,166 @@
+"""`strategy_sheet`: best play among watchers, cut down to what a person can use at the table."""
+
+import textwrap
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+import pandas as pd
+from tabulate import tabulate
+
+from cardstats import checks
+from cardstats.best_play._equilibrium import STOPPING, threads_for, with_best_play
+from cardstats.best_play.advice import rules_in_words, strategy_in_words
+from cardstats.best_play.rules_of_thumb import (
+    EQUAL,
+    HIGHER,
+    STOPPED,
+    Limits,
+    fitted,
+    situations,
+    table_of,
+)
+from cardstats.best_play.search import watched_values
+from cardstats.engines.chase_the_ace.solvers.watchers import watched_table
+from cardstats.games.chase_the_ace.information_sets import sights_of
+from cardstats.games.chase_the_ace.rules import ChaseTheAce
+from cardstats.games.chase_the_ace.watching import Watching, WatchingTables
+from cardstats.games.knockout import Knockout
+from cardstats.results.wording import as_html
+from cardstats.stats.verdicts import Verdict
+
+KEEPS = ("Nobody kept", "1 kept", "2 kept", "3 or more kept")
+HEADINGS = ("Higher card", "Equal card", "Low card stopped", *KEEPS)
+WIDTH = 100
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class StrategySheet(Verdict):
+    """A few rules for each size of table, and what they give up against perfect play.
+
+    Attributes
+    ----------
+    strategy : Watching
+        The sheet as a strategy, for every size of table.
+    players : tuple of int
+        The sizes, from the largest.
+    limits : tuple of tuples
+        For each size, the highest rank to swap after being handed a higher card; or an equal one;
+        once a low card has stopped; and otherwise if 0, 1, 2, or more have kept. It is None for a
+        situation that never arises, or that the sheet does not set apart.
+    given_up, most_given_up : tuple of float
+        For each size, how much more often one player loses by the sheet than by perfect play: on
+        average over the seats, and at the seat where it matters most.
+    title, rules, cells, notes
+        The sheet's words. `cells` is its table, with the headings first.
+    """
+
+    strategy: Watching
+    players: tuple[int, ...]
+    limits: tuple[Limits, ...]
+    given_up: tuple[float, ...]
+    most_given_up: tuple[float, ...]
+    title: str = field(repr=False)
+    rules: tuple[str, ...] = field(repr=False)
+    cells: tuple[tuple[str, ...], ...] = field(repr=False)
+    notes: tuple[str, ...] = field(repr=False)
+
+    def to_frame(self) -> pd.DataFrame:
+        """Return the sheet's table, as it is printed."""
+        headings, *rows = self.cells
+        return pd.DataFrame(rows, columns=headings).set_index(headings[0])
+
+    def __str__(self) -> str:
+        rules = [
+            textwrap.fill(f"{number}. {rule}", WIDTH, subsequent_indent="   ")
+            for number, rule in enumerate(self.rules, 1)
+        ]
+        headings = [textwrap.fill(heading, 9) for heading in self.cells[0]]
+        table = tabulate(self.cells[1:], headings, disable_numparse=True, stralign="right")
+        notes = [textwrap.fill(note, WIDTH) for note in self.notes]
+        opening = f"{self.title}\n{textwrap.fill(self.sentence, WIDTH)}"
+        return "\n\n".join([opening, "\n".join(rules), table, "\n".join(notes)])
+
+    def _repr_html_(self) -> str:
+        rules = [f"{number}. {rule}" for number, rule in enumerate(self.rules, 1)]
+        return as_html([self.sentence, *rules, *self.notes], self.to_frame().to_html())
+
+
+def strategy_sheet(game: ChaseTheAce, *, against: str = "best") -> StrategySheet:
+    """Find a few short rules for watching players, at each size from the game's table down to two.
+
+    Parameters
+    ----------
+    game : ChaseTheAce
+        For at most 10 players.
+    against : {"best", "strategy"}, default "best"
+        Whether the others play their watching best, or keep to the game's strategy.
+
+    Returns
+    -------
+    StrategySheet
+        Print it, or draw it with `plot.sheet`.
+
+    Examples
+    --------
+    >>> strategy_sheet(ChaseTheAce(3)).players
+    (3, 2)
+    """
+    checks.instance("game", game, ChaseTheAce)
+    against_best = checks.one_of("against", against, ("best", "strategy")) == "best"
+    limits, tables, given_up = {}, {}, {}
+    with threads_for(game, watching=True) as pool:
+        whole = Knockout(replace(game, strategy=None) if against_best else game)
+        whole = with_best_play(whole, watching=True) if against_best else whole
+        for size, hand in reversed(whole.hands.items()):
+            values = watched_values(hand, pool, watched_table(hand))
+            numbers = situations(hand)
+            limits[size] = fitted(numbers, values)
+            tables[size] = table_of(numbers, limits[size])
+            by_sight = values.regrets(tables[size]).sum(axis=(1, 2))
+            given_up[size] = np.bincount(sights_of(size, game.view).seat, by_sight)
+
+    by_situation = list(zip(*limits.values(), strict=True))
+    # Under most rules a higher card is simply kept, and needs no column.
+    shown = [n for n, each in enumerate(by_situation) if n >= STOPPED or any(each)]
+    cells = [("Players", *(HEADINGS[n] for n in shown), "Given up, average", "Given up, at most")]
+    for size, lost in given_up.items():
+        cards = [_limit_in_words(game, limits[size][n]) for n in shown]
+        cells.append((str(size), *cards, f"{100 * lost.mean():.3f}", f"{100 * lost.max():.3f}"))
+    others = "perfectly" if against_best else strategy_in_words(game)
+    return StrategySheet(
+        strategy=WatchingTables.from_tables(game.view, tables),
+        players=tuple(limits),
+        limits=tuple(limits.values()),
+        given_up=tuple(float(each.mean()) for each in given_up.values()),
+        most_given_up=tuple(float(each.max()) for each in given_up.values()),
+        title="Chase the Ace: when to swap",
+        sentence=rules_in_words(game),
+        rules=_rules(game, by_situation),
+        cells=tuple(cells),
+        notes=(
+            "Use the row for the players who are still in. A dash is a case that never arises.",
+            "Given up: the extra hands in 100 that you lose by this sheet, against perfect play, "
+            "on average over the seats and at the seat where it matters most. The others play "
+            f"{others}.",
+        ),
+    )
+
+
+def _limit_in_words(game: ChaseTheAce, limit: int | None) -> str:
+    return "-" if limit is None else game.deck.name(limit) if limit else "never"
+
+
+def _rules(game: ChaseTheAce, by_situation: list[tuple[int | None, ...]]) -> tuple[str, ...]:
+    rules = []
+    for situation, compares in (HIGHER, "beats"), (EQUAL, "equals"):
+        limits, column = by_situation[situation], HEADINGS[situation]
+        choice = f'swap up to the card under "{column}"' if any(limits) else "keep it"
+        if set(limits) != {None}:
+            rules.append(f"If you were just handed a card that {compares} the one taken, {choice}.")
+    column = HEADINGS[STOPPED]
+    forced = ", even if a king left them no choice" * game.kings_shown
+    return (
+        *rules,
+        f'Otherwise, if a low card has stopped, swap up to the card under "{column}". {STOPPING}',
+        f"Otherwise count those who have kept{forced}, and swap up to the card in that column.",
+    )

@@ -1,1 +1,0 @@
-"""Best responses and equilibria for one hand of Chase the Ace. Start with `values`."""

@@ -1,0 +1,1 @@
+"""The fast engines of Chase the Ace: one hand, the 2015 script and whole games."""

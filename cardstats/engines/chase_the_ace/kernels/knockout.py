@@ -1,0 +1,288 @@
+"""`Knockout.play`, for thousands of games at a time.
+
+All the games play their n-th hand together. They are sorted by how many players each has left, and
+each size is dealt in rows by Chase the Ace's own kernel.
+
+A set of players is a mask. A hand gives its losers by *place*, in playing order from the dealer's
+left. A game's *state* is the mask of who is alive, by starting *seat*, with the dealer's seat in
+its top byte.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numba import uint64
+from numpy import ndarray
+
+from cardstats.compiling import count_bits, inlined, lowest_bit, pasted, row_kernel
+from cardstats.engines.chase_the_ace.kernels.hand import RULES as HAND_RULES
+from cardstats.engines.chase_the_ace.kernels.losses import loses
+from cardstats.engines.chase_the_ace.kernels.plans import Plan, plan_of
+from cardstats.engines.chase_the_ace.kernels.playing import (
+    Rows,
+    deal_hands,
+    new_hand_rows,
+    play_hands,
+)
+from cardstats.engines.contracts import Counted
+from cardstats.engines.endings import count_together, counted_with_lengths, places
+from cardstats.games.chase_the_ace import turn
+from cardstats.games.knockout import Knockout
+from cardstats.streams.rows import LANES, new_rows
+
+RULES = HAND_RULES | {"hand", "lives", "rotate", "all_out", "event"}
+# In play at once: as many as `waiting` can number. With fewer, more rows would be part empty.
+GAMES = 2**16
+ONE, TWO, DEALER_SHIFT, SEATS = map(uint64, (1, 2, 56, 2**56 - 1))
+STATES, PLACES, OUT = range(3)  # The rows of masks.
+SEATS_AT_ONCE = 5
+
+
+class KnockoutRules(NamedTuple):
+    """The rules of a whole game."""
+
+    players: int
+    lives: int
+    rotate: bool
+    redeal: bool
+    first_out: bool
+
+
+class KnockoutGames(NamedTuple):
+    """The games in play."""
+
+    states: ndarray
+    lost: ndarray  # By [game, seat]: lives lost, never counting the last, which a redeal spares.
+    # The games waiting for this hand and for the next, by players left. Size 0 is the finished.
+    waiting: ndarray
+    sizes: ndarray
+
+
+@inlined
+def _losing_places(
+    standings: ndarray, lowest: ndarray, size: int, ties: int, losers: ndarray
+) -> None:
+    for lane in range(LANES):
+        losers[lane] = 0
+    for place in range(size):
+        standing, bit = standings[place], ONE << uint64(place)
+        for lane in range(LANES):
+            losers[lane] |= bit if standing[lane] == lowest[lane] else uint64(0)
+    if ties != turn.ALL:
+        for lane in range(LANES):
+            holders, later = losers[lane], losers[lane] >> ONE
+            for step in range(6):
+                later |= later >> uint64(1 << step)
+            earlier = ~(holders ^ (holders - ONE))  # Every bit above the lowest that is set.
+            losers[lane] = loses(holders, earlier, later, ties)
+
+
+@inlined
+def _up_to_dealer(state: int) -> int:
+    """Return the mask of the dealer's seat and all those below it."""
+    return (TWO << (state >> DEALER_SHIFT)) - ONE
+
+
+@inlined
+def _losing_seats(
+    players: int, size: int, states: ndarray, losers: ndarray, seats: ndarray
+) -> None:
+    """Turn the places in `losers`, which is used up, into `seats`."""
+    # Rotate the places to begin with the lowest seat alive, and then hand them out in order.
+    for lane in range(LANES):
+        wrapped = uint64(count_bits(states[lane] & _up_to_dealer(states[lane])))
+        losers[lane] = (losers[lane] << wrapped) | (losers[lane] >> (uint64(size) - wrapped))
+        seats[lane] = 0
+    for first in range(0, players, SEATS_AT_ONCE):
+        for lane in range(LANES):
+            state, left, found = states[lane], losers[lane], seats[lane]
+            for step in range(SEATS_AT_ONCE):
+                alive = state >> uint64(first + step) & ONE
+                found |= (left & alive) << uint64(first + step)
+                left >>= alive
+            losers[lane], seats[lane] = left, found
+
+
+@inlined
+def _take_lives(lives: int, lost: ndarray, playing: ndarray, seats: ndarray) -> None:
+    """Take a life from each of the `seats`, and leave there only those who were on their last."""
+    for lane in range(len(playing)):
+        losers, out = seats[lane], uint64(0)
+        while losers:
+            seat = lowest_bit(losers)
+            is_last = lost[playing[lane], seat] + 1 == lives
+            lost[playing[lane], seat] += not is_last
+            out |= uint64(is_last) << seat
+            losers &= losers - ONE
+        seats[lane] = out
+
+
+@inlined
+def _pass_the_deal(rules: KnockoutRules, states: ndarray, outs: ndarray) -> None:
+    """Remove the seats that go out, and choose the next dealer, as `Knockout.after_hand` does."""
+    rotate, redeal = rules.rotate, rules.redeal
+    for lane in range(LANES):
+        state, out = states[lane], outs[lane]
+        dealer, alive = state >> DEALER_SHIFT, (state & SEATS) ^ out
+        later = alive & ~_up_to_dealer(state)
+        next_up = later if later else alive
+        below_lowest = (next_up - ONE) & ~next_up & SEATS
+        next_dealer = uint64(count_bits(below_lowest))
+        passes = rotate | ((out >> dealer) & ONE != 0)
+        again = redeal & (alive == 0)
+        after = (next_dealer if passes else dealer) << DEALER_SHIFT | alive
+        states[lane], outs[lane] = state if again else after, uint64(0) if again else out
+
+
+@inlined
+def _note_exits(playing: ndarray, outs: ndarray, hand: int, exits: ndarray) -> None:
+    for lane in range(len(playing)):
+        out = outs[lane]
+        while out:
+            exits[playing[lane], lowest_bit(out)] = hand
+            out &= out - ONE
+
+
+@inlined
+def _queue(
+    rules: KnockoutRules,
+    games: KnockoutGames,
+    playing: ndarray,
+    masks: ndarray,
+    later: int,
+    joint: ndarray,
+) -> None:
+    """Queue each lane's game for its next hand, or else count how it ended."""
+    waiting, sizes, kept = games.waiting[later], games.sizes[later], games.states
+    states, outs, fewest = masks[STATES], masks[OUT], rules.players if rules.first_out else 2
+    for lane in range(len(playing)):
+        game, state = playing[lane], states[lane]
+        kept[game], left = state, uint64(count_bits(state & SEATS))
+        if left < uint64(fewest):
+            count_together(outs[lane] if rules.first_out else state & SEATS, joint)
+            left = uint64(0)
+        place = sizes[left]
+        waiting[left, place], sizes[left] = game, place + 1
+
+
+@inlined
+def _begin(rules: KnockoutRules, games: KnockoutGames, going: int) -> None:
+    players = uint64(rules.players)
+    for game in range(going):
+        games.states[game] = ((players - ONE) << DEALER_SHIFT) | ((ONE << players) - ONE)
+        games.waiting[0, players, game] = game
+        for seat in range(rules.players if rules.lives > 1 else 0):
+            games.lost[game, seat] = 0
+    games.sizes[0, players] = going
+
+
+@pasted
+def _play_row(
+    rules: KnockoutRules, plan: Plan, size: int, seed: int, stage: int, table: Rows, masks: ndarray
+) -> None:
+    """Play a hand in each lane, and leave its losing seats in ``masks[OUT]``."""
+    larger_tables = (rules.players - size) * (rules.players + size + 1) // 2  # Their seats.
+    deal_hands(plan.rules, size, seed, stage, table)
+    play_hands(plan, larger_tables, size, seed, stage, table)
+    _losing_places(table.standings, table.lowest, size, plan.rules.ties, masks[PLACES])
+    _losing_seats(rules.players, size, masks[STATES], masks[PLACES], masks[OUT])
+
+
+@row_kernel
+def _play(
+    rules: KnockoutRules,
+    plan: Plan,
+    seed: int,
+    start: int,
+    stop: int,
+    games: KnockoutGames,
+    table: Rows,
+    masks: ndarray,
+    exits: ndarray | None,
+    joint: ndarray,
+    lengths: ndarray,
+) -> bool:
+    """Add the games to `joint` and `lengths`, or return False if one is too long for that."""
+    trials, states, outs = table.trials, masks[STATES], masks[OUT]
+    for first in range(start, stop, GAMES):
+        going, stage = stop - first if stop - first < GAMES else GAMES, 0
+        _begin(rules, games, going)
+        while going:
+            now = stage % 2
+            for size in range(rules.players, 1, -1):
+                waiting = games.waiting[now, size, : games.sizes[now, size]]
+                games.sizes[now, size] = 0
+                for begin in range(0, len(waiting), LANES):
+                    playing = waiting[begin : begin + LANES]
+                    for lane in range(len(playing)):
+                        trials[lane] = first + playing[lane]
+                    for lane in range(len(playing)):
+                        states[lane] = games.states[playing[lane]]
+                    _play_row(rules, plan, size, seed, stage, table, masks)
+                    if rules.lives > 1:
+                        _take_lives(rules.lives, games.lost, playing, outs)
+                    _pass_the_deal(rules, states, outs)
+                    if exits is not None:
+                        _note_exits(playing, outs, stage + 1, exits[first - start :])
+                    _queue(rules, games, playing, masks, 1 - now, joint)
+            stage += 1
+            if stage == len(lengths):
+                return False
+            finished = games.sizes[1 - now, 0]
+            lengths[stage] += finished
+            going -= finished
+            games.sizes[1 - now, 0] = 0
+    return True
+
+
+def _played(game: Knockout, seed: int, start: int, stop: int, exits: ndarray | None) -> Counted:
+    players, at_once = game.players, min(GAMES, stop - start)
+    redeal, first_out = game.all_out == "redeal", game.event == "first_out"
+    rules = KnockoutRules(players, game.lives, game.rotate, redeal, first_out)
+    plan = plan_of(*reversed(game.hands.values()))
+
+    def play(joint: ndarray, lengths: ndarray) -> bool:
+        games = KnockoutGames(
+            states=np.empty(at_once, np.uint64),
+            lost=np.empty((at_once, players), np.uint8),
+            waiting=np.empty((2, players + 1, at_once), np.uint16),
+            sizes=np.zeros((2, players + 1), np.uint32),
+        )
+        rows = games, new_hand_rows(plan, players), new_rows(3, np.uint64), exits
+        return _play(rules, plan, np.uint64(seed), start, stop, *rows, joint, lengths)
+
+    return counted_with_lengths(players, play)
+
+
+def _exits(game: Knockout, seed: int, start: int, stop: int) -> ndarray:
+    """Return the hand in which each seat went out, from 1, or 0 if it did not."""
+    exits = np.zeros((stop - start, game.players), np.int32)
+    _played(game, seed, start, stop, exits)
+    return exits
+
+
+def events(game: Knockout, seed: int, start: int, stop: int) -> ndarray:
+    """Return 1 for each seat and trial in which the seat had the event."""
+    went_out = _exits(game, seed, start, stop) > 0
+    return np.ascontiguousarray((went_out != (game.event == "wins")).T, np.uint8)
+
+
+def record(game: Knockout, seed: int, start: int, stop: int) -> dict[str, ndarray]:
+    """Return the columns of `records`."""
+    exits = _exits(game, seed, start, stop)
+    went_out = exits > 0
+    return {
+        game.event: went_out != (game.event == "wins"),
+        "place": places(np.where(went_out, -exits, np.iinfo(np.int32).min), went_out),
+        "hands": np.where(went_out, exits, exits.max(axis=1, keepdims=True)),
+    }
+
+
+def batch(game: Knockout) -> int:
+    """Enough games to fill the lanes at each size of table, unless games are very long."""
+    return min(GAMES, 2**22 // (game.lives * game.players))
+
+
+def count(game: Knockout, seed: int, start: int, stop: int) -> Counted:
+    """Return the pair counts and lengths of trials `start` to `stop` - 1."""
+    return _played(game, seed, start, stop, None)

@@ -1,0 +1,177 @@
+"""A hand's rules and strategy as the arrays that the kernels read.
+
+A chance of swapping is kept as a *limit*: the seat asks if its toss, a 32-bit word, is below it.
+"""
+
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy import ndarray
+
+from cardstats.games.chase_the_ace import turn
+from cardstats.games.chase_the_ace.information_sets import sights_of
+from cardstats.games.chase_the_ace.rules import ChaseTheAce
+from cardstats.games.chase_the_ace.strategies import Threshold
+from cardstats.streams.philox import WORD
+from cardstats.streams.rows import new_rows
+
+# How a seat decides, from the cheapest: by a `Threshold`, by a threshold for each card lost, by a
+# limit for each card lost and held, or by its sight as well.
+COMPARES, BY_LOST, BY_BOTH, WATCHES = range(4)
+RANK_BITS = 5  # Watchers' tables have room for 32 ranks, so that an index is a shift and an OR.
+MOST_CELLS = 256  # That a byte can index.
+SEAT = np.dtype(
+    [
+        ("number", "u2"),  # Its place in the plan.
+        ("method", "u1"),
+        ("mixes", "?"),  # Whether it needs a toss.
+        ("tosses", "?"),  # Whether it is the first that does, of four seats that share a block.
+        ("blocker", "u1"),  # The rank that refuses its swap.
+        ("threshold", "u1"),
+        ("keep_equal", "u1"),
+        # For BY_LOST, the thresholds. For BY_BOTH, adding the card held to this gives a cell.
+        ("by_lost", "u1", 1 << RANK_BITS),
+        ("high", "u1", MOST_CELLS),  # The top byte of each cell's limit,
+        ("low", "u1", MOST_CELLS),  # and the next.
+        ("size", "u2"),  # The number of cells, or 0 if there are too many.
+        ("first_sight", "u4"),  # Where its table's sights start, if it watches.
+    ],
+    align=True,
+)
+
+
+class HandRules(NamedTuple):
+    """What is the same at every size of table."""
+
+    ranks: int
+    suits: int
+    ties: int
+    kings_shown: bool
+    deck_king_loses: bool
+    pairs_cancel: bool
+
+
+class OwnCardLimits(NamedTuple):
+    """The limits of seats that look up their cards."""
+
+    limits: ndarray  # By [seat, lost, held].
+    scratch: ndarray  # Three rows to work in.
+
+
+class WatchingLimits(NamedTuple):
+    """The limits of seats that watch."""
+
+    limits: ndarray  # Rows by card held, end to end.
+    row_starts: ndarray  # At ``sight << RANK_BITS | lost``: where its row of `limits` starts.
+    after: ndarray  # At ``sight << 2 | move``: the next seat's sight.
+    now: ndarray  # Each lane's sight.
+
+
+class Plan(NamedTuple):
+    """A game as a kernel sees it."""
+
+    rules: HandRules
+    seats: ndarray
+    tables: OwnCardLimits | None
+    sights: WatchingLimits | None
+
+
+def plan_of(*hands: ChaseTheAce) -> Plan:
+    """Plan one hand, or the same at several sizes of table with their seats end to end.
+
+    A plan has rows to work in, so each thread needs its own.
+    """
+    rules, seats, tables, sights = _shared_plan(*hands)
+    tables = tables and tables._replace(scratch=new_rows(3))
+    sights = sights and sights._replace(now=new_rows(1, np.uint32)[0])
+    return Plan(rules, seats, tables, sights)
+
+
+@lru_cache(maxsize=16)
+def _shared_plan(*hands: ChaseTheAce) -> Plan:
+    first = hands[0]
+    deck, ties = first.deck, turn.TIES.index(first.ties)
+    rules = HandRules(
+        deck.ranks, deck.suits, ties, first.kings_shown, first.deck_king_loses, first.pairs_cancel
+    )
+    seats = [np.zeros(hand.players, SEAT) for hand in hands]
+    for hand, own in zip(hands, seats, strict=True):
+        own["blocker"] = list(map(hand.blocking_rank, range(hand.players)))
+        if not hand.watching:
+            for chances, seat in zip(hand.swap_table, own, strict=True):
+                _choose_method(chances, seat)
+    sights = _sights(hands, seats) if first.watching else None
+    for own in seats:
+        for place in np.flatnonzero(own["mixes"]):
+            own["tosses"][place] = not own["mixes"][place - place % 4 : place].any()
+    joined = np.concatenate(seats, dtype=SEAT)
+    joined["number"] = range(len(joined))
+    tables = None
+    if {BY_LOST, BY_BOTH} & set(joined["method"]):
+        chances = np.concatenate([hand.swap_table for hand in hands])
+        tables = OwnCardLimits(_limits(chances, deck.ranks + 1), new_rows(0))
+    return Plan(rules, joined, tables, sights)
+
+
+def _is_mixed(chances: ndarray) -> ndarray:
+    return (chances > 0) & (chances < 1)
+
+
+def _limits(chances: ndarray, width: int) -> ndarray:
+    """Turn chances by card held into rows of `width` limits, in which a rank is its own index."""
+    limits = np.zeros((*chances.shape[:-1], width), np.int64)
+    limits[..., 1 : chances.shape[-1] + 1] = np.rint(chances * WORD)
+    return limits
+
+
+def _choose_method(chances: ndarray, seat: Any) -> None:
+    """Give a seat the cheapest method that its chances, by card lost and held, allow."""
+    ranks, thresholds = chances.shape[1], chances.sum(axis=1).astype(int)
+    for keep_equal in False, True:
+        if np.array_equal(chances, Threshold(thresholds[0], keep_equal).table(1, ranks)[0]):
+            seat["threshold"], seat["keep_equal"] = thresholds[0], keep_equal
+            seat["method"] = COMPARES
+            return
+    if np.array_equal(chances, np.arange(ranks) < thresholds[:, None]):
+        seat["method"], seat["by_lost"][: ranks + 1] = BY_LOST, thresholds
+        return
+    seat["method"], seat["mixes"] = BY_BOTH, _is_mixed(chances).any()
+    # A lookup takes time in proportion to the cells, so cards lost that play alike share theirs.
+    rows, row_of_lost = np.unique(chances, axis=0, return_inverse=True)
+    if (size := rows.size + 1) <= MOST_CELLS:
+        tops = np.minimum(_limits(rows.ravel(), size), WORD - 1) >> 16
+        seat["size"], seat["by_lost"][: ranks + 1] = size, ranks * row_of_lost.ravel()
+        seat["high"][:size], seat["low"][:size] = np.divmod(tops, 256)
+
+
+def _sights(hands: tuple[ChaseTheAce, ...], seats: list[ndarray]) -> WatchingLimits:
+    """Join the hands' tables, and tell their `seats` how to use them."""
+    rows: list[ndarray] = []
+    row_starts: list[ndarray] = []
+    after: list[ndarray] = []
+    for hand, own in zip(hands, seats, strict=True):
+        first_row, first_sight = sum(map(len, rows)), sum(map(len, after))
+        # A row of zeros comes first, for the situations that are numbered -1.
+        rows += [np.zeros((1, hand.deck.ranks)), hand.strategy.rows[hand.players]]
+        row_starts.append((first_row + 1 + hand.strategy.row_numbers(hand.players)) << RANK_BITS)
+        after.append(first_sight + sights_of(hand.players, hand.view).after)
+        own["method"], own["first_sight"], own["mixes"] = WATCHES, first_sight, _mixing_seats(hand)
+    return WatchingLimits(
+        _limits(np.concatenate(rows), 1 << RANK_BITS).ravel(),
+        _flat(row_starts, 1 << RANK_BITS, np.uint32),
+        _flat(after, 4, np.int32),
+        new_rows(0),
+    )
+
+
+def _flat(tables: list[ndarray], width: int, dtype: type) -> ndarray:
+    """Join tables into one flat array, with their rows widened to `width`."""
+    widened = [np.pad(table, ((0, 0), (0, width - table.shape[1]))) for table in tables]
+    return np.concatenate(widened).astype(dtype).ravel()
+
+
+def _mixing_seats(hand: ChaseTheAce) -> ndarray:
+    mixed_rows = np.flatnonzero(_is_mixed(hand.strategy.rows[hand.players]).any(axis=1))
+    mixed_sights = np.isin(hand.strategy.row_numbers(hand.players), mixed_rows).any(axis=1)
+    return np.isin(np.arange(hand.players), sights_of(hand.players, hand.view).seat[mixed_sights])

@@ -1,0 +1,1 @@
+"""The engines that run any game, by calling its `play`."""

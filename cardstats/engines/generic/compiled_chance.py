@@ -1,0 +1,299 @@
+"""The `chance` that a compiled function sees: `SeededChance` and `PathChance` in one record.
+
+numba passes a record by its address and counts no references to it, which makes it cheap. An error
+here needs no detail, because the trial is then played again in Python to explain it.
+"""
+
+from typing import Any
+
+import numba
+import numpy as np
+from llvmlite import ir
+from numba import int64, types, uint8, uint64
+from numba.cpython.listobj import ListInstance
+from numba.extending import intrinsic, models, overload_attribute, overload_method, register_model
+
+from cardstats.compiling import inlined, kernel
+from cardstats.engines.generic.enumeration import MOST_FORKS, as_ratio
+from cardstats.games.chance import MOST_DRAWS
+from cardstats.streams.philox import (
+    CARDS,
+    CARDS_PER_WORD,
+    CHOICES,
+    DRAWS,
+    MORE_CHOICES,
+    WORD,
+    WORDS_PER_STAGE,
+)
+from cardstats.streams.rows import HALF, LOW_HALF, block_of, fair_word
+
+ROOM = 32  # For the ranks: one vector of bytes.
+_WHOLE = "players cards trial stage left draws card_words tosses more_tosses belows"
+STATE = np.dtype(
+    [(name, np.int64) for name in _WHOLE.split()]
+    + [("seed", np.uint64), ("card_block", np.uint64, 4)]
+    # The cards of each rank or lower, from rank 0: those that are left, and in the full pack.
+    + [("up_to", np.uint8, ROOM), ("full", np.uint8, ROOM)]
+    # When `exploring`, it follows the first `given` of its `branches`, as `PathChance` does.
+    + [(name, np.int64) for name in ("exploring", "given", "depth")]
+    + [("branches", np.int64, MOST_FORKS), ("widths", np.int64, MOST_FORKS)]
+    + [("numerator", np.float64), ("denominator", np.float64), ("rounded", np.int64)],
+    align=True,
+)
+_as_ratio = kernel(as_ratio)
+
+
+def new_state(game: Any, seed: int = 0, exploring: bool = False) -> np.ndarray:
+    """Make an array whose one record is a game's chance."""
+    state = np.zeros(1, STATE)
+    state["players"], state["cards"] = game.players, game.deck.size
+    state["full"] = np.arange(ROOM).clip(max=game.deck.ranks) * game.deck.suits
+    state["seed"], state["exploring"] = seed, exploring
+    return state
+
+
+@inlined
+def begin(chance: Any, trial: int) -> None:
+    """Start a trial, or a path."""
+    chance.trial, chance.stage, chance.draws = trial, 0, 0
+    chance.more_tosses = chance.belows = chance.depth = chance.rounded = 0
+    chance.numerator = chance.denominator = 1.0
+    _gather(chance)
+
+
+@inlined
+def _gather(chance: Any) -> None:
+    up_to, full = chance.up_to.view(np.uint64), chance.full.view(np.uint64)
+    for eight in range(ROOM // 8):
+        up_to[eight] = full[eight]
+    chance.left, chance.card_words, chance.tosses = chance.cards, 0, 0
+
+
+@inlined
+def _count_a_draw(chance: Any, allowed: bool) -> None:
+    chance.draws += 1
+    if not allowed or chance.draws > MOST_DRAWS:
+        raise ValueError("chance was asked for something that it cannot give")
+
+
+@intrinsic
+def _step_down(context: Any, up_to: Any, place: Any) -> Any:
+    """Take 1 from each count that is above `place`, and return how many are not.
+
+    This is four vector instructions. numba makes scalar code of so short a loop, five times slower.
+    """
+
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        row = ir.VectorType(ir.IntType(8), ROOM)
+        array = context.make_array(signature.args[0])(context, builder, arguments[0])
+        address = builder.bitcast(array.data, row.as_pointer())
+        counts = builder.load(address, align=1)
+        first = builder.insert_element(row(None), arguments[1], ir.IntType(32)(0))
+        places = builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), ROOM)(None))
+        above = builder.icmp_unsigned(">", counts, places)
+        builder.store(builder.add(counts, builder.sext(above, row)), address, align=1)
+        return builder.ctpop(builder.not_(builder.bitcast(above, ir.IntType(ROOM))))
+
+    return types.int32(up_to, types.uint8), emit
+
+
+@inlined
+def _take(chance: Any, index: int) -> int:
+    """Take out the card at this place among those left, and return its rank."""
+    chance.left -= 1
+    return int64(_step_down(chance.up_to, uint8(index)))
+
+
+@inlined
+def _fork(chance: Any, width: int) -> int:
+    if width == 1:
+        return 0
+    depth = chance.depth
+    if depth == MOST_FORKS:
+        raise ValueError("the path is too long")
+    if depth >= chance.given:
+        chance.branches[depth] = 0
+    chance.widths[depth], chance.depth = width, depth + 1
+    return chance.branches[depth]
+
+
+@inlined
+def next_path(chance: Any) -> None:
+    """Move on like an odometer. After the last path, `given` is -1."""
+    last = chance.depth - 1
+    while last >= 0 and chance.branches[last] == chance.widths[last] - 1:
+        last -= 1
+    if last >= 0:
+        chance.branches[last] += 1
+    chance.given = last + 1 if last >= 0 else -1
+
+
+@inlined
+def _explored_card(chance: Any) -> int:
+    up_to, width = chance.up_to, 0
+    for rank in range(1, ROOM):
+        width += up_to[rank] > up_to[rank - 1]
+    skip, rank = _fork(chance, width), 0
+    while skip >= 0:
+        rank += 1
+        skip -= up_to[rank] > up_to[rank - 1]
+    chance.numerator *= up_to[rank] - up_to[rank - 1]
+    chance.denominator *= chance.left
+    return _take(chance, up_to[rank - 1])
+
+
+@inlined
+def _card_word(chance: Any, cards: int) -> int:
+    """Return the next word for this many cards."""
+    number, outcomes = chance.card_words, 1
+    for card in range(cards):
+        outcomes *= chance.left - card
+    if number % 4 == 0:
+        block = block_of(chance.seed, chance.trial, chance.stage, CARDS + (number // 4 << 8))
+        for place in range(4):
+            chance.card_block[place] = block[place] & LOW_HALF
+    chance.card_words += 1
+    word = chance.card_block[number & 3]
+    if word * uint64(outcomes) & LOW_HALF < uint64(outcomes):  # It may have to be rejected.
+        return fair_word(chance.seed, chance.trial, chance.stage, CARDS, number, outcomes)
+    return word
+
+
+@intrinsic
+def new_list(context: Any, length: Any) -> Any:
+    """Make a list to be filled with whole numbers. ``[0] * length`` would make two."""
+
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        made = ListInstance.allocate(context, builder, signature.return_type, arguments[0])
+        made.size = arguments[0]
+        return made.value
+
+    return types.List(types.int64)(types.intp), emit
+
+
+@kernel
+def deal(chance: Any, n: int) -> list[int]:
+    """Do as `Chance.deal`."""
+    _count_a_draw(chance, 0 <= n <= chance.left)
+    cards = new_list(n)
+    if chance.exploring:
+        for place in range(n):
+            cards[place] = _explored_card(chance)
+        return cards
+    for first in range(0, n, CARDS_PER_WORD):
+        last = min(n, first + CARDS_PER_WORD)
+        word = _card_word(chance, last - first)
+        for place in range(first, last):
+            word = (word & LOW_HALF) * uint64(chance.left)
+            cards[place] = _take(chance, word >> HALF)
+    return cards
+
+
+@inlined
+def shuffle(chance: Any) -> None:
+    """Do as `Chance.shuffle`."""
+    _count_a_draw(chance, True)
+    chance.stage += 1
+    _gather(chance)
+
+
+@inlined
+def below(chance: Any, n: int) -> int:
+    """Do as `Chance.below`."""
+    _count_a_draw(chance, 1 <= n <= WORD)
+    if chance.exploring:
+        chance.denominator *= n
+        return _fork(chance, n)
+    stage, number = divmod(chance.belows, 4)
+    chance.belows += 1
+    word = fair_word(chance.seed, chance.trial, stage, DRAWS, number, n)
+    return int64(word * uint64(n) >> HALF)
+
+
+@inlined
+def toss(chance: Any, p: float) -> bool:
+    """Do as `Chance.toss`."""
+    _count_a_draw(chance, 0 <= p <= 1)
+    if chance.exploring:
+        return p == 1 or (p > 0 and _explored_toss(chance, p))
+    stage, number, purpose = chance.stage, chance.tosses, CHOICES
+    if number < WORDS_PER_STAGE:
+        chance.tosses += 1
+    else:
+        (stage, number), purpose = divmod(chance.more_tosses, 4), MORE_CHOICES
+        chance.more_tosses += 1
+    block = block_of(chance.seed, chance.trial, stage, purpose + (number // 4 << 8))
+    return block[number % 4] & LOW_HALF < np.rint(p * WORD)
+
+
+@inlined
+def _explored_toss(chance: Any, p: float) -> bool:
+    heads, (yes, out_of) = _fork(chance, 2) == 1, _as_ratio(p)
+    if out_of:
+        chance.numerator *= yes if heads else out_of - yes
+        chance.denominator *= out_of
+    else:
+        chance.numerator *= p if heads else 1 - p
+        chance.rounded = 1
+    return heads
+
+
+STATE_TYPE = numba.from_dtype(STATE)
+
+
+class ChanceType(types.Type):
+    """The type of `chance`, which has only the attributes that are given to it below."""
+
+
+CHANCE_TYPE = ChanceType("chance")
+register_model(ChanceType)(models.OpaqueModel)
+
+
+def _same_address_as(wanted: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.bitcast(arguments[0], context.get_value_type(wanted))
+
+    return intrinsic(lambda context, given: (wanted(given), emit))
+
+
+as_chance, _as_state = _same_address_as(CHANCE_TYPE), _same_address_as(STATE_TYPE)
+
+# Given the types of its arguments, each of these returns a method's code, or None to refuse them.
+
+
+@overload_attribute(ChanceType, "players", strict=False)
+def _players(chance: Any) -> Any:
+    return lambda chance: _as_state(chance).players
+
+
+@overload_method(ChanceType, "deal", strict=False)
+def _deal_method(chance: Any, n: Any) -> Any:
+    if not isinstance(n, types.Integer):
+        return None
+    return lambda chance, n: deal(_as_state(chance), numba.int64(n))
+
+
+@overload_method(ChanceType, "shuffle", strict=False)
+def _shuffle(chance: Any) -> Any:
+    return lambda chance: shuffle(_as_state(chance))
+
+
+@overload_method(ChanceType, "below", strict=False)
+def _below(chance: Any, n: Any) -> Any:
+    if not isinstance(n, types.Integer):
+        return None
+    return lambda chance, n: below(_as_state(chance), numba.int64(n))
+
+
+@overload_method(ChanceType, "toss", strict=False)
+def _toss(chance: Any, p: Any) -> Any:
+    return lambda chance, p: toss(_as_state(chance), numba.float64(p))
+
+
+@overload_method(ChanceType, "note", strict=False)
+def _note(chance: Any, name: Any, values: Any) -> Any:
+    def note(chance: Any, name: str, values: Any) -> None:
+        if len(values) != chance.players:  # Only Python keeps the notes, as for a replay.
+            raise ValueError("a note needs a value for each seat")
+
+    return note

@@ -1,0 +1,193 @@
+"""Solving any small game exactly, by playing it down every path.
+
+Each call on chance is a fork, with a branch for each distinct thing that it can give. A *path* is
+the branch taken at every fork of one trial. Playing the game with a `PathChance` follows one path
+and works out its probability.
+"""
+
+import random
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from fractions import Fraction
+from math import prod
+from typing import Any
+
+from cardstats.engines.contracts import Unsolvable
+from cardstats.engines.generic.plain import by_pairs
+from cardstats.games.chance import Chance, Endless
+from cardstats.games.playable import Playable
+from cardstats.progress import progress_bar
+from cardstats.results.chances import Chances
+
+MOST_FORKS, MOST_PATH_DRAWS = 200, 10**5  # On one path.
+PROBES, TRIES_TO_DEEPEN = 300, 1500
+LARGEST_DENOMINATOR = 10**9
+
+
+def as_ratio(chance: float) -> tuple[int, int]:
+    """Return the simple fraction that a float stands for, such as 1/3, or else 0 over 0.
+
+    These are the convergents of its continued fraction. numba compiles this too.
+    """
+    numerator, denominator, earlier_numerator, earlier_denominator = 0, 1, 1, 0
+    rest = chance
+    while numerator / denominator != chance:
+        if rest * LARGEST_DENOMINATOR < denominator:
+            return 0, 0
+        term = int(1 / rest)
+        rest = 1 / rest - term
+        numerator, earlier_numerator = term * numerator + earlier_numerator, numerator
+        denominator, earlier_denominator = term * denominator + earlier_denominator, denominator
+    return numerator, denominator
+
+
+class PathChance(Chance):
+    """Takes the given `branches`, and after those the first at each fork, or one at random.
+
+    Attributes
+    ----------
+    widths : list of int
+        How many branches each fork had.
+    numerator, denominator : int
+        The path's probability.
+    """
+
+    most_draws = MOST_PATH_DRAWS
+
+    def __init__(
+        self, game: Playable, branches: Sequence[int], rng: random.Random | None = None
+    ) -> None:
+        super().__init__(game.players, game.pack)
+        self.branches, self.widths, self._rng = list(branches), list[int](), rng
+        self.numerator = self.denominator = 1
+
+    def _fork(self, width: int) -> int:
+        if width == 1:
+            return 0
+        depth = len(self.widths)
+        if depth == MOST_FORKS:
+            raise Endless(f"one trial can make over {MOST_FORKS} random choices, or never end")
+        if depth == len(self.branches):
+            self.branches.append(self._rng.randrange(width) if self._rng else 0)
+        self.widths.append(width)
+        return self.branches[depth]
+
+    def _deal(self, n: int) -> list[Any]:
+        cards, alike = [], Counter(self._left)
+        for _ in range(n):
+            card = list(alike)[self._fork(len(alike))]
+            self.numerator *= alike[card]
+            self.denominator *= len(self._left)
+            self._left.remove(card)
+            alike[card] -= 1
+            if not alike[card]:
+                del alike[card]
+            cards.append(card)
+        return cards
+
+    def _below(self, n: int) -> int:
+        self.denominator *= n
+        return self._fork(n)
+
+    def _toss(self, p: float) -> bool:
+        if p in (0, 1):
+            return bool(p)
+        yes, out_of = (0, 0) if isinstance(p, Fraction) else as_ratio(float(p))
+        if not out_of:
+            yes, out_of = (p if isinstance(p, Fraction) else float(p)).as_integer_ratio()
+        heads = bool(self._fork(2))
+        self.numerator *= yes if heads else out_of - yes
+        self.denominator *= out_of
+        return heads
+
+
+def follow(game: Playable, chance: PathChance) -> Any:
+    """Play one path."""
+    try:
+        return game.trial(chance)
+    except Endless as endless:
+        raise Unsolvable(game, str(endless)) from None
+    except Exception as error:
+        error.add_note(f"This was raised while solving {game}, which tries every possible draw.")
+        raise
+
+
+def estimated_paths(game: Playable, most_steps: float) -> int:
+    """Estimate the number of paths, or refuse a game whose paths have too many forks in all.
+
+    On a path taken at random, the product of the forks' widths is an unbiased estimate of the
+    number of paths (Knuth's method). That overlooks a rare branch that goes on for ever, such as a
+    redeal. So the longest path found is then varied near its end, for as long as it grows.
+    """
+    rng = random.Random(0)
+    paths, steps, longest = 0, 0, list[int]()
+    for _ in range(PROBES):
+        follow(game, chance := PathChance(game, [], rng))
+        paths += prod(chance.widths)
+        steps += prod(chance.widths) * len(chance.widths)
+        longest = max(longest, chance.branches, key=len)
+        if steps > most_steps * PROBES:
+            digits = len(str(paths // PROBES)) - 1
+            raise Unsolvable(game, f"it can go in 10**{digits} ways or more, which is too many")
+    failures = 0
+    while longest and failures < TRIES_TO_DEEPEN:
+        changed = round(len(longest) ** rng.random())
+        follow(game, chance := PathChance(game, longest[:-changed], rng))
+        failures = 0 if len(chance.branches) > len(longest) else failures + 1
+        longest = max(chance.branches, longest, key=len)
+    return paths // PROBES
+
+
+MOST_STEPS = 10**7  # Forks, added up over all the paths.
+ESTIMATE_SLACK = 2  # A tree that proves this much over the limit is given up on.
+
+
+def chances(game: Playable, joint: bool, fractions: bool, progress: bool | None) -> Chances:
+    """Solve a game."""
+    expected = estimated_paths(game, MOST_STEPS)
+    # The paths' probabilities, as sums of numerators, by their ending, length and denominator.
+    found: Counter[tuple[Any, ...]] = Counter()
+    branches: list[int] | None = []
+    steps = 0
+    with progress_bar(progress, total=expected, desc="Solving", unit=" paths") as bar:
+        while branches is not None:
+            played = follow(game, chance := PathChance(game, branches))
+            length = played.length if game.length_name else 0
+            found[played.seats, length, chance.denominator] += chance.numerator
+            branches = _next_path(chance.branches, chance.widths)
+            steps += len(chance.widths)
+            check_steps(game, steps, MOST_STEPS)
+            bar.update()
+    endings: Any = Counter()
+    mean_length = Fraction(0)
+    for (seats, length, denominator), numerator in found.items():
+        endings[seats] += Fraction(numerator, denominator)
+        mean_length += length * Fraction(numerator, denominator)
+    return as_chances(game, endings, joint, fractions, float(mean_length))
+
+
+def _next_path(branches: list[int], widths: list[int]) -> list[int] | None:
+    """Move on like an odometer: take the next branch at the last fork that has one."""
+    while branches and branches[-1] == widths[len(branches) - 1] - 1:
+        branches.pop()
+    return [*branches[:-1], branches[-1] + 1] if branches else None
+
+
+def check_steps(game: Playable, steps: int, most: float) -> None:
+    """Give up on a tree that has proved far larger than its estimate."""
+    if steps > ESTIMATE_SLACK * most:
+        raise Unsolvable(game, "some rare draws open up too many ways for it to go")
+
+
+def as_chances(
+    game: Playable,
+    endings: Mapping[tuple[int, ...], Fraction],
+    joint: bool,
+    fractions: bool,
+    mean_length: float = 0.0,
+) -> Chances:
+    """Make the result from the chance of each set of seats."""
+    pairs = by_pairs(endings, game.players, object)
+    exact = tuple(map(Fraction, pairs.diagonal())) if fractions else None
+    length = mean_length if game.length_name else None
+    return Chances(pairs.diagonal(), pairs if joint else None, exact, length, game)

@@ -1,0 +1,1 @@
+"""The fast engines of Old Maid. For the solver, start with `positions`."""

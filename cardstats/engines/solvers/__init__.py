@@ -1,1 +1,0 @@
-"""Exact solvers, each for the game that it knows."""

@@ -1,1 +1,0 @@
-"""Exact answers for one hand of Chase the Ace. Start with `walk`."""

@@ -1,1 +1,0 @@
-"""Exact answers for Old Maid. Start with `positions`."""

@@ -1,0 +1,98 @@
+"""`contrast`: two games played on the same trials."""
+
+from functools import partial
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from cardstats import checks
+from cardstats.compiling import kernel
+from cardstats.engines.selection import simulator_for
+from cardstats.errors import BadValue
+from cardstats.experiments.blocks import THREAD_BLOCK_SECONDS, local_pool, played_blocks
+from cardstats.games.playable import Playable, check_game
+from cardstats.progress import progress_bar
+from cardstats.results.runs import seed_from
+from cardstats.stats._difference import paired_difference
+from cardstats.threads import cores
+
+PIECE = 2**17  # Trials compared at a time: enough to hide the cost of each call.
+
+
+def contrast(
+    a: Playable, b: Playable, trials: float, *, rng: Any = None, confidence_level: float = 0.95
+) -> pd.DataFrame:
+    """Play two games on the same trials, and compare each seat's rate in them.
+
+    Two strategies or sets of rules get the same deals, and so differ in few trials. Pairing them
+    gives a much narrower interval than two separate runs would.
+
+    Parameters
+    ----------
+    a, b : game
+        With the same number of seats and the same event.
+    trials : int
+    rng
+        As for `simulate`. ``attrs["seed"]`` records the seed.
+    confidence_level : float, default 0.95
+
+    Returns
+    -------
+    DataFrame
+        By seat: the rates `a` and `b`, their `difference` (a minus b) with limits `low` and
+        `high`, and the `pvalue` of McNemar's exact test. Each row stands alone.
+
+    Examples
+    --------
+    >>> import cardstats as cs
+    >>> blocking = contrast(cs.ChaseTheAce(4, king_blocks=True), cs.ChaseTheAce(4), 1e4, rng=1)
+    >>> bool(blocking.loc[3, "high"] < 0)
+    True
+    """
+    for game in a, b:
+        check_game(game)
+    if (a.players, a.event) != (b.players, b.event):
+        raise BadValue(f"the games must have the same seats and event, but they are {a} and {b}")
+    trials = checks.whole("trials", trials, 1, checks.MOST_TRIALS)
+    alpha = 1 - checks.level("confidence_level", confidence_level)
+    games, seed = (a.as_played(), b.as_played()), seed_from(rng)
+    batch = max(simulator_for(game).batch(game) for game in games)
+    work = partial(_compared, games, seed, max(PIECE, batch))
+    counts = np.zeros((3, a.players), np.int64)
+    bar = progress_bar(None, total=trials, unit=f" {a.trial_name}s", unit_scale=True)
+    with bar, local_pool(games, seed, range(trials), cores()) as (pool, in_flight):
+        for stop, more in played_blocks(
+            work, batch, range(trials), pool, in_flight, THREAD_BLOCK_SECONDS
+        ):
+            counts += more
+            bar.update(stop - bar.n)
+    in_a, in_b, in_both = counts.tolist()
+    frame = paired_difference(in_a, in_b, in_both, trials, alpha)
+    frame.attrs.update(seed=seed, event=a.event, confidence_level=confidence_level)
+    return frame
+
+
+def _compared(
+    games: tuple[Playable, ...], seed: int, piece: int, start: int, stop: int
+) -> np.ndarray:
+    """Count each seat's events in the first game, in the second, and in both."""
+    counts = np.zeros((3, games[0].players), np.int64)
+    for first in range(start, stop, piece):
+        last = min(first + piece, stop)
+        _add_up(*(simulator_for(game).events(game, seed, first, last) for game in games), counts)
+    return counts
+
+
+@kernel
+def _add_up(first: np.ndarray, second: np.ndarray, counts: np.ndarray) -> None:
+    for seat in range(len(first)):
+        one, other = first[seat], second[seat]
+        in_first = in_second = in_both = np.uint32(0)
+        for trial in range(len(one)):
+            in_first = np.uint32(in_first + one[trial])
+            in_second = np.uint32(in_second + other[trial])
+            in_both = np.uint32(in_both + (one[trial] & other[trial]))
+        counts[0, seat] += in_first
+        counts[1, seat] += in_second
+        counts[2, seat] += in_both

@@ -1,0 +1,74 @@
+"""`convergence`: the gap between two seats, as trials accumulate."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from cardstats import checks
+from cardstats.experiments._simulate import simulate
+from cardstats.games.playable import Playable, check_game
+from cardstats.progress import progress_bar
+from cardstats.results.wording import numbered
+from cardstats.stats.confidence_sequences import anytime_interval
+from cardstats.stats.contrasts import two_seats
+
+LOOKS, SPAN = 100, 1000  # The looks are spread evenly, by ratio, over the last factor of SPAN.
+
+
+def convergence(
+    game: Playable,
+    a: int,
+    b: int,
+    trials: float,
+    *,
+    rng: Any = None,
+    confidence_level: float = 0.95,
+) -> pd.DataFrame:
+    """Follow one seat's rate minus another's through a run.
+
+    Parameters
+    ----------
+    game : game
+    a, b : int
+        The seats. -1 is the dealer.
+    trials : int
+    rng
+        As for `simulate`, whose very trials these are. ``attrs["seed"]`` records the seed.
+    confidence_level : float, default 0.95
+        The chance that the interval holds at every look at once, as in `settle`.
+
+    Returns
+    -------
+    DataFrame
+        A row for each of up to 100 looks: the `trials` so far, the `difference`, and its limits
+        `low` and `high`. The other columns say what was compared, for `plot.convergence`.
+
+    Examples
+    --------
+    >>> import cardstats as cs
+    >>> bool(convergence(cs.ChaseTheAce(4), -1, 0, 1e5, rng=1).low.iloc[-1] > 0)
+    True
+    """
+    check_game(game)
+    a, b = two_seats(a, b, numbered(game.players))
+    trials = checks.whole("trials", trials, 2, checks.MOST_TRIALS)
+    level = checks.level("confidence_level", confidence_level)
+    spread = np.geomspace(max(1, trials / SPAN), trials, LOOKS)[:-1]
+    first, *looks = sorted({*map(int, spread), trials})
+    tallies = [simulate(game, first, rng=rng, progress=False)]
+    for stop in progress_bar(None, iterable=looks, unit=" looks"):
+        so_far = tallies[-1]
+        played = so_far.runs[0].stop
+        more = simulate(game, stop - played, rng=so_far.seed, start=played, progress=False)
+        tallies.append(so_far + replace(more, game=so_far.game))  # A function may keep a cache.
+    frame = pd.DataFrame(
+        [
+            (t.trials, t.rates[a] - t.rates[b], *anytime_interval(t, a, b, 1 - level))
+            for t in tallies
+        ],
+        columns=["trials", "difference", "low", "high"],
+    ).assign(a=a, b=b, players=game.players, event=game.event, unit=game.trial_name, level=level)
+    frame.attrs["seed"] = tallies[0].seed
+    return frame

@@ -1,0 +1,122 @@
+"""`records`: every seat in every trial, as a tidy table."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import psutil
+
+from cardstats import checks
+from cardstats.engines.selection import recorder_for
+from cardstats.errors import BadValue
+from cardstats.games.chase_the_ace.turn import MOVES
+from cardstats.games.own_game import OwnGame
+from cardstats.games.playable import Playable, check_game
+from cardstats.progress import progress_bar
+from cardstats.results.runs import seed_from
+
+PIECE = 2**15  # Trials recorded at a time.
+SAMPLE = 16  # Trials that are played to see how much room each takes.
+# A table may take this much of the free memory, which leaves room to build it and to work with it.
+MOST_OF_MEMORY = 0.4
+MISSING_IF_0 = ("lost", "place")
+
+
+def records(game: Playable, trials: float, *, rng: Any = None, start: int = 0) -> pd.DataFrame:
+    """Return a row for each seat in each of the very trials that `simulate` counts.
+
+    Parameters
+    ----------
+    game : game
+    trials : int
+        A request too large for memory is refused. Take it in pieces, with `start`.
+    rng, start
+        As for `simulate`. ``attrs["seed"]`` records the seed.
+
+    Returns
+    -------
+    DataFrame
+        `trial`, `seat`, a true-or-false column named after the event, and the game's own columns,
+        which docs/records.md lists.
+
+    Examples
+    --------
+    >>> import cardstats as cs
+    >>> records(cs.ChaseTheAce(3), 1, rng=1, start=5)
+       trial  seat  loses  dealt  held  lost  move  final
+    0      5     0  False      3     3  <NA>  swap      5
+    1      5     1   True      5     3     5  swap      1
+    2      5     2  False      1     3     1  keep      3
+    """
+    check_game(game)
+    trials = checks.whole("trials", trials, 1, checks.MOST_TRIALS)
+    start = checks.whole("start", start, 0, checks.LAST_TRIAL - trials + 1)
+    game, seed = game.as_played(), seed_from(rng)
+    _check_room(game, seed, range(start, start + trials))
+    with progress_bar(None, total=trials, unit=f" {game.trial_name}s", unit_scale=True) as bar:
+        return _frame(game, seed, range(start, start + trials), bar.update)
+
+
+def in_pieces(game: Playable, seed: int, trials: range) -> Iterator[pd.DataFrame]:
+    """Yield the `records` of some trials a few at a time."""
+    with progress_bar(None, total=len(trials), unit=f" {game.trial_name}s", unit_scale=True) as bar:
+        for first in range(0, len(trials), PIECE):
+            yield _frame(game, seed, trials[first : first + PIECE], bar.update)
+
+
+def _check_room(game: Playable, seed: int, trials: range) -> None:
+    sample = recorder_for(game).record(game, seed, trials.start, trials[:SAMPLE].stop)
+    row_bytes = 8 + 1 + sum(column.itemsize + 1 for column in sample.values())
+    most = int(MOST_OF_MEMORY * psutil.virtual_memory().available / row_bytes / game.players)
+    if len(trials) > most:
+        raise BadValue(
+            f"{len(trials):,} trials are too many to hold: this machine has room for about "
+            f"{most:,}. Take them in pieces, with one rng and start=0, start={most:,} and so on, "
+            "or write them to a file with cardstats simulate --records"
+        )
+
+
+def _frame(game: Playable, seed: int, trials: range, played: Any) -> pd.DataFrame:
+    pieces: dict[str, dict[int, np.ndarray]] = defaultdict(dict)
+    for first in trials[::PIECE]:
+        stop = min(first + PIECE, trials.stop)
+        for name, values in recorder_for(game).record(game, seed, first, stop).items():
+            pieces[name][first] = values.ravel()
+        played(stop - first)
+
+    columns = {}
+    for name in list(pieces):
+        found = pieces.pop(name)
+        for first in set(trials[::PIECE]) - set(found):  # A rare note can miss a whole piece.
+            found[first] = np.full(min(PIECE, trials.stop - first) * game.players, None)
+        values = np.concatenate([found.pop(first) for first in trials[::PIECE]])
+        columns[name] = _note(values) if isinstance(game, OwnGame) else _built_in(name, values)
+    numbers = np.arange(
+        trials.start, trials.stop, dtype=np.int32 if trials.stop < 2**31 else np.int64
+    )
+    seats = np.tile(np.arange(game.players, dtype=np.int8), len(trials))
+    frame = pd.DataFrame(
+        {"trial": numbers.repeat(game.players), "seat": seats} | columns, copy=False
+    )
+    frame.attrs["seed"] = seed
+    return frame
+
+
+def _built_in(name: str, values: np.ndarray) -> Any:
+    if name == "move":
+        return pd.Categorical.from_codes(values, list(MOVES), validate=False)
+    return pd.arrays.IntegerArray(values, values == 0) if name in MISSING_IF_0 else values
+
+
+def _note(values: np.ndarray) -> Any:
+    """Give a user's values the smallest type that holds them."""
+    column = pd.Series(values)
+    kind = pd.api.types.infer_dtype(column)
+    if kind == "string":
+        return column.astype("category")
+    if kind in ("integer", "boolean"):
+        column = column.convert_dtypes() if column.hasnans else column.infer_objects()
+        return pd.to_numeric(column, downcast="integer") if kind == "integer" else column
+    return column.astype(float) if kind in ("floating", "mixed-integer-float") else column

@@ -1,0 +1,89 @@
+"""Playing a range of trials as blocks on an executor.
+
+Counts do not depend on where blocks begin and end, so their size can follow the clock: long enough
+to hide the cost of handing one out, and short enough for Ctrl-C and a progress bar.
+"""
+
+import time
+from collections import deque
+from collections.abc import Callable, Generator, Iterator, Sequence
+from concurrent.futures import BrokenExecutor, Executor, Future
+from contextlib import contextmanager, suppress
+from typing import TypeVar
+from uuid import uuid4
+
+from cardstats.engines.generic import plain
+from cardstats.engines.selection import prepare, simulator_for
+from cardstats.games.playable import Playable
+from cardstats.threads import DaemonPool, ThisThread, thread_pool
+
+MOST_GROWTH = 8  # A short block is timed too roughly to plan a much longer one.
+THREAD_BLOCK_SECONDS, EXECUTOR_BLOCK_SECONDS = 0.05, 0.5
+WAKE_SECONDS = 0.5
+Result = TypeVar("Result")
+Work = Callable[[int, int], Result]  # It plays the trials from one number up to another.
+
+
+@contextmanager
+def local_pool(
+    games: Sequence[Playable], seed: int, trials: range, workers: int
+) -> Iterator[tuple[Executor, int]]:
+    """Lend the threads that suit these games' engines, and say how many blocks to hand them."""
+    engines = [simulator_for(game) for game in games]
+    for game in games:
+        prepare(game, seed, trials)
+    if plain in engines:
+        yield ThisThread(), 1
+    elif any(getattr(game, "compiled", False) for game in games):
+        yield DaemonPool(workers), 2 * workers
+    else:
+        with thread_pool(workers) as pool:
+            yield pool, 2 * workers
+
+
+def _timed(work: Work[Result], start: int, stop: int, call: str) -> tuple[Result, float]:
+    """Play and time a block. `call` keeps Dask from taking it for an earlier, cancelled one."""
+    began = time.perf_counter()
+    return work(start, stop), time.perf_counter() - began
+
+
+def _result(future: Future[Result], executor: Executor) -> Result:
+    """Wait for a block, waking so that Ctrl-C works on Windows and a dead cluster is noticed."""
+    while not future.done():
+        with suppress(TimeoutError):
+            return future.result(WAKE_SECONDS)
+        # Dask's executor can leave its futures pending for ever once its scheduler has gone.
+        if getattr(getattr(executor, "_client", None), "status", "running") != "running":
+            raise BrokenExecutor("the Dask client has lost its scheduler")
+    return future.result()
+
+
+def played_blocks(
+    work: Work[Result],
+    batch: int,
+    trials: range,
+    executor: Executor,
+    in_flight: int,
+    seconds: float,
+) -> Generator[tuple[int, Result], None, None]:
+    """Yield each block's end and result, in order, with at most `in_flight` blocks handed out."""
+    pending: deque[tuple[int, int, Future[tuple[Result, float]]]] = deque()
+    start, batches, call = trials.start, 1, uuid4().hex
+    try:
+        while pending or start < trials.stop:
+            while start < trials.stop and len(pending) < in_flight:
+                # Blocks shrink towards the end, so that the workers finish together.
+                share = (trials.stop - start) // (in_flight * batch) + 1
+                stop = min((start // batch + min(batches, share)) * batch, trials.stop)
+                block = executor.submit(_timed, work, start, stop, call)
+                pending.append((start, stop, block))
+                start = stop
+            first, stop, future = pending[0]
+            counted, took = _result(future, executor)
+            pending.popleft()
+            growth = min(MOST_GROWTH, seconds / max(took, 1e-9))
+            batches = max(1, int((stop - first) * growth / batch))
+            yield stop, counted
+    finally:
+        for _, _, future in pending:
+            future.cancel()

@@ -1,1 +1,0 @@
-"""Saved runs, users' own tables, and tables for publication."""

@@ -1,0 +1,91 @@
+"""The 2015 script's hand, in which players remember the hand before."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import count, islice
+
+from cardstats.cards import Deck
+from cardstats.games.chance import SeededChance
+from cardstats.games.chase_the_ace.replay import HandReplay, Move
+from cardstats.games.chase_the_ace.rules import ChaseTheAce
+from cardstats.games.chase_the_ace.turn import Turn
+from cardstats.games.playable import Playable
+
+PLAYERS = 10
+CHAIN = 1024
+WARM_UP = 32
+COUNTED, UNCOUNTED = 0, 1  # The streams' stages.
+
+
+@dataclass(frozen=True)
+class ScriptMove(Move):
+    """A turn in which the card `lost` may only be `remembered` from the hand before."""
+
+    remembered: bool
+
+    def knew(self, deck: Deck) -> str:
+        """Tell what the seat knew, besides its own card."""
+        return super().knew(deck).replace("lost", "remembers" if self.remembered else "lost")
+
+
+@dataclass(frozen=True, repr=False)
+class BlogScript(Playable):
+    """The hand that the script behind the 2015 post really played.
+
+    It is ``ChaseTheAce(10)``, except that a seat that nobody swapped with takes its own final card
+    of the previous hand as the card it lost, and so keeps a low card that beats it.
+
+    Hands therefore form chains. Trial k is hand ``k % 1024`` of chain ``k // 1024``, and each chain
+    begins with 32 uncounted hands, so that its empty memory at the start leaves no bias.
+
+    Examples
+    --------
+    >>> import cardstats as cs
+    >>> cs.replay(BlogScript(), 1, 8).moves[0].lost == cs.replay(BlogScript(), 1, 7).final[0]
+    True
+    """
+
+    players = PLAYERS
+    event = "loses"
+    trial_name = "hand"
+    length_name = None
+
+    @cached_property
+    def stated_rules(self) -> ChaseTheAce:
+        """The hand as the post describes it."""
+        return ChaseTheAce(PLAYERS)
+
+    @property
+    def seats_per_trial(self) -> tuple[int, int]:
+        """The fewest and most seats that can lose one hand."""
+        return self.stated_rules.seats_per_trial
+
+    def play(self, chance: SeededChance, memory: Sequence[int]) -> HandReplay:
+        """Play one hand, in which a seat that lost no card takes it that it lost its `memory`."""
+
+        def remembering(turn: Turn) -> float:
+            lost = turn.lost or memory[turn.seat] or None
+            return self.stated_rules.strategy(replace(turn, lost=lost))
+
+        hand = self.stated_rules.play(chance, remembering)
+        moves = (
+            ScriptMove(move.held, move.lost or card or None, move.found, False, not move.lost)
+            for move, card in zip(hand.moves, memory, strict=True)
+        )
+        return replace(hand, moves=tuple(moves))
+
+    def trials(self, seed: int, start: int, stop: int) -> Iterator[HandReplay]:
+        """Play hands `start` to `stop` - 1, from the beginning of the first one's chain."""
+        hands = (hand for chain in count(start // CHAIN) for hand in self._chain(seed, chain))
+        return islice(hands, start % CHAIN, start % CHAIN + stop - start)
+
+    def _chain(self, seed: int, chain: int) -> Iterator[HandReplay]:
+        memory: Sequence[int] = [0] * PLAYERS
+        for stage, hands in (UNCOUNTED, WARM_UP), (COUNTED, CHAIN):
+            for trial in range(chain * CHAIN, chain * CHAIN + hands):
+                chance = SeededChance(PLAYERS, self.stated_rules.pack, seed, trial, stage)
+                hand = self.play(chance, memory)
+                memory = hand.final
+                if stage == COUNTED:
+                    yield hand

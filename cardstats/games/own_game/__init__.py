@@ -1,1 +1,0 @@
-"""A game that a user writes as one function."""

@@ -1,0 +1,1 @@
+"""Saved runs, users' own tables coming in, and tables going out."""

@@ -1,0 +1,144 @@
+"""The table within a sheet: headings, and rows whose cells know where they came from."""
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from itertools import filterfalse
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from cardstats.errors import BadValue
+from cardstats.io.tables.cells import as_text, cell_fault, letters_of
+from cardstats.io.tables.numerals import Numerals
+from cardstats.io.tables.words import folded
+
+NO_VALUE = re.compile(r"#(N/A|[A-Z/0_]{3,}[!?])")  # A spreadsheet's errors.
+
+
+def matching(cells: pd.Series, words: re.Pattern[str]) -> list[int]:
+    """List the places in a row that hold these words."""
+    return [place for place, text in cells.items() if text and words.fullmatch(folded(text))]
+
+
+@dataclass
+class Table:
+    """Headings over a body of text. If `turned`, its rows were the sheet's columns.
+
+    `notes` gathers how it was read, and `doubts` what may have been overlooked.
+    """
+
+    headings: pd.Series
+    body: pd.DataFrame
+    delimiter: str | None
+    turned: bool = False
+    notes: list[str] = field(default_factory=list)
+    doubts: list[str] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        self.whole = self.body  # With any rows that come to be skipped.
+
+    def cell(self, row: int, column: int) -> str:
+        """Return a cell's text."""
+        return self.headings[column] if row == self.headings.name else self.whole.at[row, column]
+
+    def numerals(self) -> Numerals:
+        """Work out how this table writes numbers."""
+        return Numerals.of(self.body[:200].to_numpy().flat, self.delimiter)
+
+    def headed(self, words: re.Pattern[str]) -> list[int]:
+        """List the columns that have these headings."""
+        return matching(self.headings, words)
+
+    def column(self, heading: str) -> int:
+        """Return the column that the user named."""
+        columns = [c for c, text in self.headings.items() if folded(text) == folded(heading)]
+        if len(columns) != 1:
+            raise self.question(f"it has {len(columns) or 'no'} columns headed {heading!r}")
+        return columns[0]
+
+    def columns(self, option: object) -> list[int]:
+        """List the column that an option names, if it names one."""
+        return [self.column(option)] if isinstance(option, str) else []
+
+    def named(self, columns: Iterable[int]) -> str:
+        """Write these columns' headings, for a message."""
+        return ", ".join(repr(self.headings[c]) if self.headings[c] else "(none)" for c in columns)
+
+    def rows_with(self, column: int, words: re.Pattern[str]) -> pd.Index:
+        """List the rows that hold these words, passing quickly over a million hands' numbers."""
+        cells = self.body[column]
+        texts = set(filterfalse(str.isdigit, cells.to_numpy()))
+        found = [text for text in texts if words.fullmatch(folded(text))]
+        return cells.index[cells.isin(found)] if found else cells.index[:0]
+
+    def is_all(self, column: int, words: re.Pattern[str]) -> bool:
+        """Say whether every cell of a column is one of these words."""
+        return all(words.fullmatch(folded(text)) for text in self.body[column].unique())
+
+    def read(self, column: int, reader: Callable[[str], Any], dtype: Any = object) -> np.ndarray:
+        """Read a column. If the reader refuses a cell, say which."""
+        codes, texts = pd.factorize(self.body[column])
+        values = np.empty(len(texts), dtype)
+        for code, text in enumerate(texts):
+            try:
+                if NO_VALUE.fullmatch(text):
+                    raise BadValue("it has no value; mend it, or let a spreadsheet work it out")
+                values[code] = reader(text)
+            except BadValue as problem:
+                raise self.fault(
+                    self.body.index[np.argmax(codes == code)], column, problem
+                ) from None
+        return values[codes]
+
+    def trial_numbers(self, columns: Sequence[int]) -> np.ndarray:
+        """Number the trials from 0: one for each row, or for each value of these columns."""
+        if not columns:
+            return np.arange(len(self.body))
+        for column in columns:
+            if (blank := self.body[column] == "").any():
+                raise self.fault(blank.idxmax(), column, "each row needs the number of its trial")
+        return self.body.groupby(list(columns), sort=False).ngroup().to_numpy()
+
+    def pick(self, heading: str, value: Any) -> None:
+        """Keep only the rows that have this value."""
+        column, wanted = self.column(heading), folded(as_text(value))
+        texts = self.body[column].unique()
+        picked = self.body[column].isin([t for t in texts if folded(t) in (wanted, f"{wanted}.0")])
+        if not picked.any():
+            found = ", ".join(texts[:12])
+            raise BadValue(f"no row has {value!r} under {heading!r}, which holds {found}")
+        self.notes.append(f"Kept the {picked.sum():,} rows in which {heading!r} is {value}.")
+        self.headings, self.body = (
+            self.headings.drop(column),
+            self.body[picked].drop(columns=column),
+        )
+
+    def note_columns(self, **parts: Sequence[int]) -> None:
+        """Say which columns were used for what, and which were left out."""
+        used = {column for columns in parts.values() for column in columns}
+        parts["left_out"] = [column for column in self.headings.index if column not in used]
+        said = [f"{part.replace('_', ' ')}: {self.named(c)}" for part, c in parts.items() if c]
+        self.notes.append(f"{'Rows' if self.turned else 'Columns'} used for {'; '.join(said)}.")
+
+    def skip(self, rows: Iterable[int], why: str) -> None:
+        """Leave rows out, and say so."""
+        if rows := sorted(rows):
+            self.body = self.body.drop(rows, errors="ignore")
+            shown = ", ".join(map(self._line, rows[:6])) + f" and {len(rows) - 6:,} more" * (
+                len(rows) > 6
+            )
+            self.notes.append(f"Skipped {shown}: {why}.")
+
+    def fault(self, row: int, column: int, problem: object) -> BadValue:
+        """Make an error that names a cell."""
+        place = (column, row) if self.turned else (row, column)
+        return cell_fault(*place, self.cell(row, column), problem)
+
+    def question(self, problem: str) -> BadValue:
+        """Make an error that lists the headings, for the user to choose from."""
+        return BadValue(f"{problem}. Its headings are {self.named(self.headings.index)}")
+
+    def _line(self, row: int) -> str:
+        return f"column {letters_of(row)}" if self.turned else f"row {row}"

@@ -1,0 +1,93 @@
+"""A figure of how two games differ, seat by seat."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+
+from cardstats import checks
+from cardstats.plot import canvas, theme
+from cardstats.plot.seat_labels import Seats, seat_axis, seats_of
+from cardstats.results.wording import listed, words_for
+from cardstats.stats.verdicts import CONVENTIONAL
+
+COLUMNS = ("a", "b", "difference", "low", "high", "pvalue")
+MOST_NAMED = 2
+
+
+@canvas.without_tex
+def contrast(
+    table: pd.DataFrame,
+    *,
+    names: Sequence[str] = ("a", "b"),
+    first_seat: int = 0,
+    color: Any = None,
+    palette: Any = None,
+    ax: Axes | None = None,
+) -> Axes:
+    """Draw each seat's rate in one game minus its rate in another, with its interval.
+
+    Parameters
+    ----------
+    table : DataFrame
+        From `cardstats.contrast` or `stats.difference`.
+    names : two str
+        What to call the games.
+    first_seat, color, palette, ax
+        As for `seats`.
+
+    Returns
+    -------
+    Axes
+
+    Examples
+    --------
+    >>> import cardstats as cs
+    >>> same = cs.contrast(cs.ChaseTheAce(3), cs.ChaseTheAce(3), 1000, rng=1)
+    >>> contrast(same).get_title()
+    'No seat differs by more than 0.37 points...'
+    """
+    checks.frame("table", table, COLUMNS, "contrast")
+    names = checks.in_order("names", names)
+    checks.whole("the number of names", len(names), 2, 2)
+    seats = _seats(table, first_seat)
+    points = 100 * table[["difference", "low", "high"]].to_numpy().T
+    (style,) = theme.series([""], color, palette)
+    ax = canvas.axes(ax)
+    style |= {"markersize": canvas.marker_size(ax, len(table)), "linestyle": ""}
+    marks = ax.errorbar(range(len(table)), points[0], np.abs(points[1:] - points[0]), **style)
+    zero = ax.axhline(0, color=theme.ink(ax), linestyle=":", linewidth=canvas.line_width())
+    ax.set_ylabel("Difference in rate\n(percentage points)")
+    level = table.attrs.get("confidence_level")
+    interval = f"{100 * level:g}% interval" if level else "interval"
+    seat_axis(ax, seats)
+    entries = [(marks, f"{names[0]} minus {names[1]}, with {interval}"), (zero, "no difference")]
+    return canvas.finish(ax, _finding(table.reset_index(drop=True), names, seats), entries)
+
+
+def _seats(table: pd.DataFrame, first_seat: int) -> Seats:
+    """Label the rows, which may be only some of the seats, or in another order."""
+    if not pd.api.types.is_integer_dtype(table.index):
+        return seats_of(list(map(str, table.index)), first_seat)
+    seats, everyone = table.index.tolist(), seats_of(int(table.index.max()) + 1, first_seat)
+    dealer = table.attrs.get("dealer", len(table) - 1 if len(table) > max(seats) else None)
+    labels = tuple(everyone.labels[seat] for seat in seats)
+    return Seats(labels, seats.index(dealer) if dealer in seats else None)
+
+
+def _finding(table: pd.DataFrame, names: Sequence[str], seats: Seats) -> str:
+    """Name the seats that differ, allowing for how many were looked at."""
+    words = words_for(filter(None, [table.attrs.get("event")]))
+    differing = table[table["pvalue"] < CONVENTIONAL / len(table)]
+    if differing.empty:
+        most = np.ceil(1e4 * table[["low", "high"]].abs().max(axis=None)) / 100
+        return f"No seat differs by more than {most:g} points between {names[0]} and {names[1]}"
+    changes = []
+    for side, sign in ("more", 1), ("less", -1):
+        called = list(map(seats.name, differing.index[sign * differing["difference"] > 0]))
+        if called:
+            who = listed(called) if len(called) <= MOST_NAMED else f"{len(called)} seats"
+            changes.append(f"{who} {words.do if len(called) > 1 else words.does} {side} often")
+    return f"With {names[0]}, {listed(changes)} than with {names[1]}"

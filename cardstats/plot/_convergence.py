@@ -1,0 +1,86 @@
+"""`plot.convergence`: the gap between two seats, as trials accumulate."""
+
+from typing import Any
+
+import pandas as pd
+from matplotlib.axes import Axes
+
+from cardstats import checks
+from cardstats.errors import BadValue
+from cardstats.plot import canvas, theme
+from cardstats.plot.seat_labels import seats_of
+from cardstats.results.chances import Chances
+from cardstats.results.wording import words_for
+
+COLUMNS = ("trials", "difference", "low", "high", "a", "b", "players", "event", "unit", "level")
+
+
+@canvas.without_tex
+def convergence(
+    gaps: pd.DataFrame,
+    *,
+    exact: Chances | None = None,
+    first_seat: int = 0,
+    color: Any = None,
+    palette: Any = None,
+    ax: Axes | None = None,
+) -> Axes:
+    """Draw the gap between two seats as trials accumulate, with its interval.
+
+    Parameters
+    ----------
+    gaps : DataFrame
+        From `cardstats.convergence`.
+    exact : Chances, optional
+        Mark the true gap.
+    first_seat, color, palette, ax
+        As for `seats`.
+
+    Returns
+    -------
+    Axes
+
+    Examples
+    --------
+    >>> import cardstats as cs
+    >>> convergence(cs.convergence(cs.ChaseTheAce(4), -1, 0, 1e5, rng=1)).get_title()
+    'From ... hands on, it is clear that the dealer loses more often than seat 0'
+    """
+    checks.frame("gaps", gaps, COLUMNS, "convergence")
+    last = gaps.iloc[-1]
+    table, a, b = seats_of(int(last["players"]), first_seat), int(last["a"]), int(last["b"])
+    (colour,) = theme.colours([""], color, palette)
+    trials, points = gaps["trials"], 100 * gaps[["difference", "low", "high"]]
+
+    ax = canvas.axes(ax)
+    (line,) = ax.plot(trials, points["difference"], color=colour)
+    band = ax.fill_between(trials, points["low"], points["high"], color=colour, alpha=0.25, lw=0)
+    thin: Any = {"color": theme.ink(ax), "linewidth": canvas.line_width()}
+    entries = [(line, "so far"), (band, f"{100 * last['level']:g}% interval")]
+    entries.append((ax.axhline(0, linestyle=":", **thin), "no gap"))
+    if exact is not None:
+        checks.instance("exact", exact, Chances)
+        if exact.players != last["players"]:
+            raise BadValue(f"exact has {exact.players} seats, but the run had {last['players']}")
+        truth = 100 * (exact.probabilities[a] - exact.probabilities[b])
+        entries.append((ax.axhline(truth, linestyle="--", **thin), "exact"))
+    # The first intervals are far wider than the gap, and would flatten it.
+    middle, reach = points["difference"].iloc[-1], 4 * (points["high"] - points["low"]).iloc[-1]
+    reach = max(reach, 1.5 * abs(middle))
+    ax.set_ylim(max(middle - reach, points["low"].min()), min(middle + reach, points["high"].max()))
+    ax.set_ylabel(f"{canvas.capital(table.name(a))} minus {table.name(b)}\n(percentage points)")
+    canvas.trials_axis(ax, last["unit"])
+    return canvas.finish(ax, _settled(gaps, table.name(a), table.name(b)), entries)
+
+
+def _settled(gaps: pd.DataFrame, first: str, second: str) -> str:
+    last = gaps.iloc[-1]
+    does, unit = words_for([last["event"]]).does, last["unit"]
+    if last["low"] <= 0 <= last["high"]:
+        played = canvas.round_count(last["trials"])
+        return (
+            f"After {played} {unit}s it is undecided whether {first} or {second} {does} more often"
+        )
+    side, clear = ("more", gaps["low"] > 0) if last["low"] > 0 else ("less", gaps["high"] < 0)
+    since = canvas.round_count(gaps["trials"][clear[::-1].cummin()[::-1]].iloc[0])
+    return f"From {since} {unit}s on, it is clear that {first} {does} {side} often than {second}"

@@ -1,0 +1,122 @@
+"""What a figure calls each seat, and the axis that lists them."""
+
+import textwrap
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from matplotlib.axes import Axes
+
+from cardstats import checks
+from cardstats.errors import BadValue
+from cardstats.plot import canvas
+from cardstats.results.by_seat import BySeat
+from cardstats.results.wording import numbered, printable
+
+MOST_LINES = 3  # Names that need more than this are turned on their sides.
+
+
+@dataclass(frozen=True)
+class Seats:
+    """Each seat's label, and which seat deals, if that is known."""
+
+    labels: tuple[str, ...]
+    dealer: int | None
+
+    @property
+    def are_numbers(self) -> bool:
+        """Whether the labels are only numbers."""
+        return all(label.isdigit() for label in self.labels)
+
+    def name(self, seat: int) -> str:
+        """Name a seat in a sentence."""
+        label = self.labels[seat]
+        if seat == self.dealer:
+            return (
+                "the dealer" if label.isdigit() or _says_dealer(label) else f"{label}, the dealer,"
+            )
+        return f"seat {label}" if label.isdigit() else label
+
+    def tick(self, seat: int) -> str:
+        """Name a seat on an axis."""
+        label = self.labels[seat]
+        return f"{label}\ndealer" if seat == self.dealer and not _says_dealer(label) else label
+
+    def sentence(self, words: str) -> str:
+        """Capitalise some words, unless they begin with a user's label."""
+        own = tuple(label for label in self.labels if not label.isdigit())
+        return words if words.startswith(own) else canvas.capital(words)
+
+
+def _says_dealer(label: str) -> bool:
+    return "dealer" in label.casefold()
+
+
+def seats_of(
+    table: BySeat | Sequence[str] | int,
+    first_seat: int,
+    labels: Sequence[object] | None = None,
+    dealer: int | str | None = None,
+) -> Seats:
+    """Label the seats of a result, or so many seats. The last deals, unless they have own names."""
+    own = numbered(table) if isinstance(table, int) else tuple(getattr(table, "labels", table))  # type: ignore[arg-type]
+    first, has_names = checks.whole("first_seat", first_seat, 0, 1), own != numbered(len(own))
+    shown: Any = own if has_names else range(first, first + len(own))
+    if labels is not None and len(shown := checks.in_order("labels", labels)) != len(own):
+        raise BadValue(f"there are {len(shown)} labels for {len(own)} seats")
+    last = None if has_names else len(own) - 1
+    deals = last if dealer is None else checks.seat("dealer", dealer, own)
+    return Seats(tuple(map(printable, shown)), deals)
+
+
+def seat_axis(ax: Axes, seats: Seats, shown: Sequence[int] = (), offset: float = 0) -> None:
+    """Label the horizontal axis with all the seats, or those `shown`, at `offset` from each."""
+    shown = list(shown) or list(range(len(seats.labels)))
+    ax.set_xlim(shown[0] + offset - 0.6, shown[-1] + offset + 0.6)
+    ax.grid(False, axis="x")
+    room, ticks = canvas.width(ax) / (shown[-1] - shown[0] + 1.2), list(map(seats.tick, shown))
+    style: Any = {}
+    if seats.are_numbers:
+        ax.set_xlabel("Seat, in playing order")
+        shown = _thinned(ax, shown, ticks, room)
+        ticks = list(map(seats.tick, shown))
+    elif upright := _wrapped(ax, ticks, room):
+        ticks = upright
+    else:
+        ticks = [
+            textwrap.shorten(tick.replace("\n", ", "), 30, placeholder="...") for tick in ticks
+        ]
+        ticks = [
+            tick if tick != "..." else seats.labels[s][:27] + tick
+            for s, tick in zip(shown, ticks, strict=True)
+        ]
+        ax.tick_params(axis="x", labelsize=min(canvas.tick_size(ax), 0.85 * room))
+        style = {"rotation": 90}
+    ax.set_xticks(
+        [seat + offset for seat in shown], ticks, parse_math=False, **{"rotation": 0} | style
+    )
+
+
+def _thinned(ax: Axes, shown: list[int], ticks: list[str], room: float) -> list[int]:
+    """Keep as many evenly spaced numbers as fit, and always the last."""
+    widest, last = (
+        canvas.text_width(ax, tick + " ") for tick in (max(ticks[:-1] or ticks, key=len), ticks[-1])
+    )
+    step = next((step for step in (1, 2, 5, 10, 20) if step * room >= 1.3 * widest), 50)
+    if step == 1:
+        return shown  # "dealer" is on a line of its own, beneath its neighbours.
+    start = (step - int(ticks[0].split()[0]) % step) % step
+    clear = [seat for seat in shown[start::step] if (shown[-1] - seat) * room > (widest + last) / 2]
+    return [*clear, shown[-1]]
+
+
+def _wrapped(ax: Axes, ticks: list[str], room: float) -> list[str] | None:
+    """Break each name into a few lines that fit, or return None if that cannot be done."""
+    wrapped = []
+    for tick in ticks:
+        if canvas.text_width(ax, tick) > 0.9 * room:
+            tick = "\n".join(tick.split())
+        if canvas.text_width(ax, tick) > 0.9 * room or tick.count("\n") >= MOST_LINES:
+            return None
+        wrapped.append(tick)
+    return wrapped

@@ -1,1 +1,0 @@
-"""Questions about the games, put together from simulating, solving and testing."""

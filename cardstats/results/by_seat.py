@@ -1,0 +1,159 @@
+"""What a tally and exact chances have in common: a game, its seats, and a table of them."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import fields
+from typing import TYPE_CHECKING, Any, Protocol, runtime_checkable
+
+import numpy as np
+
+from cardstats.results.wording import EVENTS, Words, as_html, numbered, printable
+
+
+class ArrayValue:
+    """Makes a frozen dataclass that holds arrays compare, hash and pickle as a value."""
+
+    def _key(self: Any) -> tuple[Any, ...]:
+        parts = (getattr(self, field.name) for field in fields(self))
+        return tuple(part.tobytes() if isinstance(part, np.ndarray) else part for part in parts)
+
+    def _set(self, field: str, value: Any) -> None:
+        if isinstance(value, np.ndarray):
+            value.flags.writeable = False
+        object.__setattr__(self, field, value)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, type(self)) and self._key() == other._key()
+
+    def __hash__(self) -> int:
+        return hash(self._key())
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        for field, value in state.items():
+            self._set(field, value)  # Unpickled arrays would otherwise be writable.
+
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+@runtime_checkable
+class Game(Protocol):
+    """All that a result knows about a game."""
+
+    @property
+    def players(self) -> int:
+        """The number of seats."""
+
+    @property
+    def event(self) -> str:
+        """What is counted for each seat: a key of `wording.EVENTS`."""
+
+    @property
+    def seats_per_trial(self) -> tuple[int, int]:
+        """Bounds on the number of seats that have the event in one trial."""
+
+    @property
+    def trial_name(self) -> str:
+        """What one trial is called: ``"hand"`` or ``"game"``."""
+
+    @property
+    def length_name(self) -> str | None:
+        """What the length of a trial is counted in, if trials have one."""
+
+
+class BySeat(ArrayValue):
+    """A result with a number for each seat."""
+
+    game: Game | None
+    labels: Sequence[str]
+    event: str  # What is counted: "loses", "wins" or "first_out".
+
+    @property
+    def players(self) -> int:
+        """The number of seats."""
+        return len(self.labels)
+
+    @property
+    def words(self) -> Words:
+        """How to speak of the event."""
+        return EVENTS[self.event]
+
+    @property
+    def trial_name(self) -> str:
+        """What one trial is called."""
+        if self.game:
+            return self.game.trial_name
+        return "hand" if self.event == "loses" else "game"
+
+    @property
+    def can_tie(self) -> bool:
+        """Whether several seats can have the event in one trial; assumed, with no known game."""
+        return self.game is None or self.game.seats_per_trial[1] > 1
+
+    @property
+    def named(self) -> bool:
+        """Whether the seats have names of their own, in which case none is called the dealer."""
+        return self.labels != numbered(self.players)
+
+    def seat_name(self, seat: int) -> str:
+        """Name a seat in a sentence."""
+        if self.named:
+            return f"{'seat ' * self.labels[seat].isdigit()}{printable(self.labels[seat])}"
+        return "the dealer" if seat == self.players - 1 else f"seat {seat}"
+
+    def to_frame(self) -> "pd.DataFrame":
+        """Return the numbers as a table, with a row for each seat."""
+        return self.frame_of(self._columns())
+
+    def frame_of(self, data: Any, columns: Sequence[str] | None = None) -> "pd.DataFrame":
+        """Make a table with a row for each seat. ``attrs["dealer"]`` lets a printed one name it."""
+        import pandas as pd
+
+        seats = pd.Index(self.labels if self.named else range(self.players), name="seat")
+        frame = pd.DataFrame(data, seats, columns)
+        if not self.named:
+            frame.attrs["dealer"] = self.players - 1
+        return frame
+
+    def _columns(self) -> dict[str, Any]:
+        raise NotImplementedError
+
+    def heading(self) -> str:
+        """Say in a line what the result is."""
+        raise NotImplementedError
+
+    def _printed_columns(self) -> dict[str, list[str]]:
+        raise NotImplementedError
+
+    def _footnotes(self, nobody: float | None, mean_length: float | None) -> list[str]:
+        notes = []
+        if nobody is not None:
+            notes.append(f"Nobody {self.words.does} in {nobody:.4%} of {self.trial_name}s.")
+        if self.game and mean_length is not None:
+            notes.append(
+                f"A {self.trial_name} lasts {mean_length:.4f} {self.game.length_name} on average."
+            )
+        return notes
+
+    def _notes(self) -> list[str]:
+        raise NotImplementedError
+
+    def _table(self, style: str, more: Mapping[str, Sequence[str]]) -> str:
+        from tabulate import tabulate
+
+        seats = list(map(printable, self.labels))
+        if not self.named:
+            seats[-1] += " (dealer)"
+        columns = {"seat": seats, **self._printed_columns(), **more}
+        align = ["left"] + ["right"] * (len(columns) - 1)
+        return tabulate(columns, "keys", style, colalign=align, disable_numparse=True)
+
+    def describe(self, more: Mapping[str, Sequence[str]]) -> str:
+        """Lay the result out as text, with more columns beside its own."""
+        return "\n".join([self.heading(), self._table("simple", more), *self._notes()])
+
+    def __str__(self) -> str:
+        return self.describe({})
+
+    def _repr_html_(self) -> str:
+        return as_html([self.heading(), *self._notes()], self._table("html", {}))

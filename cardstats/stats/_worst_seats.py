@@ -1,0 +1,87 @@
+"""A sweep, table by table: which seat is worst off, and by how much."""
+
+import numpy as np
+import pandas as pd
+
+from cardstats import checks
+from cardstats.errors import BadValue
+from cardstats.stats.tails import normal_quantile
+from cardstats.stats.verdicts import CONVENTIONAL
+
+SWEEP_COLUMNS = ("label", "players", "seat", "rate", "low", "high", "exact")
+SAME_RATE = 1e-12  # Exact rates closer than this differ only by rounding.
+
+
+def worst_seats(rates: pd.DataFrame) -> pd.DataFrame:
+    """Sum up each table of a `sweep`.
+
+    Parameters
+    ----------
+    rates : DataFrame
+        From `sweep`, or several joined by `pandas.concat`.
+
+    Returns
+    -------
+    DataFrame
+        A row for each `label` and number of `players`. `clear` says whether one seat has the
+        highest rate beyond doubt; if so `seat` is that seat (the worst one, if the event is
+        losing) and `before_dealer` its distance from the dealer, and otherwise both are missing.
+        `rate` is the highest rate, `ratio` that over the lowest, and `excess` that over the mean.
+        Noise inflates all three where the rates are not `exact`, so go by `excess_low` and
+        `excess_high`, which are 95% limits for all the tables at once.
+
+    Examples
+    --------
+    >>> import cardstats as cs
+    >>> worst = worst_seats(cs.sweep({"stated rules": cs.ChaseTheAce(10)})).iloc[0]
+    >>> int(worst.seat), round(float(worst.ratio), 3)
+    (8, 1.591)
+    """
+    tables = with_simultaneous_limits(rates).groupby(["label", "players"], sort=False, dropna=False)
+    rows = [
+        {"label": label, "players": players, **_summary(table, players)}
+        for (label, players), table in tables
+    ]
+    summary = pd.DataFrame(rows).astype({"seat": "Int64", "before_dealer": "Int64"})
+    summary.attrs.update(rates.attrs)
+    return summary
+
+
+def with_simultaneous_limits(rates: pd.DataFrame) -> pd.DataFrame:
+    """Widen a sweep's intervals so that all of them hold at once (Bonferroni)."""
+    checks.frame("rates", rates, SWEEP_COLUMNS, "sweep")
+    repeats = rates[rates.duplicated(["label", "players", "seat"])]
+    if len(repeats):
+        label, players = repeats.iloc[0][["label", "players"]]
+        raise BadValue(f"{label!r} has two tables of {players} players; give each its own label")
+    simulated = max(1, (~rates["exact"]).sum())
+    stretch = normal_quantile(CONVENTIONAL / simulated) / normal_quantile(CONVENTIONAL)
+    rate = rates["rate"]
+    return rates.assign(
+        low=(rate - stretch * (rate - rates["low"])).clip(lower=0),
+        high=(rate + stretch * (rates["high"] - rate)).clip(upper=1),
+    )
+
+
+def _summary(table: pd.DataFrame, players: int) -> dict[str, object]:
+    rate, low, high = (table[column].to_numpy(float) for column in ("rate", "low", "high"))
+    top = rate.argmax()
+    clear = bool(low[top] > np.delete(high, top).max(initial=0) + SAME_RATE)
+    seat = table["seat"].iloc[top]
+    return {
+        "seat": seat if clear else pd.NA,
+        "before_dealer": players - 1 - seat if clear else pd.NA,
+        "clear": clear,
+        "rate": rate[top],
+        "ratio": rate[top] / rate.min() if rate.min() else np.inf,
+        "excess": _excess(rate, rate),
+        "excess_low": _excess(low, high),
+        "excess_high": _excess(high, low),
+        "exact": table["exact"].iloc[top],
+    }
+
+
+def _excess(own: np.ndarray, others: np.ndarray) -> float:
+    """Return the most that a seat is over the mean, with it at `own` and the rest at `others`."""
+    means = (own + others.sum() - others) / len(own)
+    return float(max(1.0, np.divide(own, means, out=np.ones(len(own)), where=means > 0).max()))

@@ -1,0 +1,47 @@
+from itertools import product
+
+import numpy as np
+import pytest
+import scipy.stats
+from statsmodels.stats.contingency_tables import cochrans_q, mcnemar
+
+import cardstats as cs
+from cardstats import stats
+from tests.stats.tallies import LOG, from_log
+
+
+def huynh_feldt_pvalue(log, cochran):
+    trials, seats = log.shape
+    centred = log - log.mean(axis=1, keepdims=True)
+    variances = np.linalg.eigvalsh(centred.T @ centred)
+    estimate = variances.sum() ** 2 / np.sum(variances**2)
+    df = np.clip((trials - 1) * estimate / (trials - estimate), 1, seats - 1)
+    return scipy.stats.chi2.sf(cochran * df / (seats - 1), df)
+
+
+def test_cochrans_q_and_mcnemar_agree_with_statsmodels():
+    ours, theirs = stats.equal_seats(from_log(LOG)), cochrans_q(LOG)
+    assert ours.statistic == pytest.approx(theirs.statistic)
+    assert ours.pvalue == pytest.approx(huynh_feldt_pvalue(LOG, theirs.statistic))
+    table = scipy.stats.contingency.crosstab(LOG[:, 0], LOG[:, 2]).count
+    assert stats.compare(from_log(LOG), 0, 2).pvalue == pytest.approx(mcnemar(table).pvalue)
+
+
+def test_pearson_can_be_forced_and_is_the_textbook_test():
+    tally = from_log(LOG[:20])
+    ours, theirs = stats.equal_seats(tally, method="pearson"), scipy.stats.chisquare(tally.counts)
+    assert (ours.statistic, ours.pvalue) == pytest.approx(tuple(theirs))
+
+
+@pytest.mark.parametrize("counts", [(6, 0, 0), (3, 2, 1), (2, 2, 2), (4, 1, 1, 0), (5, 1)])
+def test_the_small_sample_tail_is_exact_without_ties(counts):
+    seats = len(counts)
+    squares = [np.sum(np.bincount(way) ** 2) for way in product(range(seats), repeat=sum(counts))]
+    expected = np.mean(np.array(squares) >= np.sum(np.square(counts)))
+    assert stats.equal_seats(cs.Tally.from_counts(counts)).pvalue == pytest.approx(expected)
+
+
+def test_finding_nothing_comes_with_the_gap_still_allowed():
+    tally = cs.Tally.from_counts([30, 36, 34], 100)
+    assert 0.22 < stats.largest_gap(tally).high < 0.23
+    assert "by up to 23 percentage points" in str(stats.equal_seats(tally))
