@@ -15,7 +15,7 @@ import cardstats as cs
 from benchmarks import nights, tables
 from benchmarks.tables import bare, tallies, truth
 from cardstats import stats
-from cardstats.engines.chase_the_ace.kernels import blog_script
+from cardstats.engines.selection import simulator_for
 from cardstats.games.blog_script import CHAIN
 from cardstats.streams.rows import LANES
 
@@ -250,7 +250,7 @@ def chain_effects(batches=500):
     """Return the variance of each seat's losses in a chain of `BlogScript`, over the binomial's."""
     hands, chains = LANES * CHAIN, []
     for first in range(0, batches * hands, hands):
-        lost = blog_script.events(cs.BlogScript(), 1, first, first + hands)
+        lost = simulator_for(cs.BlogScript()).events(1, first, first + hands)
         chains.append(lost.reshape(len(lost), LANES, CHAIN).sum(axis=2))
     losses = np.hstack(chains)
     rates = losses.mean(axis=1) / CHAIN

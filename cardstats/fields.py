@@ -68,11 +68,16 @@ def default_of(declared: Field[Any]) -> Any:
     return declared.default if declared.default_factory is MISSING else declared.default_factory()
 
 
+def keywords(value: Any, **defaults: Any) -> list[str]:
+    """Write ``name=value`` for each field that differs from its default, or from the one given."""
+    return [
+        f"{each.name}={getattr(value, each.name)!r}"
+        for each in fields(value)
+        if getattr(value, each.name) != defaults.get(each.name, default_of(each))
+    ]
+
+
 def written(value: Any, **defaults: Any) -> str:
     """Write a value as the call that makes it, with its first field and any that aren't default."""
-    shown = [
-        f"{each.name}={getattr(value, each.name)!r}"
-        for place, each in enumerate(fields(value))
-        if place == 0 or getattr(value, each.name) != defaults.get(each.name, default_of(each))
-    ]
-    return f"{type(value).__name__}({', '.join(shown)})"
+    always = {first.name: MISSING for first in fields(value)[:1]}
+    return f"{type(value).__name__}({', '.join(keywords(value, **defaults | always))})"

@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from cardstats.engines.generic import plain
+from cardstats.engines.generic.plain import PlainSimulator
 from cardstats.engines.selection import simulator_for
 
 ROOT = Path(__file__).parents[1]
@@ -37,16 +37,16 @@ def joint_of(replays, players):
 
 
 def counted(game, seed, start, stop):
-    return simulator_for(game).count(game, seed, start, stop)
+    return simulator_for(game).count(seed, start, stop)
 
 
 def batch_of(game):
-    return simulator_for(game).batch(game)
+    return simulator_for(game).batch
 
 
 def assert_kernel_matches_replay(game, seed, start, trials):
     """Check a block's counts, and that it is the sum of its trials played one at a time."""
-    assert simulator_for(game) is not plain
+    assert not isinstance(simulator_for(game), PlainSimulator)
     replays = list(game.trials(seed, start, start + trials))
     for trial, replay in enumerate(replays[:8], start):
         alone = counted(game, seed, trial, trial + 1)

@@ -35,7 +35,7 @@ def _unasked(deck: Deck, chances: ndarray) -> str:
     extras = [
         _do(deck, held + 1, chances[held]) for held in range(rank, deck.ranks) if chances[held]
     ]
-    return listed([up_to(deck, rank)] * (rank > 0 or not extras) + extras)
+    return listed([up_to(deck, rank), *extras] if rank or not extras else extras)
 
 
 def _handed(deck: Deck, chances: ndarray, possible: ndarray) -> str:
@@ -64,7 +64,8 @@ def up_to(deck: Deck, rank: int) -> str:
     """Write the rule of swapping this rank or lower."""
     if rank in (0, deck.ranks):
         return "swap anything" if rank else "never swap"
-    return f"swap {card_in_words(deck, rank)}{' or lower' * (rank > 1)}"
+    card = card_in_words(deck, rank)
+    return f"swap {card} or lower" if rank > 1 else f"swap {card}"
 
 
 def _do(deck: Deck, held: int, chance: float) -> str:

@@ -5,11 +5,12 @@ from typing import Any
 import click
 
 import cardstats as cs
-from cardstats.cli import output
 from cardstats.cli.game_options import built, options_of
 from cardstats.cli.options import option, words
+from cardstats.cli.printing import JSON, print_json, print_report
 from cardstats.errors import BadValue
 from cardstats.games.chase_the_ace.rules import ChaseTheAce
+from cardstats.reports.blocks import Paragraph
 
 
 @click.command(
@@ -36,7 +37,7 @@ from cardstats.games.chase_the_ace.rules import ChaseTheAce
             help="How the others play.  [default: their watching best, or any --threshold]",
         ),
         *options_of(ChaseTheAce),
-        output.JSON,
+        JSON,
     ]
 )
 def advise(
@@ -64,6 +65,6 @@ def advise(
         game, others = with_best_play(game, watching=True), "The others watch, and play their best."
     advice = cs.advise(game, turn.held, moves=turn.moves, lost=turn.lost, kings=turn.kings)
     if as_json:
-        output.print_json(advice)
+        print_json(advice)
     else:
-        click.echo(output.wrapped(f"{advice} {others}"))
+        print_report([Paragraph(f"{advice} {others}")])

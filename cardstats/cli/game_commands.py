@@ -1,5 +1,6 @@
 """``simulate`` and ``solve``: each has a subcommand for every game."""
 
+import shutil
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -10,14 +11,24 @@ import click
 import cardstats as cs
 from cardstats import checks
 from cardstats.cli.cluster import playing_on
-from cardstats.cli.drawing import DRAWING, Drawing
 from cardstats.cli.game_options import BEST_PLAY, STRATEGY, built, options_of
-from cardstats.cli.options import Count, option
-from cardstats.cli.output import JSON, OVERWRITE, in_words, print_json, verdicts_on
-from cardstats.cli.records_file import check_records, write_records
+from cardstats.cli.options import OVERWRITE, Count, option
+from cardstats.cli.out_folder import USUAL_FOLDER, OutFolder, out_options, was_given
+from cardstats.cli.printing import JSON, print_json, print_report
 from cardstats.errors import BadValue
-from cardstats.games.catalogue import GAMES
-from cardstats.io.files import as_path
+from cardstats.games import GAMES
+from cardstats.io.files import as_path, check_writable, write_atomically
+from cardstats.reports.blocks import Chart
+
+LEAST_ROW_BYTES = 18  # In a file of records.
+DRAWING = [
+    option(
+        "--chart",
+        type=click.Choice(["points", "bars", "table"]),
+        help="What to draw, in --out or else in results.  [default: points]",
+    ),
+    *out_options("Draw the result in this folder."),
+]
 
 
 def _game_options(kind: type) -> list[click.Option]:
@@ -25,22 +36,34 @@ def _game_options(kind: type) -> list[click.Option]:
     return options + BEST_PLAY if STRATEGY[0] in options else options
 
 
+def _chart(result: Any, name: str) -> Chart:
+    if name == "table":
+        return Chart(partial(cs.plot.round_table, result), name)
+    return Chart(partial(cs.plot.seats, result, bars=name == "bars"), name)
+
+
 def _for_every_game(*options: click.Option) -> Callable[[Callable[..., Any]], click.Group]:
     """Turn a function of a game and these options into a group with a command for each game."""
 
     def group(run: Callable[..., Any]) -> click.Group:
         def play(name: str, kind: type, /, **given: Any) -> None:
-            drawing = Drawing(name, *map(given.pop, ("out", "chart", "preset", "kind")))
+            out, preset, ending, chart = map(given.pop, ("out", "preset", "kind", "chart"))
+            folder = OutFolder(out or USUAL_FOLDER, preset, ending, prefix=f"{name}_")
+            chart, drawing = chart or "points", was_given("out", "preset", "kind", "chart")
             best, watching = given.pop("best_play", False), given.pop("watching", False)
             if (best or watching) and (given["threshold"] is not None or given["keep_equal"]):
                 raise BadValue("choose a --threshold or best play, not both")
             game = built(kind, given)
-            drawing.check()
+            if drawing:
+                folder.check([chart])
             if best or watching:
                 from cardstats.best_play._equilibrium import with_best_play
 
                 game = with_best_play(game, watching)
-            drawing.draw(run(game, **given))
+            result = run(game, **given)
+            if drawing:
+                folder.write_charts([_chart(result, chart)])
+                folder.announce([chart])
 
         commands = [
             click.Command(
@@ -92,15 +115,17 @@ def simulate(
     """Play a game many times, and count by seat."""
     if records:
         rows = checks.whole("trials", trials, 1, checks.MOST_TRIALS) * game.players
-        check_records(records, rows, how["checkpoint"], how["overwrite"])
+        _check_records(records, rows, how["checkpoint"], how["overwrite"])
     with playing_on(scheduler, workers) as where:
         tally = cs.simulate(game, trials, rng=seed, **where, **how)
     if records:
-        write_records(records, tally)
+        _write_records(records, tally)
     if as_json:
         print_json(tally)
     else:
-        click.echo(f"{tally}\n\n{in_words(verdicts_on(tally))}")
+        from cardstats.reports.results import simulation_report
+
+        print_report(simulation_report(tally))
     return tally
 
 
@@ -111,14 +136,35 @@ def simulate(
 )
 def solve(game: Any, joint: bool, fractions: bool, as_json: bool) -> Any:
     """Work out each seat's exact chance."""
-    from tabulate import tabulate
-
     chances = cs.solve(game, joint=joint, fractions=fractions)
     if as_json:
         print_json(chances)
-        return chances
-    click.echo(chances)
-    if chances.joint is not None:
-        table = tabulate(chances.joint, ["seat", *chances.labels], floatfmt=".4%", showindex=True)
-        click.echo(f"\nThe chance that both of two seats {chances.words.do}\n{table}")
+    else:
+        from cardstats.reports.results import chances_report
+
+        print_report(chances_report(chances))
     return chances
+
+
+def _check_records(path: Path, rows: Any, checkpoint: str | None, overwrite: bool) -> None:
+    """Refuse a file that is in the way, or too large for its disk, before any long work."""
+    check_writable(path)
+    if path.exists() and path.stat().st_size and not overwrite:
+        raise BadValue(f"{path} exists; choose another file, or replace it with --overwrite")
+    if checkpoint and path.resolve() == Path(checkpoint).expanduser().resolve():
+        raise BadValue("--records and --save must be different files")
+    if rows * LEAST_ROW_BYTES > shutil.disk_usage(path.resolve().parent).free:
+        raise BadValue(
+            f"{rows:,} rows would not fit on the disk of {path}; play fewer trials, or take them "
+            "in pieces with --seed and --start"
+        )
+
+
+def _write_records(path: Path, tally: Any) -> None:
+    """Play a tally's trials again, and write them."""
+    from cardstats.experiments._records import in_pieces
+
+    ((seed, start, stop),) = tally.runs
+    pieces = enumerate(in_pieces(tally.game, seed, range(start, stop)))
+    lines = (rows.to_csv(index=False, header=not n, lineterminator="\n") for n, rows in pieces)
+    write_atomically(path, map(str.encode, lines))

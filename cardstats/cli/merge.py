@@ -5,19 +5,17 @@ from pathlib import Path
 import click
 
 import cardstats as cs
-from cardstats.cli import output
-from cardstats.cli.options import option
+from cardstats.cli.options import OVERWRITE, FileName, option
+from cardstats.cli.printing import JSON, print_json, print_report
 from cardstats.errors import BadValue
-
-MOST_RUNS_LISTED = 20
 
 
 @click.command(
     params=[
-        click.Argument(["files"], type=output.FileName(), nargs=-1, required=True),
+        click.Argument(["files"], type=FileName(), nargs=-1, required=True),
         option("--save", type=click.Path(dir_okay=False), metavar="FILE", help="Keep the sum."),
-        output.OVERWRITE,
-        output.JSON,
+        OVERWRITE,
+        JSON,
     ]
 )
 def merge(files: tuple[Path, ...], save: str | None, overwrite: bool, as_json: bool) -> None:
@@ -32,10 +30,8 @@ def merge(files: tuple[Path, ...], save: str | None, overwrite: bool, as_json: b
     if save:
         cs.save(total, save, overwrite=overwrite)
     if as_json:
-        output.print_json(total)
+        print_json(total)
     else:
-        click.echo(total)
-        for seed, start, stop in total.runs[:MOST_RUNS_LISTED]:
-            click.echo(f"Covers trials {start:,} to {stop - 1:,} of seed {seed}.")
-        if (more := len(total.runs) - MOST_RUNS_LISTED) > 0:
-            click.echo(f"And {more:,} more ranges of trials, which --json lists.")
+        from cardstats.reports.results import merge_report
+
+        print_report(merge_report(total))

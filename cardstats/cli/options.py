@@ -2,9 +2,12 @@
 
 import re
 from decimal import Decimal, InvalidOperation
+from pathlib import Path
 from typing import Any
 
 import click
+
+from cardstats.io.files import as_path
 
 
 class Count(click.ParamType):
@@ -26,6 +29,17 @@ class Count(click.ParamType):
             self.fail(f"{value!r} is not a number such as 1000000 or 1e6.", param, ctx)
 
 
+class FileName(click.Path):
+    """A file that exists. No shell expands the ``~`` in ``--out=~/x``, or any on Windows."""
+
+    def __init__(self, allow_dash: bool = False) -> None:
+        super().__init__(exists=True, dir_okay=False, allow_dash=allow_dash, path_type=Path)
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        """Check the file."""
+        return super().convert(str(as_path(value)), param, ctx)
+
+
 def words(text: str) -> list[str]:
     """Read a list that is parted by commas or spaces."""
     return text.replace(",", " ").split()
@@ -34,3 +48,6 @@ def words(text: str) -> list[str]:
 def option(*names: str, help: str, **settings: Any) -> click.Option:
     """Make an option whose help shows its default."""
     return click.Option(names, help=help, show_default=True, **settings)
+
+
+OVERWRITE = option("--overwrite", is_flag=True, help="Let --save or --records replace any file.")

@@ -1,20 +1,18 @@
 """``strategy``: best play, as a card for each seat."""
 
-import textwrap
-from dataclasses import replace
-from functools import partial
 from pathlib import Path
 from typing import Any
 
 import click
-from click.core import ParameterSource
 
 import cardstats as cs
-from cardstats.cli import output
 from cardstats.cli.game_options import built, options_of
 from cardstats.cli.options import option
-from cardstats.errors import BadValue
+from cardstats.cli.out_folder import USUAL_FOLDER, OutFolder, out_options, was_given
+from cardstats.cli.printing import JSON, print_json, print_report
 from cardstats.games.chase_the_ace.rules import ChaseTheAce
+
+SHEET = "strategy_sheet"
 
 
 @click.command(
@@ -27,11 +25,8 @@ from cardstats.games.chase_the_ace.rules import ChaseTheAce
             help="Whether the others play their best too, or keep to --threshold.",
         ),
         option("--watching", is_flag=True, help="Make a sheet for players who watch the table."),
-        output.out_option(
-            None, "Draw the strategy in this folder.  [default for a sheet: results]"
-        ),
-        *output.FIGURE_OPTIONS,
-        output.JSON,
+        *out_options("Draw the strategy in this folder.  [default for a sheet: results]"),
+        JSON,
     ]
 )
 def strategy(
@@ -50,74 +45,40 @@ def strategy(
     """
     game = built(ChaseTheAce, fields)
     if watching:
-        if click.get_current_context().get_parameter_source("kind") == ParameterSource.DEFAULT:
-            kind = "pdf"
-        _sheet(game, against, (out or Path("results")) / f"strategy_sheet.{kind}", as_json)
+        folder = OutFolder(out or USUAL_FOLDER, preset, kind if was_given("kind") else "pdf")
+        _sheet(game, against, folder, as_json)
     else:
-        _by_seat(game, against, out and out / f"strategy.{kind}", preset, as_json)
+        _by_seat(game, against, OutFolder(out, preset, kind) if out else None, as_json)
 
 
-def _sheet(game: ChaseTheAce, against: str, path: Path, as_json: bool) -> None:
-    output.check_folder(path.parent, [path.name])
+def _sheet(game: ChaseTheAce, against: str, folder: OutFolder, as_json: bool) -> None:
+    folder.check([SHEET])
     sheet = cs.strategy_sheet(game, against="best" if against == "best" else "strategy")
     if as_json:
-        output.print_json(sheet)
+        print_json(sheet)
     else:
         click.echo(sheet)
-    click.echo(f"Wrote {cs.plot.save(cs.plot.sheet(sheet), path)}", err=True)
+    cs.plot.save(cs.plot.sheet(sheet), folder.file(SHEET))
+    folder.announce([SHEET])
 
 
-def _by_seat(
-    game: ChaseTheAce, against: str, path: Path | None, preset: str, as_json: bool
-) -> None:
-    if path:
-        output.check_folder(path.parent, [path.name])
-
-    from cardstats.best_play._equilibrium import OWN_CARDS, best_responses
-    from cardstats.best_play.advice import strategy_in_words
-
-    own = strategy_in_words(game)
-    if against == "best":
-        found: Any = cs.equilibrium(game)
-        rows = list(zip(found.advice, found.chances.probabilities, found.gains, strict=True))
-        heading, closing = "every seat plays its best", found.sentence
-        play = others = replace(game, strategy=found.strategy)
-    else:
-        responses: Any = best_responses(game, list(range(game.players)), watching=False)
-        rows = [(each.advice, each.probability, each.gain) for each in responses]
-        heading, closing = f"one seat plays its best, and the others {own}", OWN_CARDS
-        tables = [each.strategy.tables[game.players][seat] for seat, each in enumerate(responses)]
-        found, play, others = (
-            {"responses": responses},
-            replace(game, strategy=cs.Strategy(tables)),
-            game,
-        )
-    if as_json:
-        output.print_json(found)
-    else:
-        click.echo(output.wrapped(f"{game}, when {heading}") + "\n")
-        for seat, (advice, chance, gain) in enumerate(rows):
-            name = f"seat {seat}{' (dealer)' * (seat == game.players - 1)}"
-            click.echo(textwrap.fill(f"{name}: {advice}", output.WIDTH, subsequent_indent="  "))
-            saved = f"{100 * gain:.3f} points less than" if round(gain, 5) else "the same as"
-            instead = f"if this seat played {own}"
-            click.echo(f"  Loses {chance:.3%} of hands, {saved} {instead}")
-        click.echo("\n" + output.wrapped(closing))
-        click.echo(output.wrapped(_what_watching_gains(others, [row[1] for row in rows])))
-    if path:
-        output.write_figures(path.parent, preset, {path.name: partial(cs.plot.strategy, play)})
-        click.echo(f"Wrote {path}", err=True)
-
-
-def _what_watching_gains(others: ChaseTheAce, unwatched: list[float]) -> str:
+def _by_seat(game: ChaseTheAce, against: str, folder: OutFolder | None, as_json: bool) -> None:
     from cardstats.best_play._equilibrium import best_responses
+    from cardstats.reports import strategy as reports
 
-    try:
-        watchers = best_responses(others, list(range(others.players)), watching=True)
-    except BadValue as out_of_reach:
-        return f"What watching the table would gain is not known: {out_of_reach}."
-    gains = [max(0, old - new.probability) for old, new in zip(unwatched, watchers, strict=True)]
-    return (
-        f"A player who also watched the table would gain up to {100 * max(gains):.2f} points more, "
-        f"and the seats {100 * sum(gains):.2f} in all. --watching shows how."
-    )
+    if folder:
+        folder.check([reports.CHART])
+    found: object
+    if against == "best":
+        found = equilibrium = cs.equilibrium(game)
+        report = reports.equilibrium_report(game, equilibrium)
+    else:
+        responses = best_responses(game, list(range(game.players)), watching=False)
+        found, report = {"responses": responses}, reports.responses_report(game, responses)
+    if as_json:
+        print_json(found)
+    else:
+        print_report(report)
+    if folder:
+        folder.write_charts(report)
+        folder.announce([reports.CHART])

@@ -1,19 +1,22 @@
-"""What an engine gives back, and how it says what it implements."""
+"""What an engine must do, and how a fast one says which rules it implements."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Mapping, Set
 from dataclasses import fields
-from typing import Any, NamedTuple
+from enum import IntEnum
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 from numpy import ndarray
 
+from cardstats.cards import Deck
 from cardstats.errors import BadValue
 from cardstats.fields import default_of
-from cardstats.games.playable import check_game, parts_of
+from cardstats.games.playable import built_in, check_game
+from cardstats.results.chances import Chances
 
-# The built-in games' columns in `records`.
-COLUMN_TYPES = dict.fromkeys(["dealt", "held", "lost", "move", "final", "place", "cards"], "int8")
-COLUMN_TYPES |= {"odd": "bool", "hands": "int32", "draws": "int32"}
+# The fields that a fast engine implements, for each class of game and of its parts.
+Rules = Mapping[type, Set[str]]
+ANY_DECK: Rules = {Deck: {"ranks", "suits", "names"}}
 
 
 class Counted(NamedTuple):
@@ -21,6 +24,52 @@ class Counted(NamedTuple):
 
     joint: ndarray
     lengths: ndarray | None = None
+
+
+class Threads(IntEnum):
+    """The threads that a simulator can use. Two that run together use the later kind."""
+
+    POOL = 0
+    DAEMON = 1  # For a user's compiled code, which may never return.
+    NONE = 2  # For Python.
+
+
+class Simulator(Protocol):
+    """Plays one game. Each job is for trials `start` to `stop` - 1 of a seed."""
+
+    @property
+    def threads(self) -> Threads:
+        """Where its blocks should be played."""
+        return Threads.POOL
+
+    @property
+    def batch(self) -> int:
+        """A number of trials on whose multiples blocks are best begun."""
+        return 1
+
+    def prepare(self, seed: int, start: int, stop: int) -> None:
+        """Do anything that must come before the trials are shared out."""
+        return
+
+    def count(self, seed: int, start: int, stop: int) -> Counted:
+        """Return the totals, for `simulate`."""
+
+    def events(self, seed: int, start: int, stop: int) -> ndarray:
+        """Return 1 by [seat, trial] where the seat had the event, for `contrast`."""
+
+    def record(self, seed: int, start: int, stop: int) -> dict[str, ndarray]:
+        """Return the event and the game's columns, each by [trial, seat], for `records`."""
+
+
+class Solver(Protocol):
+    """Solves one game."""
+
+    def chances(self, joint: bool, fractions: bool, progress: bool | None) -> Chances:
+        """Do as `solve`, or raise `Unsolvable`."""
+
+    def most_at_once(self) -> int:
+        """Return how many such games there is room to solve side by side, or else 0."""
+        return 0
 
 
 class Unsolvable(BadValue):
@@ -33,21 +82,23 @@ class Unsolvable(BadValue):
         return "{} cannot be solved exactly: {}; use simulate instead".format(*self.args)
 
 
-def rules_beyond(game: Any, implemented: Collection[str]) -> list[str]:
-    """List the rules that a game sets and an engine does not implement.
+def rules_beyond(game: Any, implemented: Rules) -> list[str]:
+    """List the rules that a game, or a part of it, sets and an engine does not implement.
 
-    A fast engine names the fields that it knows. So a rule that is added to a game makes the engine
-    decline that game until it has been taught the rule, and is never ignored.
+    So a rule that is added to a game makes a fast engine decline that game until it has been taught
+    the rule, and is never ignored.
     """
-    return [
-        field.name
-        for part in parts_of(game)
-        for field in fields(part)
-        if field.name not in implemented and getattr(part, field.name) != default_of(field)
-    ]
+    beyond = []
+    for field in fields(game):
+        value = getattr(game, field.name)
+        if "part" in field.metadata:
+            beyond += rules_beyond(value, implemented)
+        elif field.name not in implemented[built_in(type(game))] and value != default_of(field):
+            beyond.append(field.name)
+    return beyond
 
 
-def check_implemented(game: Any, implemented: Collection[str], job: str) -> None:
+def check_implemented(game: Any, implemented: Rules, job: str) -> None:
     """Refuse a game for a job that only one engine does, if it has rules that the engine lacks."""
     check_game(game)
     if beyond := rules_beyond(game, implemented):

@@ -1,83 +1,76 @@
-"""Which engine runs a game: a fast one if it implements all the game's rules, or else a plain one.
+"""Which engine runs a game: a fast one if it implements all the game's rules, or a generic one.
 
-A simulator is a module with these functions, of which the first three take a game, a seed, and the
-start and stop of some trials:
-
-    count     their pair counts and lengths
-    events    0 or 1 by [seat, trial]
-    record    the columns of `records`, each by [trial, seat], with 0 for a missing value
-    batch     of a game: a number of trials on whose multiples blocks are best begun
-
-A solver has `chances(game, joint, fractions, progress)`. If several threads may each run it on a
-game, it also has `most_at_once(game)`.
-
-Each fast one lists its `RULES`. They are imported only when needed, since most bring in numba.
+Engines are imported only when they are needed, since most bring in numba.
 """
 
-from importlib import import_module
-from types import ModuleType
-
-from cardstats.engines.contracts import Unsolvable, rules_beyond
-from cardstats.engines.generic import enumeration, plain
+from cardstats.engines.contracts import Simulator, Solver, Unsolvable, rules_beyond
+from cardstats.engines.generic.enumeration import Enumerator
+from cardstats.engines.generic.plain import PlainSimulator
 from cardstats.games.blog_script import BlogScript
 from cardstats.games.chase_the_ace.rules import ChaseTheAce
 from cardstats.games.knockout import Knockout
 from cardstats.games.old_maid.rules import OldMaid
-from cardstats.games.playable import Playable, built_in
-
-KERNELS = {
-    BlogScript: "chase_the_ace.kernels.blog_script",
-    ChaseTheAce: "chase_the_ace.kernels.hand",
-    Knockout: "chase_the_ace.kernels.knockout",
-    OldMaid: "old_maid.kernel",
-}
-SOLVERS = {
-    ChaseTheAce: "chase_the_ace.solvers.own_cards",
-    Knockout: "chase_the_ace.solvers.knockout",
-    OldMaid: "old_maid.solver",
-}
-SLOWER_SOLVERS: dict[type, str] = {ChaseTheAce: "chase_the_ace.solvers.watchers"}
+from cardstats.games.own_game import OwnGame
+from cardstats.games.playable import Independent, Playable
 
 
-def simulator_for(game: Playable) -> ModuleType:
+def simulator_for(game: Playable) -> Simulator:
     """Return the engine that plays a game."""
-    if getattr(game, "compiled", False):
-        return _engine("generic.compiled")
-    return _accelerator(game, KERNELS) or plain
+    match game:
+        case ChaseTheAce():
+            from cardstats.engines.chase_the_ace.kernels import hand
+
+            if not rules_beyond(game, hand.RULES):
+                return hand.HandKernel(game)
+        case BlogScript():
+            from cardstats.engines.chase_the_ace.kernels import hand
+
+            if not rules_beyond(game, hand.RULES):
+                return hand.HandKernel(game.stated_rules, hand.SCRIPT)
+        case Knockout():
+            from cardstats.engines.chase_the_ace.kernels import knockout
+
+            if not rules_beyond(game, knockout.RULES):
+                return knockout.KnockoutKernel(game)
+        case OldMaid():
+            from cardstats.engines.old_maid import kernel
+
+            if not rules_beyond(game, kernel.RULES):
+                return kernel.OldMaidKernel(game)
+        case OwnGame(compiled=True):
+            from cardstats.engines.generic.compiled import CompiledSimulator
+
+            return CompiledSimulator(game)
+    return PlainSimulator(game)
 
 
-def recorder_for(game: Playable) -> ModuleType:
-    """Return the engine that records a game's trials. Compiled code keeps no notes."""
-    return _accelerator(game, KERNELS) or plain
-
-
-def prepare(game: Playable, seed: int, trials: range) -> None:
-    """Compile a user's code, if that is asked for, before any thread or worker needs it."""
-    if getattr(game, "compiled", False):
-        simulator_for(game).prepare(game, seed, trials.start, trials.stop)
-
-
-def solver_for(game: Playable) -> ModuleType:
+def solver_for(game: Playable) -> Solver:
     """Return the engine that solves a game."""
-    if isinstance(game, BlogScript):
-        raise Unsolvable(game, "each hand depends on the hands before it")
-    if getattr(game, "compiled", False):
-        return _engine("generic.compiled")
-    return _accelerator(game, SOLVERS) or _accelerator(game, SLOWER_SOLVERS) or enumeration
+    match game:
+        case ChaseTheAce():
+            from cardstats.engines.chase_the_ace.solvers import own_cards
 
+            if not game.watching and not rules_beyond(game, own_cards.RULES):
+                return own_cards.OwnCardsSolver(game)
+            from cardstats.engines.chase_the_ace.solvers import watchers
 
-def most_solved_at_once(game: Playable) -> int:
-    """Return how many such games may be solved side by side, or else 0."""
-    solver = _accelerator(game, SOLVERS)
-    return solver.most_at_once(game) if solver and hasattr(solver, "most_at_once") else 0
+            if not rules_beyond(game, watchers.RULES):
+                return watchers.WatchersSolver(game)
+        case Knockout():
+            from cardstats.engines.chase_the_ace.solvers import knockout
 
+            if not rules_beyond(game, knockout.RULES):
+                return knockout.KnockoutSolver(game)
+        case OldMaid():
+            from cardstats.engines.old_maid import solver
 
-def _accelerator(game: Playable, engines: dict[type, str]) -> ModuleType | None:
-    if name := engines.get(built_in(type(game))):
-        engine = _engine(name)
-        return None if rules_beyond(game, engine.RULES) else engine
-    return None
+            if not rules_beyond(game, solver.RULES):
+                return solver.OldMaidSolver(game)
+        case OwnGame(compiled=True):
+            from cardstats.engines.generic.compiled import CompiledEnumerator
 
-
-def _engine(name: str) -> ModuleType:
-    return import_module(f"cardstats.engines.{name}")
+            return CompiledEnumerator(game)
+    if not isinstance(game, Independent):
+        name = game.trial_name
+        raise Unsolvable(game, f"each {name} depends on the {name}s before it")
+    return Enumerator(game)

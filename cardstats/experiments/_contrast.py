@@ -8,6 +8,7 @@ import pandas as pd
 
 from cardstats import checks
 from cardstats.compiling import kernel
+from cardstats.engines.contracts import Simulator
 from cardstats.engines.selection import simulator_for
 from cardstats.errors import BadValue
 from cardstats.experiments.blocks import THREAD_BLOCK_SECONDS, local_pool, played_blocks
@@ -56,12 +57,12 @@ def contrast(
         raise BadValue(f"the games must have the same seats and event, but they are {a} and {b}")
     trials = checks.whole("trials", trials, 1, checks.MOST_TRIALS)
     alpha = 1 - checks.level("confidence_level", confidence_level)
-    games, seed = (a.as_played(), b.as_played()), seed_from(rng)
-    batch = max(simulator_for(game).batch(game) for game in games)
-    work = partial(_compared, games, seed, max(PIECE, batch))
+    engines, seed = [simulator_for(game.as_played()) for game in (a, b)], seed_from(rng)
+    batch = max(engine.batch for engine in engines)
+    work = partial(_compared, engines, a.players, seed, max(PIECE, batch))
     counts = np.zeros((3, a.players), np.int64)
     bar = progress_bar(None, total=trials, unit=f" {a.trial_name}s", unit_scale=True)
-    with bar, local_pool(games, seed, range(trials), cores()) as (pool, in_flight):
+    with bar, local_pool(engines, seed, range(trials), cores()) as (pool, in_flight):
         for stop, more in played_blocks(
             work, batch, range(trials), pool, in_flight, THREAD_BLOCK_SECONDS
         ):
@@ -74,13 +75,13 @@ def contrast(
 
 
 def _compared(
-    games: tuple[Playable, ...], seed: int, piece: int, start: int, stop: int
+    engines: list[Simulator], players: int, seed: int, piece: int, start: int, stop: int
 ) -> np.ndarray:
     """Count each seat's events in the first game, in the second, and in both."""
-    counts = np.zeros((3, games[0].players), np.int64)
+    counts = np.zeros((3, players), np.int64)
     for first in range(start, stop, piece):
         last = min(first + piece, stop)
-        _add_up(*(simulator_for(game).events(game, seed, first, last) for game in games), counts)
+        _add_up(*(engine.events(seed, first, last) for engine in engines), counts)
     return counts
 
 

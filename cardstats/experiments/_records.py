@@ -9,11 +9,9 @@ import pandas as pd
 import psutil
 
 from cardstats import checks
-from cardstats.engines.selection import recorder_for
+from cardstats.engines.selection import simulator_for
 from cardstats.errors import BadValue
-from cardstats.games.chase_the_ace.turn import MOVES
-from cardstats.games.own_game import OwnGame
-from cardstats.games.playable import Playable, check_game
+from cardstats.games.playable import Column, Playable, check_game
 from cardstats.progress import progress_bar
 from cardstats.results.runs import seed_from
 
@@ -21,7 +19,6 @@ PIECE = 2**15  # Trials recorded at a time.
 SAMPLE = 16  # Trials that are played to see how much room each takes.
 # A table may take this much of the free memory, which leaves room to build it and to work with it.
 MOST_OF_MEMORY = 0.4
-MISSING_IF_0 = ("lost", "place")
 
 
 def records(game: Playable, trials: float, *, rng: Any = None, start: int = 0) -> pd.DataFrame:
@@ -67,7 +64,7 @@ def in_pieces(game: Playable, seed: int, trials: range) -> Iterator[pd.DataFrame
 
 
 def _check_room(game: Playable, seed: int, trials: range) -> None:
-    sample = recorder_for(game).record(game, seed, trials.start, trials[:SAMPLE].stop)
+    sample = simulator_for(game).record(seed, trials.start, trials[:SAMPLE].stop)
     row_bytes = 8 + 1 + sum(column.itemsize + 1 for column in sample.values())
     most = int(MOST_OF_MEMORY * psutil.virtual_memory().available / row_bytes / game.players)
     if len(trials) > most:
@@ -82,17 +79,17 @@ def _frame(game: Playable, seed: int, trials: range, played: Any) -> pd.DataFram
     pieces: dict[str, dict[int, np.ndarray]] = defaultdict(dict)
     for first in trials[::PIECE]:
         stop = min(first + PIECE, trials.stop)
-        for name, values in recorder_for(game).record(game, seed, first, stop).items():
+        for name, values in simulator_for(game).record(seed, first, stop).items():
             pieces[name][first] = values.ravel()
         played(stop - first)
 
-    columns = {}
+    columns, declared = {}, {game.event: Column("bool"), **game.columns}
     for name in list(pieces):
         found = pieces.pop(name)
         for first in set(trials[::PIECE]) - set(found):  # A rare note can miss a whole piece.
             found[first] = np.full(min(PIECE, trials.stop - first) * game.players, None)
         values = np.concatenate([found.pop(first) for first in trials[::PIECE]])
-        columns[name] = _note(values) if isinstance(game, OwnGame) else _built_in(name, values)
+        columns[name] = _column(values, declared[name]) if name in declared else _note(values)
     numbers = np.arange(
         trials.start, trials.stop, dtype=np.int32 if trials.stop < 2**31 else np.int64
     )
@@ -104,10 +101,10 @@ def _frame(game: Playable, seed: int, trials: range, played: Any) -> pd.DataFram
     return frame
 
 
-def _built_in(name: str, values: np.ndarray) -> Any:
-    if name == "move":
-        return pd.Categorical.from_codes(values, list(MOVES), validate=False)
-    return pd.arrays.IntegerArray(values, values == 0) if name in MISSING_IF_0 else values
+def _column(values: np.ndarray, column: Column) -> Any:
+    if column.categories:
+        return pd.Categorical.from_codes(values, list(column.categories), validate=False)
+    return pd.arrays.IntegerArray(values, values == 0) if column.missing_if_0 else values
 
 
 def _note(values: np.ndarray) -> Any:

@@ -10,7 +10,7 @@ import numpy as np
 
 from cardstats import checks
 from cardstats.engines.contracts import Counted
-from cardstats.engines.selection import prepare, simulator_for
+from cardstats.engines.selection import simulator_for
 from cardstats.errors import BadValue
 from cardstats.experiments.blocks import (
     EXECUTOR_BLOCK_SECONDS,
@@ -52,7 +52,7 @@ def count_block(game: Playable, dealing: int, seed: int, start: int, stop: int) 
             "install the same cardstats everywhere"
         )
     game.check_unchanged()
-    return simulator_for(game).count(game, seed, start, stop)
+    return simulator_for(game).count(seed, start, stop)
 
 
 def simulate(
@@ -139,18 +139,16 @@ def simulate(
         bar = stack.enter_context(progress_bar(progress, unit_scale=True, **counter))
         if file:
             stack.callback(lambda: file.save_last(tally()) if reached.stop > start else None)
+        engine = simulator_for(game)
         remaining, seconds = range(reached.stop, stop), EXECUTOR_BLOCK_SECONDS
         if executor is None:
-            pool, in_flight = stack.enter_context(local_pool([game], seed, remaining, workers))
+            pool, in_flight = stack.enter_context(local_pool([engine], seed, remaining, workers))
             seconds = THREAD_BLOCK_SECONDS
         else:
-            prepare(game, seed, remaining)
+            engine.prepare(seed, remaining.start, remaining.stop)
             pool, in_flight = executor, 2 * workers
-        work, batch = (
-            partial(count_block, game, DEALING_VERSION, seed),
-            simulator_for(game).batch(game),
-        )
-        blocks = played_blocks(work, batch, remaining, pool, in_flight, seconds)
+        work = partial(count_block, game, DEALING_VERSION, seed)
+        blocks = played_blocks(work, engine.batch, remaining, pool, in_flight, seconds)
         for block in stack.enter_context(closing(blocks)):
             reached = reached.plus(*block)
             bar.update(reached.stop - start - bar.n)

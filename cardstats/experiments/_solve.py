@@ -38,4 +38,4 @@ def solve(
     """
     check_game(game)
     joint, fractions = checks.flag("joint", joint), checks.flag("fractions", fractions)
-    return solver_for(game).chances(game.as_played(), joint, fractions, progress)
+    return solver_for(game.as_played()).chances(joint, fractions, progress)

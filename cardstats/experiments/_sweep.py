@@ -9,7 +9,7 @@ import pandas as pd
 
 from cardstats import checks
 from cardstats.engines.contracts import Unsolvable
-from cardstats.engines.selection import most_solved_at_once
+from cardstats.engines.selection import solver_for
 from cardstats.errors import BadType, BadValue
 from cardstats.experiments._simulate import simulate
 from cardstats.experiments._solve import solve
@@ -93,9 +93,16 @@ def sweep(
     return frame
 
 
+def _most_at_once(game: Playable) -> int:
+    try:
+        return solver_for(game).most_at_once()
+    except Unsolvable:
+        return 0
+
+
 def _solved(games: list[Playable], tick: Callable[[], object]) -> dict[int, Chances]:
     """Solve the games that can be, by their places in the list, on several cores if they fit."""
-    at_once = list(map(most_solved_at_once, games))
+    at_once = list(map(_most_at_once, games))
     shared = [number for number, most in enumerate(at_once) if most > 1]
     solve_quietly, solved = partial(solve, progress=False), {}
     with thread_pool(min([cores(), *(at_once[number] for number in shared)])) as pool:

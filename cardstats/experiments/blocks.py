@@ -12,9 +12,7 @@ from contextlib import contextmanager, suppress
 from typing import TypeVar
 from uuid import uuid4
 
-from cardstats.engines.generic import plain
-from cardstats.engines.selection import prepare, simulator_for
-from cardstats.games.playable import Playable
+from cardstats.engines.contracts import Simulator, Threads
 from cardstats.threads import DaemonPool, ThisThread, thread_pool
 
 MOST_GROWTH = 8  # A short block is timed too roughly to plan a much longer one.
@@ -26,15 +24,15 @@ Work = Callable[[int, int], Result]  # It plays the trials from one number up to
 
 @contextmanager
 def local_pool(
-    games: Sequence[Playable], seed: int, trials: range, workers: int
+    engines: Sequence[Simulator], seed: int, trials: range, workers: int
 ) -> Iterator[tuple[Executor, int]]:
-    """Lend the threads that suit these games' engines, and say how many blocks to hand them."""
-    engines = [simulator_for(game) for game in games]
-    for game in games:
-        prepare(game, seed, trials)
-    if plain in engines:
+    """Lend the threads that suit these engines, and say how many blocks to hand them."""
+    for engine in engines:
+        engine.prepare(seed, trials.start, trials.stop)
+    threads = max(engine.threads for engine in engines)
+    if threads == Threads.NONE:
         yield ThisThread(), 1
-    elif any(getattr(game, "compiled", False) for game in games):
+    elif threads == Threads.DAEMON:
         yield DaemonPool(workers), 2 * workers
     else:
         with thread_pool(workers) as pool:

@@ -10,7 +10,7 @@ from cardstats.games.chance import SeededChance
 from cardstats.games.chase_the_ace.replay import HandReplay, Move
 from cardstats.games.chase_the_ace.rules import ChaseTheAce
 from cardstats.games.chase_the_ace.turn import Turn
-from cardstats.games.playable import Playable
+from cardstats.games.playable import BaseGame
 
 PLAYERS = 10
 CHAIN = 1024
@@ -26,11 +26,13 @@ class ScriptMove(Move):
 
     def knew(self, deck: Deck) -> str:
         """Tell what the seat knew, besides its own card."""
-        return super().knew(deck).replace("lost", "remembers" if self.remembered else "lost")
+        if self.lost and self.remembered:
+            return f" remembers {deck.name(self.lost)},"
+        return super().knew(deck)
 
 
 @dataclass(frozen=True, repr=False)
-class BlogScript(Playable):
+class BlogScript(BaseGame):
     """The hand that the script behind the 2015 post really played.
 
     It is ``ChaseTheAce(10)``, except that a seat that nobody swapped with takes its own final card
@@ -50,6 +52,7 @@ class BlogScript(Playable):
     event = "loses"
     trial_name = "hand"
     length_name = None
+    columns = ChaseTheAce.columns
 
     @cached_property
     def stated_rules(self) -> ChaseTheAce:
@@ -61,7 +64,7 @@ class BlogScript(Playable):
         """The fewest and most seats that can lose one hand."""
         return self.stated_rules.seats_per_trial
 
-    def play(self, chance: SeededChance, memory: Sequence[int]) -> HandReplay:
+    def play_remembering(self, chance: SeededChance, memory: Sequence[int]) -> HandReplay:
         """Play one hand, in which a seat that lost no card takes it that it lost its `memory`."""
 
         def remembering(turn: Turn) -> float:
@@ -85,7 +88,7 @@ class BlogScript(Playable):
         for stage, hands in (UNCOUNTED, WARM_UP), (COUNTED, CHAIN):
             for trial in range(chain * CHAIN, chain * CHAIN + hands):
                 chance = SeededChance(PLAYERS, self.stated_rules.pack, seed, trial, stage)
-                hand = self.play(chance, memory)
+                hand = self.play_remembering(chance, memory)
                 memory = hand.final
                 if stage == COUNTED:
                     yield hand

@@ -4,14 +4,14 @@ from collections.abc import Collection
 from dataclasses import KW_ONLY, dataclass, replace
 from functools import cached_property
 from itertools import pairwise
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 from cardstats import fields
 from cardstats.errors import BadValue
 from cardstats.games.chance import Chance
 from cardstats.games.chase_the_ace.replay import HandReplay
 from cardstats.games.chase_the_ace.rules import ChaseTheAce
-from cardstats.games.playable import Playable
+from cardstats.games.playable import BaseGame, Column
 from cardstats.results.wording import ending, listed
 
 
@@ -74,7 +74,7 @@ MOST_LIVES = 100
 
 
 @dataclass(frozen=True, repr=False)
-class Knockout(Playable):
+class Knockout(BaseGame):
     """A whole game of Chase the Ace, with results by starting seat.
 
     Hands repeat among the seats that have lives left, and each loser of a hand loses a life.
@@ -110,6 +110,7 @@ class Knockout(Playable):
 
     trial_name = "game"
     length_name = "hands"
+    columns: ClassVar = {"place": Column("int8", missing_if_0=True), "hands": Column("int32")}
 
     def __post_init__(self) -> None:
         super().__post_init__()

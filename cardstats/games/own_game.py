@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import KW_ONLY, MISSING, dataclass, replace
 from functools import cached_property
 from numbers import Integral
-from typing import Any, NamedTuple, Self
+from typing import Any, ClassVar, NamedTuple, Self
 
 import cloudpickle
 
@@ -13,7 +13,7 @@ from cardstats.cards import Deck
 from cardstats.errors import BadType, BadValue, InputError
 from cardstats.games.chance import Chance, SeededChance
 from cardstats.games.fingerprints import Function, behaviour, fingerprinted
-from cardstats.games.playable import Playable
+from cardstats.games.playable import BaseGame, Column
 from cardstats.results.wording import EVENTS, ending, printable
 
 
@@ -23,6 +23,7 @@ class OwnReplay(NamedTuple):
     seats: tuple[int, ...]
     notes: dict[str, list[Any]]
     event: str
+    length: int = 1
 
     def columns(self) -> dict[str, list[Any]]:
         """Return what `records` keeps."""
@@ -34,7 +35,7 @@ class OwnReplay(NamedTuple):
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class OwnGame(Playable):
+class OwnGame(BaseGame):
     """A game of your own, written as one function. docs/your-games.md is the guide.
 
     Parameters
@@ -68,6 +69,7 @@ class OwnGame(Playable):
 
     trial_name = "game"
     length_name = None
+    columns: ClassVar[dict[str, Column]] = {}
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -145,13 +147,15 @@ class OwnGame(Playable):
     def _table(self) -> tuple[Any, ...]:
         return self.players, self.deck, self.event
 
-    def _known(self) -> Callable[[Chance], Any]:
-        return self.play if isinstance(self.play, Function) else self.as_played().play
+    @property
+    def known(self) -> Function:
+        """The function with its fingerprint."""
+        return self.play if isinstance(self.play, Function) else self.as_played().known
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, OwnGame) or self._table() != other._table():
             return False
-        return self.play is other.play or self._known() == other._known()
+        return self.play is other.play or self.known == other.known
 
     def __hash__(self) -> int:
         return hash(self._table())
@@ -167,4 +171,4 @@ class OwnGame(Playable):
 
     def __repr__(self) -> str:
         name = self.play.name if isinstance(self.play, Function) else Function.name_of(self.play)
-        return fields.written(self).replace(f"play={self.play!r}", printable(name), 1)
+        return f"OwnGame({', '.join([printable(name), *fields.keywords(self, play=self.play)])})"

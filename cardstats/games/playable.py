@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import fields, is_dataclass
-from typing import Any, Protocol, Self
+from typing import Any, NamedTuple, Protocol, Self, runtime_checkable
 
 from cardstats.errors import BadType
 from cardstats.fields import check_fields, written
 from cardstats.games.chance import Chance, SeededChance
+from cardstats.results.by_seat import Game
 
 
 class Replay(Protocol):
@@ -16,44 +17,76 @@ class Replay(Protocol):
     def seats(self) -> tuple[int, ...]:
         """The seats that had the event."""
 
+    @property
+    def length(self) -> int:
+        """The number of hands or draws, in a game that has a `length_name`."""
+
     def columns(self) -> Mapping[str, Sequence[Any]]:
         """Return what `records` keeps, with a value for each seat."""
 
 
-class Playable:
-    """A game: a frozen dataclass of declared fields, which can `play` one trial from a `Chance`.
+class Column(NamedTuple):
+    """How `records` keeps a column. With `categories`, each value is a place in that list."""
 
-    That play is the game. Every engine must give what it gives. A game also has the attributes of
-    `results.seating.Game`, and the `pack` that its `Chance` deals from.
-    """
+    dtype: str
+    missing_if_0: bool = False
+    categories: tuple[str, ...] = ()
 
-    # A game gives each of these as a field, a class variable or a property.
-    players: Any
-    event: Any
-    seats_per_trial: Any
-    trial_name: Any
-    length_name: Any
-    pack: Any
-    play: Any
+
+class Playable(Game, Protocol):
+    """A game that can be simulated. Every engine must give what its `trials` give."""
+
+    @property
+    def columns(self) -> Mapping[str, Column]:
+        """The columns that its replays give. Any others are a user's notes."""
+
+    def trials(self, seed: int, start: int, stop: int) -> Iterator[Replay]:
+        """Play trials `start` to `stop` - 1 of a seed."""
+
+    def as_played(self) -> Self:
+        """Return the game as a result should record it."""
+
+    def check_unchanged(self) -> None:
+        """Refuse to go on, in a worker, if this game would not play there as its result says."""
+
+
+@runtime_checkable
+class Independent(Playable, Protocol):
+    """A game in which each trial stands alone, and so can be played down every path."""
+
+    @property
+    def pack(self) -> Sequence[Any]:
+        """The cards that its `Chance` deals from."""
+
+    def trial(self, chance: Chance) -> Replay:
+        """Play one trial."""
+
+
+class _HasPlay(Protocol):
+    def play(self, chance: Chance) -> Replay: ...
+
+
+class BaseGame:
+    """What the games share. Each is a frozen dataclass of declared fields, defined by `play`."""
 
     def __post_init__(self) -> None:
         check_fields(self)
 
-    def trial(self, chance: Chance) -> Replay:
+    def trial(self: _HasPlay, chance: Chance) -> Replay:
         """Play one trial."""
         return self.play(chance)
 
-    def trials(self, seed: int, start: int, stop: int) -> Iterator[Replay]:
+    def trials(self: Independent, seed: int, start: int, stop: int) -> Iterator[Replay]:
         """Play trials `start` to `stop` - 1 of a seed."""
         players, pack = self.players, self.pack
         return (self.trial(SeededChance(players, pack, seed, k)) for k in range(start, stop))
 
     def as_played(self) -> Self:
-        """Return the game as a result should record it."""
+        """Return the game as it is, since nothing that it depends on can change."""
         return self
 
     def check_unchanged(self) -> None:
-        """Refuse to go on, in a worker, if this game would not play there as its result says."""
+        """Do nothing, for the same reason."""
 
     def __repr__(self) -> str:
         return written(self)
@@ -61,7 +94,7 @@ class Playable:
 
 def check_game(game: Any) -> None:
     """Refuse anything but a game, and any subclass whose changes the engines would not see."""
-    if not isinstance(game, Playable):
+    if not isinstance(game, BaseGame):
         raise BadType(f"game must be a game such as ChaseTheAce(players=10), not {game!r:.80}")
     for part in parts_of(game):
         if changes := _changes(type(part)):

@@ -101,7 +101,8 @@ def write_table(
     kind = checks.one_of("the file's ending", path.suffix.lower().lstrip("."), ["csv", *ESCAPES])
     text = table_text(table, kind, digits, percent, layout, first_seat)
     # The byte-order mark is how Excel knows that names are in UTF-8.
-    write_atomically(path, ("\ufeff" * (kind == "csv" and not text.isascii()) + text).encode())
+    encoding = "utf-8-sig" if kind == "csv" and not text.isascii() else "utf-8"
+    write_atomically(path, text.encode(encoding))
     return path
 
 

@@ -19,7 +19,7 @@ from cardstats import checks
 from cardstats.cards import Deck
 from cardstats.errors import BadValue
 from cardstats.fields import default_of
-from cardstats.games.catalogue import GAMES
+from cardstats.games import GAMES
 from cardstats.games.chase_the_ace.strategies import Strategy, Threshold
 from cardstats.games.chase_the_ace.watching import WatchingTables
 from cardstats.games.fingerprints import Function

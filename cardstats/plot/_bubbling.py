@@ -110,8 +110,9 @@ def final_cards(
     canvas.percent_axis(ax, "Chance of ending with the card")
     seat_axis(ax, table)
     chance = grid.iloc[:, :low].sum(axis=1)
+    low_card = f"{said(cards[low - 1])} or lower" if low > 1 else said(cards[0])
     title = (
-        f"The dealer ends with {said(cards[low - 1])}{' or lower' * (low > 1)} in "
+        f"The dealer ends with {low_card} in "
         f"{chance.iloc[-1]:.0%} of hands, and {table.name(0)} in {chance.iloc[0]:.0%}"
     )
     return canvas.finish(ax, title, [*entries, (higher[0], "each higher card")])

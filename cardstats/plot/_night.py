@@ -60,5 +60,5 @@ def _verdict(dealer: SeatEffect) -> str:
         return "but seat and person cannot be told apart"
     if not evidence(dealer.log10_pvalue):
         unusual_dealers = abs(dealer.adjusted - dealer.expected) > 0.1 * dealer.expected
-        return f"which chance{' and who dealt' * unusual_dealers} can explain"
+        return f"which {'chance and who dealt' if unusual_dealers else 'chance'} can explain"
     return f"and dealing {'raises' if dealer.odds_ratio > 1 else 'lowers'} a player's risk"

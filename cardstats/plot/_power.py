@@ -62,9 +62,8 @@ def power(
         counts = sorted({*trials.tolist(), enough})
         chances = [stats.power(each, a, b, count, alpha=alpha) for count in counts]
         (line,) = ax.plot(counts, chances, markevery=[counts.index(enough)], **style)
-        entries.append(
-            (line, f"{name}{': ' * bool(name)}{canvas.round_count(enough)} {each.trial_name}s")
-        )
+        amount = f"{canvas.round_count(enough)} {each.trial_name}s"
+        entries.append((line, f"{name}: {amount}" if name else amount))
     style = {"color": theme.ink(ax), "linewidth": canvas.line_width(), "linestyle": ":"}
     entries.append((ax.axhline(USUAL_POWER, **style), "four times in five"))
     (name, first), *others = models.items()

@@ -16,7 +16,7 @@ from cardstats.plot.canvas import Entry
 from cardstats.plot.seat_labels import Seats, seat_axis, seats_of
 from cardstats.results.chances import Chances
 from cardstats.results.tally import Tally
-from cardstats.results.wording import listed, words_for
+from cardstats.results.wording import listed, plural, words_for
 from cardstats.stats._equal_seats import equal_seats
 from cardstats.stats._intervals import intervals
 from cardstats.stats._worst_seats import SAME_RATE
@@ -63,7 +63,7 @@ def described(result: Result) -> str:
     if isinstance(result, Chances):
         return f"{table}, exact"
     if result.trials:
-        return f"{table}, {result.trials:,} {result.trial_name}{'s' * (result.trials > 1)}"
+        return f"{table}, {plural(result.trials, result.trial_name)}"
     return f"{table}, {result.counts.sum():,} {result.words.plural}"
 
 

@@ -191,8 +191,8 @@ def _excess_finding(summary: pd.DataFrame, words: Words) -> str:
     """Say how far above fair the highest seats are, going by the limits and not by the noise."""
     least, most = summary["excess_low"].min() - 1, summary["excess_high"].max() - 1
     if summary["exact"].all():
-        bounds = dict.fromkeys(f"{bound:.0%}" for bound in (least, most))
-        amount = f"{'from ' * (len(bounds) > 1)}{' to '.join(bounds)}"
+        low, high = f"{least:.0%}", f"{most:.0%}"
+        amount = low if low == high else f"from {low} to {high}"
     elif summary["excess_low"].max() <= 1 + SAME_RATE:
         return (
             f"No table is clearly unfair: no seat {words.does} over {np.ceil(100 * most):.0f}% "

@@ -1,12 +1,20 @@
 """What a tally and exact chances have in common: a game, its seats, and a table of them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import fields
 from typing import TYPE_CHECKING, Any, Protocol, runtime_checkable
 
 import numpy as np
 
-from cardstats.results.wording import EVENTS, Words, as_html, numbered, printable
+from cardstats.results.wording import (
+    EVENTS,
+    Words,
+    as_html,
+    numbered,
+    printable,
+    seat_label,
+    tabulated,
+)
 
 
 class ArrayValue:
@@ -98,7 +106,8 @@ class BySeat(ArrayValue):
     def seat_name(self, seat: int) -> str:
         """Name a seat in a sentence."""
         if self.named:
-            return f"{'seat ' * self.labels[seat].isdigit()}{printable(self.labels[seat])}"
+            label = printable(self.labels[seat])
+            return f"seat {label}" if label.isdigit() else label
         return "the dealer" if seat == self.players - 1 else f"seat {seat}"
 
     def to_frame(self) -> "pd.DataFrame":
@@ -135,25 +144,18 @@ class BySeat(ArrayValue):
             )
         return notes
 
-    def _notes(self) -> list[str]:
+    def notes(self) -> list[str]:
+        """List what is said beneath the table."""
         raise NotImplementedError
 
-    def _table(self, style: str, more: Mapping[str, Sequence[str]]) -> str:
-        from tabulate import tabulate
-
-        seats = list(map(printable, self.labels))
-        if not self.named:
-            seats[-1] += " (dealer)"
-        columns = {"seat": seats, **self._printed_columns(), **more}
-        align = ["left"] + ["right"] * (len(columns) - 1)
-        return tabulate(columns, "keys", style, colalign=align, disable_numparse=True)
-
-    def describe(self, more: Mapping[str, Sequence[str]]) -> str:
-        """Lay the result out as text, with more columns beside its own."""
-        return "\n".join([self.heading(), self._table("simple", more), *self._notes()])
+    def cells(self) -> dict[str, list[str]]:
+        """Return the table as it is printed, by heading."""
+        numbers = [seat_label(seat, self.players) for seat in range(self.players)]
+        seats = list(map(printable, self.labels)) if self.named else numbers
+        return {"seat": seats, **self._printed_columns()}
 
     def __str__(self) -> str:
-        return self.describe({})
+        return "\n".join([self.heading(), tabulated(self.cells(), "simple"), *self.notes()])
 
     def _repr_html_(self) -> str:
-        return as_html([self.heading(), *self._notes()], self._table("html", {}))
+        return as_html([self.heading(), *self.notes()], tabulated(self.cells(), "html"))

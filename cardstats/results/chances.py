@@ -82,5 +82,6 @@ class Chances(BySeat):
         heading = f"The exact chance that each seat {self.words.does}"
         return heading + (f" in {self.game}" if self.game else "")
 
-    def _notes(self) -> list[str]:
+    def notes(self) -> list[str]:
+        """List what is said beneath the table."""
         return self._footnotes(self.nobody, self.mean_length)

@@ -14,7 +14,7 @@ from cardstats.errors import BadValue
 from cardstats.results.by_seat import BySeat, Game
 from cardstats.results.counts import check_joint, check_trials, in_seat_order, whole_counts
 from cardstats.results.runs import Run, joined, merged
-from cardstats.results.wording import EVENTS, listed, numbered, told_apart
+from cardstats.results.wording import EVENTS, listed, numbered, plural, told_apart
 
 MOST_SEEDS_LISTED = 5
 
@@ -224,16 +224,18 @@ class Tally(BySeat):
 
     def heading(self) -> str:
         """Say in a line what the result is."""
-        trials = f"{self.trials:,}" if self.trials else "an unknown number of"
-        heading = f"{self.words.plural.capitalize()} in {trials} {self.trial_name}"
-        heading += "s" * (self.trials != 1)
+        name = self.trial_name
+        trials = plural(self.trials, name) if self.trials else f"an unknown number of {name}s"
+        heading = f"{self.words.plural.capitalize()} in {trials}"
         heading += f" of {self.game}" if self.game else ""
         seeds = list(dict.fromkeys(str(run.seed) for run in self.runs))
         if len(seeds) > MOST_SEEDS_LISTED:
             return f"{heading}, from {len(seeds):,} seeds"
-        return heading + (f", seed{'s' * (len(seeds) > 1)} {listed(seeds)}" if seeds else "")
+        noun = "seeds" if len(seeds) > 1 else "seed"
+        return f"{heading}, {noun} {listed(seeds)}" if seeds else heading
 
-    def _notes(self) -> list[str]:
+    def notes(self) -> list[str]:
+        """List what is said beneath the table."""
         if self.trials is None:
             trial = self.trial_name
             return [f"Rates per {trial} are unknown without the number of {trial}s."]

@@ -1,7 +1,7 @@
 """The words in which a result describes itself, chosen by the event that it counts."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from html import escape
 
@@ -48,17 +48,37 @@ def listed(names: Sequence[str], joiner: str = "and") -> str:
     return f"{', '.join(names[:-1])} {joiner} {names[-1]}" if len(names) > 1 else names[0]
 
 
+def plural(count: float, noun: str) -> str:
+    """Write ``1 hand`` or ``1,000 hands``."""
+    return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"
+
+
+def seat_label(seat: int, players: int) -> str:
+    """Write a seat's number, and mark the dealer's."""
+    return f"{seat} (dealer)" if seat == players - 1 else str(seat)
+
+
 def told_apart(first: object, second: object, between: str) -> str:
     """Name two games that differ, though two games of a user's own may be written alike."""
     names = [str(game or "counts from elsewhere") for game in (first, second)]
-    changed = ", as its function, something that it uses, or the version of Python has changed"
-    return f"{names[0]}{between} {names[1]}{changed * (names[0] == names[1])}"
+    both = f"{names[0]}{between} {names[1]}"
+    if names[0] != names[1]:
+        return both
+    return f"{both}, as its function, something that it uses, or the version of Python has changed"
 
 
 def ending(event: str, seats: Sequence[int]) -> str:
     """Write how a game came out."""
     names, words = [f"seat {seat}" for seat in seats] or ["nobody"], EVENTS[event]
     return f"So {listed(names)} {words.do if len(names) > 1 else words.does}"
+
+
+def tabulated(columns: Mapping[str, Sequence[str]], style: str) -> str:
+    """Lay out a column of labels and some of numbers, in one of tabulate's styles."""
+    from tabulate import tabulate
+
+    align = ["left"] + ["right"] * (len(columns) - 1)
+    return tabulate(columns, "keys", style, colalign=align, disable_numparse=True)
 
 
 def as_html(lines: Sequence[str], table: str) -> str:

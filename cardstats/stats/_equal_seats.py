@@ -13,6 +13,7 @@ import numpy as np
 
 from cardstats import checks
 from cardstats.results.tally import Tally
+from cardstats.results.wording import plural
 from cardstats.stats import ties
 from cardstats.stats._largest_gap import largest_gap
 from cardstats.stats.tails import log_chi_square, log_coincidences, log_two_sided
@@ -85,8 +86,8 @@ def equal_seats(tally: Tally, *, method: str = "auto") -> Significance:
                 "percentage points (95% confidence)."
             )
     sentence = (
-        f"{finding} equally often ({outcome.method}: {outcome.statistic:,.1f} on {df} "
-        f"degree{'s' * (df > 1)} of freedom, {written_pvalue(log10_p)}).{bound}{assumed}"
+        f"{finding} equally often ({outcome.method}: {outcome.statistic:,.1f} on "
+        f"{plural(df, 'degree')} of freedom, {written_pvalue(log10_p)}).{bound}{assumed}"
     )
     return Significance(
         statistic=outcome.statistic,

@@ -71,6 +71,7 @@ class FitOutcome(NamedTuple):
     statistic: float
     df: int
     log_p: float
+    from_statistic: bool = True  # Otherwise the p-value comes from tests of each seat.
 
 
 class Misfit(NamedTuple):
@@ -138,7 +139,7 @@ def fit(tally: Tally, model: Chances | Tally) -> Fit:
         sentence = "These counts are impossible under the model, so they do not fit it."
     else:
         shown = outcome.method
-        if SEAT_TESTS not in shown:
+        if outcome.from_statistic:
             shown += f": {outcome.statistic:,.1f} on {outcome.df} degrees of freedom"
         least, most = bound_in_points(low, high)
         amount = f"between {least} and {most}" if float(least) else f"at most {most}"
@@ -174,7 +175,7 @@ def _test(tally: Tally, model: Chances | Tally, gap: Misfit, of_rates: bool) -> 
     spreads = np.append(gap.covariance.diagonal(), gap.covariance.sum())
     if np.any((spreads > ROUNDING) & (gap.size * spreads < ENOUGH_VARIANCE)):
         method = f"{SEAT_TESTS}'s {'rate' if of_rates else 'share'}, for small counts"
-        return FitOutcome(method, statistic, df, log_seat_tests(tally, model, of_rates))
+        return FitOutcome(method, statistic, df, log_seat_tests(tally, model, of_rates), False)
     if of_rates and ties.pairs_of(model) is None:
         method += ", with the tally's pair counts"
     elif of_rates and isinstance(model, Tally) and ties.pairs_of(tally) is None:
@@ -200,7 +201,7 @@ def _test_without_covariance(tally: Tally, model: Chances | Tally, gap: Misfit) 
         shares = _test(tally, model, in_shares(tally, model), of_rates=False)
         log_p = min(0.0, shares.log_p - log(RISK_ON_SHARES), log_p - log(1 - RISK_ON_SHARES))
         method += ", and a test of the shares"
-    return FitOutcome(method, float(np.sum(gap.residuals() ** 2)), tally.players, log_p)
+    return FitOutcome(method, float(np.sum(gap.residuals() ** 2)), tally.players, log_p, False)
 
 
 def _shows_much_tying(side: Tally | Chances) -> bool:

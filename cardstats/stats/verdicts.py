@@ -78,7 +78,7 @@ class Significance(Verdict):
     def _numbers(self) -> dict[str, str]:
         numbers = super()._numbers()
         del numbers["log10_pvalue"]
-        return numbers | {"pvalue": written_pvalue(self.log10_pvalue).removeprefix("p = ")}
+        return numbers | {"pvalue": _pvalue_digits(self.log10_pvalue)}
 
 
 def as_log10(natural: float) -> float:
@@ -93,13 +93,15 @@ def as_pvalue(log10_pvalue: float) -> float:
 
 def written_pvalue(log10_pvalue: float) -> str:
     """Write ``p = 0.0446`` or ``p = 8e-47711``."""
-    if isinf(log10_pvalue):
-        return "impossible"
-    if log10_pvalue > -4:
-        return f"p = {10**log10_pvalue:.3g}"
+    return "impossible" if isinf(log10_pvalue) else f"p = {_pvalue_digits(log10_pvalue)}"
+
+
+def _pvalue_digits(log10_pvalue: float) -> str:
+    if isinf(log10_pvalue) or log10_pvalue > -4:
+        return f"{10**log10_pvalue:.3g}"
     exponent = floor(log10_pvalue)
     leading = round(10 ** (log10_pvalue - exponent))
-    return f"p = {leading}e{exponent}" if leading < 10 else f"p = 1e{exponent + 1}"
+    return f"{leading}e{exponent}" if leading < 10 else f"1e{exponent + 1}"
 
 
 def evidence(log10_pvalue: float, alpha: float = CONVENTIONAL) -> str | None:

@@ -119,8 +119,8 @@ def test_every_game_is_simulated_and_solved_alike(command, line, game):
 
 def test_strategy_prints_a_card_for_each_seat(command):
     _, out, _ = command("strategy --players 4 --out cards")
-    assert "seat 0: swap a 6 or lower\n  Loses 20.023% of hands" in out
-    assert "0.620 points less than if this seat played Threshold(7)" in out
+    assert "seat 0: swap a 6 or lower. Loses 20.023% of hands" in out
+    assert "0.620 points less than if this seat played Threshold(7)" in " ".join(out.split())
     assert "31.463% of hands, the same as if this seat played Threshold(7)" in out
     assert "seat 3 (dealer): swap a 7 or lower; if handed a card" in out
     assert Path("cards/strategy.png").exists()

@@ -12,10 +12,11 @@ import cardstats as cs
 from cardstats.engines.chase_the_ace.kernels import hand
 from cardstats.engines.chase_the_ace.solvers import own_cards as chances
 from cardstats.engines.chase_the_ace.solvers import watchers
-from cardstats.engines.generic import enumeration, plain
-from cardstats.engines.generic.enumeration import as_ratio
+from cardstats.engines.contracts import ANY_DECK, rules_beyond
+from cardstats.engines.generic.enumeration import Enumerator, as_ratio
+from cardstats.engines.generic.plain import PlainSimulator
 from cardstats.engines.selection import simulator_for, solver_for
-from cardstats.games.catalogue import GAMES
+from cardstats.games import GAMES
 from tests.expecting import counted
 from tests.generating import hands, knockouts, seeds
 
@@ -23,8 +24,8 @@ from tests.generating import hands, knockouts, seeds
 @pytest.mark.parametrize("kind", GAMES.values())
 def test_every_built_in_game_gives_the_same_counts_by_its_plain_play(kind):
     game = kind()
-    assert simulator_for(game) is not plain
-    slow, fast = plain.count(game, 7, 1000, 1300), counted(game, 7, 1000, 1300)
+    assert not isinstance(simulator_for(game), PlainSimulator)
+    slow, fast = PlainSimulator(game).count(7, 1000, 1300), counted(game, 7, 1000, 1300)
     np.testing.assert_array_equal(slow.joint, fast.joint)
     if game.length_name:
         np.testing.assert_array_equal(slow.lengths, np.trim_zeros(fast.lengths, "b"))
@@ -38,8 +39,8 @@ small_knockouts = knockouts(lives=1, players=2, ranks=4, suits=2).filter(
 @settings(max_examples=25)
 @given(hands(players=3, ranks=5, suits=3) | small_knockouts)
 def test_going_down_every_path_gives_the_solvers_chances(game):
-    assert solver_for(game) is not enumeration
-    slow, fast = enumeration.chances(game, True, False, False), cs.solve(game, joint=True)
+    assert not isinstance(solver_for(game), Enumerator)
+    slow, fast = Enumerator(game).chances(True, False, False), cs.solve(game, joint=True)
     np.testing.assert_allclose(slow.joint, fast.joint, atol=1e-14)
     assert slow.mean_length == pytest.approx(fast.mean_length)
 
@@ -57,17 +58,29 @@ def test_an_engine_declines_a_rule_that_it_does_not_list(seed):
     tally, exact = cs.simulate(game, 200, rng=seed), cs.solve(game, fractions=True)
     with pytest.MonkeyPatch.context() as patch:
         for engine in hand, chances, watchers:
-            patch.setattr(engine, "RULES", engine.RULES - {"king_blocks"})
-        assert (simulator_for(game), solver_for(game)) == (plain, enumeration)
-        assert simulator_for(cs.ChaseTheAce(2)) is hand
+            patch.setitem(
+                engine.RULES, cs.ChaseTheAce, engine.RULES[cs.ChaseTheAce] - {"king_blocks"}
+            )
+        assert (simulator_for(game), solver_for(game)) == (PlainSimulator(game), Enumerator(game))
+        assert isinstance(simulator_for(cs.ChaseTheAce(2)), hand.HandKernel)
         assert cs.simulate(game, 200, rng=seed) == tally
         assert cs.solve(game, fractions=True).fractions == exact.fractions
+
+
+def test_a_rule_is_listed_for_its_own_class_alone():
+    game = cs.Knockout(cs.ChaseTheAce(3, ties="last"), lives=2)
+    misplaced = {
+        **ANY_DECK,
+        cs.ChaseTheAce: {"players", "strategy", "lives"},
+        cs.Knockout: {"ties"},
+    }
+    assert rules_beyond(game, misplaced) == ["ties", "lives"]
 
 
 def test_the_hands_engines_follow_whichever_rank_blocks(monkeypatch):
     monkeypatch.setattr(cs.ChaseTheAce, "blocking_rank", lambda game, seat: 5)
     game = cs.ChaseTheAce(3, deck=cs.Deck(7, 3))
-    slow = enumeration.chances(game, False, False, False)
+    slow = Enumerator(game).chances(False, False, False)
     np.testing.assert_allclose(cs.solve(game).probabilities, slow.probabilities)
 
 

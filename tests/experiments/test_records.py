@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from statsmodels.formula.api import logit
 
 import cardstats as cs
-from cardstats.engines.generic import plain
+from cardstats.engines.generic.plain import PlainSimulator
 from cardstats.engines.selection import simulator_for
 from cardstats.experiments import _records as trials_module
 from tests.experiments.shared import OWN
@@ -30,10 +30,10 @@ def test_records_are_the_trials_that_simulate_counts_and_replay_shows(game, seed
     read = cs.read_table(frame)
     assert (read.joint.tolist(), read.trials, read.event) == (tally.joint.tolist(), 12, game.event)
     assert frame.trial.tolist() == [start + k for k in range(12) for _ in range(game.players)]
-    for name, values in plain.record(game, seed, start, start + 12).items():
+    for name, values in PlainSimulator(game).record(seed, start, start + 12).items():
         column = frame[name].cat.codes if name == "move" else frame[name].fillna(0)
         assert column.tolist() == values.ravel().tolist(), name
-    marks = simulator_for(game).events(game, seed, start, start + 12)
+    marks = simulator_for(game).events(seed, start, start + 12)
     assert marks.T.ravel().tolist() == frame[game.event].tolist()
 
 

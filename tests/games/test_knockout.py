@@ -7,7 +7,7 @@ from hypothesis import given, settings
 
 import cardstats as cs
 from cardstats.engines.chase_the_ace.kernels import knockout
-from cardstats.engines.chase_the_ace.solvers.own_cards import loser_sets
+from cardstats.engines.chase_the_ace.solvers.own_cards import OwnCardsSolver
 from cardstats.games.knockout import Player
 from tests import brute_force
 from tests.expecting import assert_kernel_matches_replay, assert_rates
@@ -56,7 +56,9 @@ def test_the_largest_games_and_batches_play_alike_too(game, trials):
 @settings(max_examples=50)
 @given(hands(players=4, ranks=4, suits=3, mixed=False))
 def test_sets_of_losers_equal_brute_force(game):
-    found = {losers: chance for losers, chance in loser_sets(game, True).items() if chance}
+    found = {
+        losers: chance for losers, chance in OwnCardsSolver(game).loser_sets(True).items() if chance
+    }
     assert found == brute_force.loser_sets(game)
 
 
@@ -122,6 +124,7 @@ def test_what_cannot_be_done_is_refused_up_front(make, message):
 def test_more_games_than_are_played_at_once_come_out_the_same_in_pieces():
     game, split, stop = cs.Knockout(cs.ChaseTheAce(4), lives=2), 999, knockout.GAMES + 500
     whole, pieces = [0, stop], [[0, split], [split, stop]]
-    for play, join in (knockout.events, np.hstack), (lambda *run: knockout.count(*run).joint, sum):
-        expected = join([play(game, 1, *piece) for piece in pieces])
-        np.testing.assert_array_equal(play(game, 1, *whole), expected)
+    kernel = knockout.KnockoutKernel(game)
+    for play, join in (kernel.events, np.hstack), (lambda *run: kernel.count(*run).joint, sum):
+        expected = join([play(1, *piece) for piece in pieces])
+        np.testing.assert_array_equal(play(1, *whole), expected)

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy.special import betaln
 
-from cardstats.stats import sequences
+from cardstats.stats import confidence_sequences as sequences
 
 
 @pytest.mark.parametrize(("count", "trials"), [(7, 20), (20, 20), (3 * 10**6, 7 * 10**6)])

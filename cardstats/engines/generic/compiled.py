@@ -1,6 +1,7 @@
 """Simulating and solving a user's compiled function, as `plain` and `enumeration` do in Python."""
 
 from collections import Counter
+from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
 from typing import Any
@@ -10,11 +11,18 @@ import numpy as np
 from numpy import ndarray
 
 from cardstats.compiling import count_bits
-from cardstats.engines.contracts import Counted
-from cardstats.engines.generic import enumeration, plain
+from cardstats.engines.contracts import Counted, Simulator, Solver, Threads
 from cardstats.engines.generic.compiled_chance import new_list, new_state, next_path
 from cardstats.engines.generic.compiler import ONE, playing
-from cardstats.engines.generic.enumeration import PathChance, estimated_paths, follow
+from cardstats.engines.generic.enumeration import (
+    Enumerator,
+    PathChance,
+    as_chances,
+    check_steps,
+    estimated_paths,
+    follow,
+)
+from cardstats.engines.generic.plain import PlainSimulator
 from cardstats.errors import BadValue
 from cardstats.games.chance import MOST_DRAWS, Endless
 from cardstats.games.own_game import OwnGame
@@ -25,39 +33,46 @@ from cardstats.threads import DaemonPool
 CHECKED_TRIALS = 32  # The start of a run is also played in Python, to see that the two agree.
 
 
-def batch(game: OwnGame) -> int:
-    """Any number of trials plays as well as any other."""
-    return 1
+@dataclass(frozen=True)
+class CompiledSimulator(Simulator):
+    """Plays a user's function through numba."""
+
+    game: OwnGame
+
+    threads = Threads.DAEMON
+
+    def prepare(self, seed: int, start: int, stop: int) -> None:
+        """Compile the game, and refuse it if that has changed how it plays."""
+        stop = min(stop, start + CHECKED_TRIALS)
+        for trial in range(start, stop):
+            engines = self, PlainSimulator(self.game)
+            fast, slow = (engine.count(seed, trial, trial + 1).joint for engine in engines)
+            if not np.array_equal(fast, slow):
+                raise BadValue(
+                    f"trial {trial} of seed {seed} comes out differently once {self.game} is "
+                    "compiled, as it can if a whole number passes 64 bits; leave out compiled=True"
+                )
+
+    def count(self, seed: int, start: int, stop: int) -> Counted:
+        """Return the pair counts of trials `start` to `stop` - 1."""
+        no_marks = np.zeros((self.game.players, 0), np.uint8)
+        return Counted(_played(self.game, seed, start, stop, no_marks))
+
+    def events(self, seed: int, start: int, stop: int) -> ndarray:
+        """Return 1 for each seat and trial in which the seat had the event."""
+        marks = np.zeros((self.game.players, stop - start), np.uint8)
+        _played(self.game, seed, start, stop, marks)
+        return marks
+
+    def record(self, seed: int, start: int, stop: int) -> dict[str, ndarray]:
+        """Play in Python, since compiled code keeps no notes."""
+        return PlainSimulator(self.game).record(seed, start, stop)
 
 
-def prepare(game: OwnGame, seed: int, start: int, stop: int) -> None:
-    """Compile the game, and refuse it if that has changed how it plays."""
-    stop = min(stop, start + CHECKED_TRIALS)
-    for trial in range(start, stop):
-        fast, slow = (engine(game, seed, trial, trial + 1).joint for engine in (count, plain.count))
-        if not np.array_equal(fast, slow):
-            raise BadValue(
-                f"trial {trial} of seed {seed} comes out differently once {game} is compiled, as "
-                "it can if a whole number passes 64 bits; leave out compiled=True"
-            )
-
-
-def count(game: OwnGame, seed: int, start: int, stop: int) -> Counted:
-    """Return the pair counts of trials `start` to `stop` - 1."""
-    return Counted(_played(game, seed, start, stop, np.zeros((game.players, 0), np.uint8)))
-
-
-def events(game: OwnGame, seed: int, start: int, stop: int) -> ndarray:
-    """Return 1 for each seat and trial in which the seat had the event."""
-    marks = np.zeros((game.players, stop - start), np.uint8)
-    _played(game, seed, start, stop, marks)
-    return marks
-
-
-def _played(game: Any, seed: int, start: int, stop: int, marks: ndarray) -> ndarray:
+def _played(game: OwnGame, seed: int, start: int, stop: int, marks: ndarray) -> ndarray:
     """Return pair counts, and fill in `marks` if it has room."""
     state, joint = new_state(game, seed), np.zeros((game.players, game.players), np.int64)
-    counter = _counter(playing(game.play))
+    counter = _counter(playing(game.known))
     try:
         counter(state, start, stop, joint, marks)
     except Exception as error:
@@ -69,7 +84,8 @@ def _played(game: Any, seed: int, start: int, stop: int, marks: ndarray) -> ndar
         failure = error
     else:
         return joint
-    plain.count(game, seed, trial, trial + 1)  # Python's own error is the clearer, if it has one.
+    # Python's own error is the clearer, if it has one.
+    PlainSimulator(game).count(seed, trial, trial + 1)
     raise failure
 
 
@@ -100,35 +116,42 @@ PATHS_AT_ONCE = 2**16  # Paths explored between one look at Ctrl-C and the next.
 EXACT_FLOATS = 2.0**53
 
 
-def chances(game: Any, joint: bool, fractions: bool, progress: bool | None) -> Chances:
-    """Solve a game."""
-    expected = estimated_paths(game, MOST_COMPILED_STEPS)
-    prepare(game, 0, 0, CHECKED_TRIALS)
-    state, explore = new_state(game, exploring=True), _explorer(playing(game.play))
-    found: Any = Counter()
-    steps, rounded = 0, False
-    bar = progress_bar(progress, total=expected, desc="Solving", unit=" paths", unit_scale=True)
-    with bar, DaemonPool(1) as pool:
-        while state["given"][0] >= 0:
-            try:
-                sums, paths, forks = pool.submit(explore, state).result()
-            except Exception as error:
-                failure = error
-                break
-            for seats, denominator, numerator in sums:
-                found[seats] += Fraction(numerator) / Fraction(denominator or 1)
-                rounded |= not denominator
-            steps += forks
-            enumeration.check_steps(game, steps, MOST_COMPILED_STEPS)
-            bar.update(paths)
-    if state["given"][0] >= 0:  # Python's own error is the clearer, if it has one.
-        follow(game, PathChance(game, state["branches"][0, : state["depth"][0]].tolist()))
-        raise failure
-    if fractions and rounded:
-        return enumeration.chances(game, joint, fractions, progress)
-    seats_in = {mask: tuple(s for s in range(game.players) if mask >> s & 1) for mask in found}
-    endings = {seats_in[mask]: chance for mask, chance in found.items()}
-    return enumeration.as_chances(game, endings, joint, fractions)
+@dataclass(frozen=True)
+class CompiledEnumerator(Solver):
+    """Plays a user's function through numba, once for each path."""
+
+    game: OwnGame
+
+    def chances(self, joint: bool, fractions: bool, progress: bool | None) -> Chances:
+        """Solve a game."""
+        game = self.game
+        expected = estimated_paths(game, MOST_COMPILED_STEPS)
+        CompiledSimulator(game).prepare(0, 0, CHECKED_TRIALS)
+        state, explore = new_state(game, exploring=True), _explorer(playing(game.known))
+        found: Any = Counter()
+        steps, rounded = 0, False
+        bar = progress_bar(progress, total=expected, desc="Solving", unit=" paths", unit_scale=True)
+        with bar, DaemonPool(1) as pool:
+            while state["given"][0] >= 0:
+                try:
+                    sums, paths, forks = pool.submit(explore, state).result()
+                except Exception as error:
+                    failure = error
+                    break
+                for seats, denominator, numerator in sums:
+                    found[seats] += Fraction(numerator) / Fraction(denominator or 1)
+                    rounded |= not denominator
+                steps += forks
+                check_steps(game, steps, MOST_COMPILED_STEPS)
+                bar.update(paths)
+        if state["given"][0] >= 0:  # Python's own error is the clearer, if it has one.
+            follow(game, PathChance(game, state["branches"][0, : state["depth"][0]].tolist()))
+            raise failure
+        if fractions and rounded:
+            return Enumerator(game).chances(joint, fractions, progress)
+        seats_in = {mask: tuple(s for s in range(game.players) if mask >> s & 1) for mask in found}
+        endings = {seats_in[mask]: chance for mask, chance in found.items()}
+        return as_chances(game, endings, joint, fractions)
 
 
 @lru_cache(maxsize=32)

@@ -75,9 +75,10 @@ def _explained(function: FunctionType, error: Exception) -> str:
     code = function.__code__
     file, line = next(iter(places), (code.co_filename, code.co_firstlineno))
     source = linecache.getline(file, line).strip()
+    quoted = f" ({source})" if source else ""
     return (
         f"numba cannot compile {function.__name__}, at line {line} of {file}"
-        f"{f' ({source})' * bool(source)}: {reason[:200].rstrip('.:')}. Keep to numbers, lists and "
+        f"{quoted}: {reason[:200].rstrip('.:')}. Keep to numbers, lists and "
         "arrays there, or leave out compiled=True"
     )
 

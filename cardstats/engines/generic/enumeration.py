@@ -8,14 +8,15 @@ and works out its probability.
 import random
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from fractions import Fraction
 from math import prod
 from typing import Any
 
-from cardstats.engines.contracts import Unsolvable
+from cardstats.engines.contracts import Solver, Unsolvable
 from cardstats.engines.generic.plain import by_pairs
 from cardstats.games.chance import Chance, Endless
-from cardstats.games.playable import Playable
+from cardstats.games.playable import Independent, Playable, Replay
 from cardstats.progress import progress_bar
 from cardstats.results.chances import Chances
 
@@ -55,7 +56,7 @@ class PathChance(Chance):
     most_draws = MOST_PATH_DRAWS
 
     def __init__(
-        self, game: Playable, branches: Sequence[int], rng: random.Random | None = None
+        self, game: Independent, branches: Sequence[int], rng: random.Random | None = None
     ) -> None:
         super().__init__(game.players, game.pack)
         self.branches, self.widths, self._rng = list(branches), list[int](), rng
@@ -101,7 +102,7 @@ class PathChance(Chance):
         return heads
 
 
-def follow(game: Playable, chance: PathChance) -> Any:
+def follow(game: Independent, chance: PathChance) -> Replay:
     """Play one path."""
     try:
         return game.trial(chance)
@@ -112,7 +113,7 @@ def follow(game: Playable, chance: PathChance) -> Any:
         raise
 
 
-def estimated_paths(game: Playable, most_steps: float) -> int:
+def estimated_paths(game: Independent, most_steps: float) -> int:
     """Estimate the number of paths, or refuse a game whose paths have too many forks in all.
 
     On a path taken at random, the product of the forks' widths is an unbiased estimate of the
@@ -142,28 +143,34 @@ MOST_STEPS = 10**7  # Forks, added up over all the paths.
 ESTIMATE_SLACK = 2  # A tree that proves this much over the limit is given up on.
 
 
-def chances(game: Playable, joint: bool, fractions: bool, progress: bool | None) -> Chances:
-    """Solve a game."""
-    expected = estimated_paths(game, MOST_STEPS)
-    # The paths' probabilities, as sums of numerators, by their ending, length and denominator.
-    found: Counter[tuple[Any, ...]] = Counter()
-    branches: list[int] | None = []
-    steps = 0
-    with progress_bar(progress, total=expected, desc="Solving", unit=" paths") as bar:
-        while branches is not None:
-            played = follow(game, chance := PathChance(game, branches))
-            length = played.length if game.length_name else 0
-            found[played.seats, length, chance.denominator] += chance.numerator
-            branches = _next_path(chance.branches, chance.widths)
-            steps += len(chance.widths)
-            check_steps(game, steps, MOST_STEPS)
-            bar.update()
-    endings: Any = Counter()
-    mean_length = Fraction(0)
-    for (seats, length, denominator), numerator in found.items():
-        endings[seats] += Fraction(numerator, denominator)
-        mean_length += length * Fraction(numerator, denominator)
-    return as_chances(game, endings, joint, fractions, float(mean_length))
+@dataclass(frozen=True)
+class Enumerator(Solver):
+    """Plays a game's definition once for each path."""
+
+    game: Independent
+
+    def chances(self, joint: bool, fractions: bool, progress: bool | None) -> Chances:
+        """Solve a game."""
+        game = self.game
+        expected = estimated_paths(game, MOST_STEPS)
+        # The paths' probabilities, as sums of numerators, by their ending, length and denominator.
+        found: Counter[tuple[Any, ...]] = Counter()
+        branches: list[int] | None = []
+        steps = 0
+        with progress_bar(progress, total=expected, desc="Solving", unit=" paths") as bar:
+            while branches is not None:
+                played = follow(game, chance := PathChance(game, branches))
+                found[played.seats, played.length, chance.denominator] += chance.numerator
+                branches = _next_path(chance.branches, chance.widths)
+                steps += len(chance.widths)
+                check_steps(game, steps, MOST_STEPS)
+                bar.update()
+        endings: Any = Counter()
+        mean_length = Fraction(0)
+        for (seats, length, denominator), numerator in found.items():
+            endings[seats] += Fraction(numerator, denominator)
+            mean_length += length * Fraction(numerator, denominator)
+        return as_chances(game, endings, joint, fractions, float(mean_length))
 
 
 def _next_path(branches: list[int], widths: list[int]) -> list[int] | None:
@@ -173,7 +180,7 @@ def _next_path(branches: list[int], widths: list[int]) -> list[int] | None:
     return [*branches[:-1], branches[-1] + 1] if branches else None
 
 
-def check_steps(game: Playable, steps: int, most: float) -> None:
+def check_steps(game: Independent, steps: int, most: float) -> None:
     """Give up on a tree that has proved far larger than its estimate."""
     if steps > ESTIMATE_SLACK * most:
         raise Unsolvable(game, "some rare draws open up too many ways for it to go")

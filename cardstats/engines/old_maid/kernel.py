@@ -6,6 +6,7 @@ cards in a queue down its lane, beginning with the seat whose turn it is. So wha
 draw is always between rows 0 and 1, and all the games can make their n-th draw together.
 """
 
+from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
 
@@ -14,7 +15,7 @@ from numba import uint32, uint64
 from numpy import ndarray
 
 from cardstats.compiling import count_bits, inlined, pasted, row_kernel
-from cardstats.engines.contracts import Counted
+from cardstats.engines.contracts import ANY_DECK, Counted, Rules, Simulator
 from cardstats.engines.endings import count_together, counted_with_lengths, places
 from cardstats.games.old_maid.rules import OldMaid, without_pairs
 from cardstats.streams.philox import DRAWS
@@ -31,18 +32,9 @@ from cardstats.streams.rows import (
     number_lanes,
 )
 
-RULES = {
-    "players",
-    "deck",
-    "ranks",
-    "suits",
-    "names",
-    "odd_card",
-    "pairs",
-    "first_draw",
-    "draw_from",
-    "event",
-    "hands",
+RULES: Rules = {
+    **ANY_DECK,
+    OldMaid: {"players", "odd_card", "pairs", "first_draw", "draw_from", "event", "hands"},
 }
 ONE, SEAT_SHIFT, CARDS = np.uint64(1), np.uint64(56), np.uint64(2**56 - 1)
 NOWHERE = np.uint64(255)
@@ -261,11 +253,6 @@ def _play(
     return True
 
 
-def batch(game: OldMaid) -> int:
-    """A game in every lane."""
-    return LANES
-
-
 def _played(game: OldMaid, seed: int, start: int, stop: int, trace: Trace | None) -> Counted:
     given = np.zeros(game.players, np.uint64)
     for seat, hand in enumerate(game.given_hands):
@@ -282,27 +269,34 @@ def _played(game: OldMaid, seed: int, start: int, stop: int, trace: Trace | None
     return counted_with_lengths(game.players, play)
 
 
-def count(game: OldMaid, seed: int, start: int, stop: int) -> Counted:
-    """Return the pair counts and lengths of trials `start` to `stop` - 1."""
-    return _played(game, seed, start, stop, None)
+@dataclass(frozen=True)
+class OldMaidKernel(Simulator):
+    """Plays Old Maid."""
 
+    game: OldMaid
 
-def events(game: OldMaid, seed: int, start: int, stop: int) -> ndarray:
-    """Return 1 for each seat and trial in which the seat had the event."""
-    return np.ascontiguousarray(record(game, seed, start, stop)[game.event].T, np.uint8)
+    batch = LANES
 
+    def count(self, seed: int, start: int, stop: int) -> Counted:
+        """Return the pair counts and lengths of trials `start` to `stop` - 1."""
+        return _played(self.game, seed, start, stop, None)
 
-def record(game: OldMaid, seed: int, start: int, stop: int) -> dict[str, ndarray]:
-    """Return the columns of `records`."""
-    shape = stop - start, game.players
-    kept, exits = trace = Trace(np.zeros(shape, np.uint64), np.zeros(shape, np.int32))
-    _played(game, seed, start, stop, trace)
-    went_out = (exits > 0) | (kept == 0)
-    place = places(np.where(went_out, exits, np.iinfo(np.int32).max), went_out)
-    return {
-        game.event: place == 1 if game.event == "first_out" else ~went_out,
-        "cards": np.bitwise_count(kept).view(np.int8),
-        "odd": kept >> np.uint64(game.pack[-1].group) > 0,
-        "place": place,
-        "draws": np.where(went_out, exits, exits.max(axis=1, keepdims=True)) // 2,
-    }
+    def events(self, seed: int, start: int, stop: int) -> ndarray:
+        """Return 1 for each seat and trial in which the seat had the event."""
+        return np.ascontiguousarray(self.record(seed, start, stop)[self.game.event].T, np.uint8)
+
+    def record(self, seed: int, start: int, stop: int) -> dict[str, ndarray]:
+        """Return the columns of `records`."""
+        game = self.game
+        shape = stop - start, game.players
+        kept, exits = trace = Trace(np.zeros(shape, np.uint64), np.zeros(shape, np.int32))
+        _played(game, seed, start, stop, trace)
+        went_out = (exits > 0) | (kept == 0)
+        place = places(np.where(went_out, exits, np.iinfo(np.int32).max), went_out)
+        return {
+            game.event: place == 1 if game.event == "first_out" else ~went_out,
+            "cards": np.bitwise_count(kept).view(np.int8),
+            "odd": kept >> np.uint64(game.pack[-1].group) > 0,
+            "place": place,
+            "draws": np.where(went_out, exits, exits.max(axis=1, keepdims=True)) // 2,
+        }

@@ -5,13 +5,14 @@ passes that chance on, draw by draw.
 """
 
 from collections import Counter
+from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
 from math import comb, prod
 
 import numpy as np
 
-from cardstats.engines.contracts import Unsolvable
+from cardstats.engines.contracts import ANY_DECK, Rules, Solver, Unsolvable
 from cardstats.engines.old_maid import given_position
 from cardstats.engines.old_maid.deals import dealt_positions, most_rooms
 from cardstats.engines.old_maid.phases import Flow, Ledger, Part, play_until_change, sorted_out
@@ -23,18 +24,9 @@ from cardstats.progress import progress_bar
 from cardstats.results.chances import Chances
 from cardstats.threads import cores, thread_pool
 
-RULES = {
-    "players",
-    "deck",
-    "ranks",
-    "suits",
-    "names",
-    "odd_card",
-    "pairs",
-    "first_draw",
-    "draw_from",
-    "event",
-    "hands",
+RULES: Rules = {
+    **ANY_DECK,
+    OldMaid: {"players", "odd_card", "pairs", "first_draw", "draw_from", "event", "hands"},
 }
 MOST_PLAYERS = 8
 MOST_POSITIONS = 10**8
@@ -44,33 +36,44 @@ FEW_GROUPS = 6  # A given position with fewer is solved sooner than the kernels 
 MOST_THREADS = 4  # Each needs memory for a phase of its own.
 
 
-def chances(game: OldMaid, joint: bool, fractions: bool, progress: bool | None) -> Chances:
-    """Solve a game."""
-    positions = Positions(game)
-    try:
-        _check_size(positions)
-    except Unsolvable:
-        if not game.hands:
-            raise
-        return given_position.chances(game, joint, fractions)
-    if game.hands and (fractions or positions.groups[0] < FEW_GROUPS):
-        return given_position.chances(game, joint, fractions)
-    if fractions and game.players > 2:
-        raise BadValue(f"Old Maid has fractions for 2 players, not {game.players}; solve without")
-    ledger, draws = Ledger(np.zeros(2**game.players)), 0.0
-    bar = progress_bar(progress, desc="Solving", unit=" positions", unit_scale=True)
-    with bar, thread_pool(min(cores(), MOST_THREADS)) as pool:
-        for found, weights in _given(positions) if game.hands else dealt_positions(positions):
-            ledger.enter(sorted_out(positions, found, weights, after_draw=False))
-            bar.update(len(found))
-        while ledger.phases:
-            for outcome, more in pool.map(partial(_play_phase, positions), ledger.next_phases()):
-                draws += more
-                bar.update(ledger.enter(outcome))
-    members = np.arange(2**game.players)[:, None] >> np.arange(game.players) & 1
-    pairs = members.T * ledger.endings @ members
-    exact = fractions_of(game) if fractions else None
-    return Chances(pairs.diagonal(), pairs if joint else None, exact, draws, game)
+@dataclass(frozen=True)
+class OldMaidSolver(Solver):
+    """Solves Old Maid, from the deal or from given hands."""
+
+    game: OldMaid
+
+    def chances(self, joint: bool, fractions: bool, progress: bool | None) -> Chances:
+        """Solve a game."""
+        game = self.game
+        positions = Positions(game)
+        try:
+            _check_size(positions)
+        except Unsolvable:
+            if not game.hands:
+                raise
+            return given_position.chances(game, joint, fractions)
+        if game.hands and (fractions or positions.groups[0] < FEW_GROUPS):
+            return given_position.chances(game, joint, fractions)
+        if fractions and game.players > 2:
+            raise BadValue(
+                f"Old Maid has fractions for 2 players, not {game.players}; solve without"
+            )
+        ledger, draws = Ledger(np.zeros(2**game.players)), 0.0
+        bar = progress_bar(progress, desc="Solving", unit=" positions", unit_scale=True)
+        with bar, thread_pool(min(cores(), MOST_THREADS)) as pool:
+            for found, weights in _given(positions) if game.hands else dealt_positions(positions):
+                ledger.enter(sorted_out(positions, found, weights, after_draw=False))
+                bar.update(len(found))
+            while ledger.phases:
+                for outcome, more in pool.map(
+                    partial(_play_phase, positions), ledger.next_phases()
+                ):
+                    draws += more
+                    bar.update(ledger.enter(outcome))
+        members = np.arange(2**game.players)[:, None] >> np.arange(game.players) & 1
+        pairs = members.T * ledger.endings @ members
+        exact = fractions_of(game) if fractions else None
+        return Chances(pairs.diagonal(), pairs if joint else None, exact, draws, game)
 
 
 def _given(positions: Positions) -> list[Part]:

@@ -43,6 +43,8 @@ class HandReplay:
     kings: tuple[int, ...]
     drew_king: bool
 
+    length = 1
+
     def columns(self) -> dict[str, Sequence[int]]:
         """Return what `records` keeps, with 0 for no card lost."""
         return {
@@ -60,7 +62,7 @@ class HandReplay:
         *dealt, top = map(name, self.dealt)
         lines = [f"Dealt: {' '.join(dealt)}, with {top} on top of the pack"]
         for place, move in enumerate(self.moves):
-            line = f"  {players[place]}{' (dealer)' * (place == len(seats) - 1)}"
+            line = f"  {players[place]}" + (" (dealer)" if place == len(seats) - 1 else "")
             line += f"{move.knew(self.deck)} holds {name(move.held)}"
             if not turn.has_choice(place, self.kings):
                 line += " face up" if place in self.kings else ""

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import KW_ONLY, dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 from cardstats import checks, fields
 from cardstats.cards import Deck
@@ -12,14 +12,14 @@ from cardstats.games.chance import Chance
 from cardstats.games.chase_the_ace import turn
 from cardstats.games.chase_the_ace.replay import HandReplay, Move
 from cardstats.games.chase_the_ace.turn import Turn
-from cardstats.games.playable import Playable
+from cardstats.games.playable import BaseGame, Column
 
 if TYPE_CHECKING:
     from numpy import ndarray
 
 
 @dataclass(frozen=True, repr=False)
-class ChaseTheAce(Playable):
+class ChaseTheAce(BaseGame):
     """One hand of Chase the Ace, also called Cuckoo and, for two players, Le Her.
 
     Each seat is dealt one card. From seat 0 on, each keeps its card or forces a swap with the next
@@ -72,6 +72,13 @@ class ChaseTheAce(Playable):
     event = "loses"
     trial_name = "hand"
     length_name = None
+    columns: ClassVar = {
+        "dealt": Column("int8"),
+        "held": Column("int8"),
+        "lost": Column("int8", missing_if_0=True),
+        "move": Column("int8", categories=turn.MOVES),
+        "final": Column("int8"),
+    }
 
     def __post_init__(self) -> None:
         # Strategies bring in numpy, which `cardstats --help` should not wait for.

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from cardstats.games.old_maid.pack import Card
-from cardstats.results.wording import ending
+from cardstats.results.wording import ending, seat_label
 
 
 @dataclass(frozen=True)
@@ -53,7 +53,7 @@ class OldMaidReplay:
 
     def __str__(self) -> str:
         lines = [
-            f"Seat {seat}{' (dealer)' * (seat == len(self.dealt) - 1)} is dealt {_names(dealt)}, "
+            f"Seat {seat_label(seat, len(self.dealt))} is dealt {_names(dealt)}, "
             f"and keeps {_names(kept)}"
             for seat, (dealt, kept) in enumerate(zip(self.dealt, self.kept, strict=True))
         ]

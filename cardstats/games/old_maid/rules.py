@@ -3,7 +3,7 @@
 import re
 from dataclasses import KW_ONLY, dataclass
 from functools import cached_property
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 from cardstats import checks, fields
 from cardstats.cards import Deck
@@ -11,7 +11,7 @@ from cardstats.errors import BadValue
 from cardstats.games.chance import Chance
 from cardstats.games.old_maid.pack import Card, Hands, cards_in, checked_hands, pack_of
 from cardstats.games.old_maid.replay import Draw, OldMaidReplay
-from cardstats.games.playable import Playable
+from cardstats.games.playable import BaseGame, Column
 
 MOST = checks.MOST_PLAYERS
 
@@ -23,7 +23,7 @@ def _parsed_hands(text: str) -> list[list[str]]:
 
 
 @dataclass(frozen=True, repr=False)
-class OldMaid(Playable):
+class OldMaid(BaseGame):
     """A game of Old Maid.
 
     All the cards are dealt, from seat 0, and everyone discards pairs. The dealer offers their hand
@@ -77,6 +77,12 @@ class OldMaid(Playable):
 
     trial_name = "game"
     length_name = "draws"
+    columns: ClassVar = {
+        "cards": Column("int8"),
+        "odd": Column("bool"),
+        "place": Column("int8", missing_if_0=True),
+        "draws": Column("int32"),
+    }
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -159,10 +165,8 @@ class OldMaid(Playable):
     def __repr__(self) -> str:
         if not self.hands:
             return fields.written(self)
-        others = fields.written(self, hands=self.hands).removeprefix(
-            f"OldMaid(players={self.players}"
-        )
-        return f"OldMaid.from_hands({list(map(list, self.hands))}{others}"
+        others = fields.keywords(self, players=self.players, hands=self.hands)
+        return f"OldMaid.from_hands({', '.join([str(list(map(list, self.hands))), *others])})"
 
     def play(self, chance: Chance) -> OldMaidReplay:
         """Deal and play one game."""

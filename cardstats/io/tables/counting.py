@@ -16,7 +16,7 @@ from cardstats.io.tables.table import Table
 from cardstats.io.tables.words import folded
 from cardstats.results.counts import with_absent_seats
 from cardstats.results.tally import Tally
-from cardstats.results.wording import EVENTS
+from cardstats.results.wording import EVENTS, plural
 
 NO_COINCIDENCE = 50  # A last seat with this many losses is unlikely to equal the rest by chance.
 CHUNK, GLANCE = 2**16, 50
@@ -247,5 +247,5 @@ def seat_labels(names: Sequence[str], fault: Callable[[int, str], BadValue]) -> 
 def in_playing_order(labels: Sequence[str]) -> list[str]:
     """Sort seats that are numbered. Named ones stay as they come."""
     if len(labels) < 2:
-        raise BadValue(f"it has {len(labels)} seat{'s' * (not labels)}, and at least 2 are needed")
+        raise BadValue(f"it has {plural(len(labels), 'seat')}, and at least 2 are needed")
     return sorted(labels, key=int) if all(map(str.isdecimal, labels)) else list(labels)

@@ -31,7 +31,8 @@ def table_in(sheets: Sequence[Sheet], named: Sequence[str]) -> Table:
         fullest = (sheet.cells[:MOST_ROWS_ABOVE] != "").sum(axis=1).idxmax()
         found = [(sheet, _under(sheet, sheet.cells.loc[fullest]))]
     sheet, table = found[0]
-    table.notes[:0] = [f"Worksheet {sheet.name!r}."] * bool(sheet.name)
+    if sheet.name:
+        table.notes.insert(0, f"Worksheet {sheet.name!r}.")
     return table
 
 
@@ -69,7 +70,7 @@ def _recognised(sheet: Sheet, named: Sequence[str]) -> Table | None:
                 problem = "this could be a hand or a heading; head the columns seat0, seat1"
                 raise Table(row, sheet.cells, None).fault(row.name, 0, problem)
             # There are no headings, so number the seats in a row just above this one.
-            numbers = [str(column) * (column in marks) for column in row.index]
+            numbers = [str(column) if column in marks else "" for column in row.index]
             return _under(sheet, pd.Series(numbers, name=row.name - 0.5, dtype=object))
     return None
 

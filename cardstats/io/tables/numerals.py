@@ -45,7 +45,8 @@ class Numerals:
             if grouped.fullmatch(text) and (mark == self.thousands or not EITHER.fullmatch(text)):
                 text = text.replace(mark, "")
         if not PLAIN.fullmatch(text):
-            raise BadValue(f"a count is needed here{', not a percentage' * ('%' in text)}")
+            needed = "a count is needed here"
+            raise BadValue(f"{needed}, not a percentage" if "%" in text else needed)
         return Decimal(text.replace(",", "."))
 
     def roughly(self, cell: str) -> float:

@@ -126,9 +126,9 @@ class Table:
         """Leave rows out, and say so."""
         if rows := sorted(rows):
             self.body = self.body.drop(rows, errors="ignore")
-            shown = ", ".join(map(self._line, rows[:6])) + f" and {len(rows) - 6:,} more" * (
-                len(rows) > 6
-            )
+            shown = ", ".join(map(self._line, rows[:6]))
+            if len(rows) > 6:
+                shown += f" and {len(rows) - 6:,} more"
             self.notes.append(f"Skipped {shown}: {why}.")
 
     def fault(self, row: int, column: int, problem: object) -> BadValue:

@@ -4,6 +4,7 @@ Each lane plays a *chain* of consecutive trials. In `BlogScript` a seat remember
 hand of a chain to the next. In `ChaseTheAce` a chain is one hand.
 """
 
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -29,10 +30,17 @@ from cardstats.engines.chase_the_ace.kernels.traces import (
     trace_deal,
     trace_play,
 )
-from cardstats.engines.contracts import Counted
-from cardstats.games.blog_script import COUNTED, UNCOUNTED
+from cardstats.engines.contracts import ANY_DECK, Counted, Rules, Simulator
+from cardstats.games.blog_script import CHAIN, COUNTED, UNCOUNTED, WARM_UP, BlogScript
 from cardstats.games.chase_the_ace.rules import ChaseTheAce
 from cardstats.streams.rows import LANES, number_lanes
+
+RULES: Rules = {
+    **ANY_DECK,
+    ChaseTheAce: {"players", "strategy", "king_blocks", "deck_king_blocks", "ties"}
+    | {"kings_shown", "deck_king_loses", "pairs_cancel"},
+    BlogScript: set(),
+}
 
 
 class Chain(NamedTuple):
@@ -40,6 +48,9 @@ class Chain(NamedTuple):
 
     length: int
     warm_up: int
+
+
+ONE_HAND, SCRIPT = Chain(length=1, warm_up=0), Chain(CHAIN, WARM_UP)
 
 
 @row_kernel
@@ -85,53 +96,42 @@ def _play(
                 note_losers(losses, table.standings, lowest, is_last)
 
 
-def pair_counts(game: ChaseTheAce, chain: Chain, seed: int, start: int, stop: int) -> ndarray:
-    """Count how often each pair of seats lost together in trials `start` to `stop` - 1."""
-    plan = plan_of(game)
-    table = new_hand_rows(plan, game.players, remembers=chain.length > 1)
-    losses = new_losses(game.players, plan.rules.ties)
-    _play(plan, chain, np.uint64(seed), start, stop, table, losses, None)
-    return losses.joint
+@dataclass(frozen=True)
+class HandKernel(Simulator):
+    """Plays `ChaseTheAce` or, with the `chain` of the script, `BlogScript`."""
 
+    game: ChaseTheAce
+    chain: Chain = ONE_HAND
 
-def traced(
-    game: ChaseTheAce, chain: Chain, seed: int, start: int, stop: int, full: bool
-) -> ndarray:
-    """Return a trace of trials `start` to `stop` - 1."""
-    plan = plan_of(game)
-    table = new_hand_rows(plan, game.players, traced=full, remembers=chain.length > 1)
-    first_chain, skipped = divmod(start, chain.length)
-    chains = -(-stop // chain.length) - first_chain
-    trace = new_trace(game.players, chains * chain.length, full)
-    _play(plan, chain, np.uint64(seed), start, stop, table, None, trace)
-    # The kernel wrote every chain's first hand, then every chain's second, and so on.
-    by_chain = trace.reshape(*trace.shape[:2], chain.length, chains).swapaxes(2, 3)
-    return np.ascontiguousarray(
-        by_chain.reshape(trace.shape)[..., skipped : skipped + stop - start]
-    )
+    @property
+    def batch(self) -> int:
+        """A chain in every lane, and enough hands to fill the rows of packed losses."""
+        return max(LANES * self.chain.length, 2**15)
 
+    def count(self, seed: int, start: int, stop: int) -> Counted:
+        """Count how often each pair of seats lost together."""
+        plan, players = plan_of(self.game), self.game.players
+        table = new_hand_rows(plan, players, remembers=self.chain.length > 1)
+        losses = new_losses(players, plan.rules.ties)
+        _play(plan, self.chain, np.uint64(seed), start, stop, table, losses, None)
+        return Counted(losses.joint)
 
-RULES = {"players", "deck", "ranks", "suits", "names", "king_blocks", "deck_king_blocks", "ties"}
-RULES |= {"kings_shown", "deck_king_loses", "pairs_cancel"}
-RULES |= {"strategy", "rank", "keep_equal", "tables", "view", "rows", "choices", "function"}
-ONE_HAND = Chain(length=1, warm_up=0)
+    def events(self, seed: int, start: int, stop: int) -> ndarray:
+        """Return 1 for each seat and trial in which the seat lost."""
+        return self._traced(seed, start, stop, full=False)[LOSES, :-1]
 
+    def record(self, seed: int, start: int, stop: int) -> dict[str, ndarray]:
+        """Return the columns of `records`."""
+        return columns_of(self.game, self._traced(seed, start, stop, full=True))
 
-def count(game: ChaseTheAce, seed: int, start: int, stop: int) -> Counted:
-    """Return the pair counts of trials `start` to `stop` - 1."""
-    return Counted(pair_counts(game, ONE_HAND, seed, start, stop))
-
-
-def events(game: ChaseTheAce, seed: int, start: int, stop: int) -> ndarray:
-    """Return 1 for each seat and trial in which the seat lost."""
-    return traced(game, ONE_HAND, seed, start, stop, full=False)[LOSES, :-1]
-
-
-def record(game: ChaseTheAce, seed: int, start: int, stop: int) -> dict[str, ndarray]:
-    """Return the columns of `records`."""
-    return columns_of(game, traced(game, ONE_HAND, seed, start, stop, full=True))
-
-
-def batch(game: ChaseTheAce) -> int:
-    """Enough hands to fill the rows of packed losses."""
-    return 2**15
+    def _traced(self, seed: int, start: int, stop: int, full: bool) -> ndarray:
+        plan, players, length = plan_of(self.game), self.game.players, self.chain.length
+        table = new_hand_rows(plan, players, traced=full, remembers=length > 1)
+        first_chain, skipped = divmod(start, length)
+        chains = -(-stop // length) - first_chain
+        trace = new_trace(players, chains * length, full)
+        _play(plan, self.chain, np.uint64(seed), start, stop, table, None, trace)
+        # The kernel wrote every chain's first hand, then every chain's second, and so on.
+        by_chain = trace.reshape(*trace.shape[:2], length, chains).swapaxes(2, 3)
+        in_order = by_chain.reshape(trace.shape)
+        return np.ascontiguousarray(in_order[..., skipped : skipped + stop - start])

@@ -8,6 +8,7 @@ left. A game's *state* is the mask of who is alive, by starting *seat*, with the
 its top byte.
 """
 
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -24,13 +25,13 @@ from cardstats.engines.chase_the_ace.kernels.playing import (
     new_hand_rows,
     play_hands,
 )
-from cardstats.engines.contracts import Counted
+from cardstats.engines.contracts import Counted, Rules, Simulator
 from cardstats.engines.endings import count_together, counted_with_lengths, places
 from cardstats.games.chase_the_ace import turn
 from cardstats.games.knockout import Knockout
 from cardstats.streams.rows import LANES, new_rows
 
-RULES = HAND_RULES | {"hand", "lives", "rotate", "all_out", "event"}
+RULES: Rules = {**HAND_RULES, Knockout: {"lives", "rotate", "all_out", "event"}}
 # In play at once: as many as `waiting` can number. With fewer, more rows would be part empty.
 GAMES = 2**16
 ONE, TWO, DEALER_SHIFT, SEATS = map(uint64, (1, 2, 56, 2**56 - 1))
@@ -261,28 +262,33 @@ def _exits(game: Knockout, seed: int, start: int, stop: int) -> ndarray:
     return exits
 
 
-def events(game: Knockout, seed: int, start: int, stop: int) -> ndarray:
-    """Return 1 for each seat and trial in which the seat had the event."""
-    went_out = _exits(game, seed, start, stop) > 0
-    return np.ascontiguousarray((went_out != (game.event == "wins")).T, np.uint8)
+@dataclass(frozen=True)
+class KnockoutKernel(Simulator):
+    """Plays whole games."""
 
+    game: Knockout
 
-def record(game: Knockout, seed: int, start: int, stop: int) -> dict[str, ndarray]:
-    """Return the columns of `records`."""
-    exits = _exits(game, seed, start, stop)
-    went_out = exits > 0
-    return {
-        game.event: went_out != (game.event == "wins"),
-        "place": places(np.where(went_out, -exits, np.iinfo(np.int32).min), went_out),
-        "hands": np.where(went_out, exits, exits.max(axis=1, keepdims=True)),
-    }
+    @property
+    def batch(self) -> int:
+        """Enough games to fill the lanes at each size of table, unless games are very long."""
+        return min(GAMES, 2**22 // (self.game.lives * self.game.players))
 
+    def count(self, seed: int, start: int, stop: int) -> Counted:
+        """Return the pair counts and lengths of trials `start` to `stop` - 1."""
+        return _played(self.game, seed, start, stop, None)
 
-def batch(game: Knockout) -> int:
-    """Enough games to fill the lanes at each size of table, unless games are very long."""
-    return min(GAMES, 2**22 // (game.lives * game.players))
+    def events(self, seed: int, start: int, stop: int) -> ndarray:
+        """Return 1 for each seat and trial in which the seat had the event."""
+        went_out = _exits(self.game, seed, start, stop) > 0
+        return np.ascontiguousarray((went_out != (self.game.event == "wins")).T, np.uint8)
 
-
-def count(game: Knockout, seed: int, start: int, stop: int) -> Counted:
-    """Return the pair counts and lengths of trials `start` to `stop` - 1."""
-    return _played(game, seed, start, stop, None)
+    def record(self, seed: int, start: int, stop: int) -> dict[str, ndarray]:
+        """Return the columns of `records`."""
+        game = self.game
+        exits = _exits(game, seed, start, stop)
+        went_out = exits > 0
+        return {
+            game.event: went_out != (game.event == "wins"),
+            "place": places(np.where(went_out, -exits, np.iinfo(np.int32).min), went_out),
+            "hands": np.where(went_out, exits, exits.max(axis=1, keepdims=True)),
+        }

@@ -9,6 +9,7 @@ from the most lives to the fewest finishes each one before it is used.
 """
 
 from collections import defaultdict
+from dataclasses import dataclass
 from fractions import Fraction
 from math import comb
 from typing import Any
@@ -16,48 +17,65 @@ from typing import Any
 import numpy as np
 
 from cardstats.engines.chase_the_ace.solvers.own_cards import RULES as HAND_RULES
-from cardstats.engines.chase_the_ace.solvers.own_cards import check_fractions, loser_sets, walks
+from cardstats.engines.chase_the_ace.solvers.own_cards import OwnCardsSolver, check_fractions, walks
 from cardstats.engines.chase_the_ace.solvers.watchers import RULES as WATCHERS_RULES
-from cardstats.engines.chase_the_ace.solvers.watchers import checked_cases
-from cardstats.engines.chase_the_ace.solvers.watchers import loser_sets as watchers_loser_sets
-from cardstats.engines.contracts import Unsolvable
+from cardstats.engines.chase_the_ace.solvers.watchers import WatchersSolver, checked_cases
+from cardstats.engines.contracts import ANY_DECK, Rules, Solver, Unsolvable
 from cardstats.errors import BadValue
+from cardstats.games.chase_the_ace.rules import ChaseTheAce
 from cardstats.games.knockout import Knockout, Survivors
 from cardstats.progress import progress_bar
 from cardstats.results.chances import Chances
 
-# A hand's rule must be known to both its solvers.
-RULES = HAND_RULES & WATCHERS_RULES | {"view", "rows", "choices", "function"}
-RULES |= {"hand", "lives", "rotate", "all_out", "event"}
+RULES: Rules = {
+    **ANY_DECK,
+    ChaseTheAce: HAND_RULES[ChaseTheAce] & WATCHERS_RULES[ChaseTheAce],  # Either may be needed.
+    Knockout: {"lives", "rotate", "all_out", "event"},
+}
 MOST_PLAYERS = 10
 MOST_STEPS = 2 * 10**6
 MOST_STEPS_IN_FRACTIONS = 5 * 10**6  # With each step weighed by the hands that lengthen its digits.
 
 
-def chances(game: Knockout, joint: bool, fractions: bool, progress: bool | None) -> Chances:
-    """Solve a game."""
-    _check_size(game, fractions)
-    sizes = progress_bar(progress, iterable=game.hands.items(), desc="Solving hands", unit=" sizes")
-    solver = watchers_loser_sets if game.hand.watching else loser_sets
-    losing = {size: solver(hand, fractions) for size, hand in sizes}
-    pending: list[dict[Survivors, Any]] = [
-        defaultdict(int) for _ in range(game.players * game.lives + 1)
-    ]
-    pending[-1][game.first_table()] = 1
-    pairs, hands = np.zeros((game.players, game.players), object), 0
-    for _ in progress_bar(progress, iterable=range(len(pending)), desc="Solving", unit=" lives"):
-        for table, chance in pending.pop().items():
-            if (seats := game.outcome(table)) is not None:
-                pairs[np.ix_(seats, seats)] += chance
-                continue
-            ways = [(game.after_hand(table, losers), p) for losers, p in losing[len(table)].items()]
-            onward = [(after, p) for after, p in ways if after != table]
-            visits = chance / sum(p for _, p in onward)  # Counting the hands that are dealt again.
-            hands += visits
-            for after, p in onward:
-                pending[sum(player.lives for player in after)][after] += visits * p
-    exact = tuple(map(Fraction, pairs.diagonal())) if fractions else None
-    return Chances(pairs.diagonal(), pairs if joint else None, exact, float(hands), game)
+@dataclass(frozen=True)
+class KnockoutSolver(Solver):
+    """Solves whole games."""
+
+    game: Knockout
+
+    def chances(self, joint: bool, fractions: bool, progress: bool | None) -> Chances:
+        """Solve a game."""
+        game = self.game
+        _check_size(game, fractions)
+        sizes = progress_bar(
+            progress, iterable=game.hands.items(), desc="Solving hands", unit=" sizes"
+        )
+        solver = WatchersSolver if game.hand.watching else OwnCardsSolver
+        losing = {size: solver(hand).loser_sets(fractions) for size, hand in sizes}
+        pending: list[dict[Survivors, Any]] = [
+            defaultdict(int) for _ in range(game.players * game.lives + 1)
+        ]
+        pending[-1][game.first_table()] = 1
+        pairs, hands = np.zeros((game.players, game.players), object), 0
+        for _ in progress_bar(
+            progress, iterable=range(len(pending)), desc="Solving", unit=" lives"
+        ):
+            for table, chance in pending.pop().items():
+                if (seats := game.outcome(table)) is not None:
+                    pairs[np.ix_(seats, seats)] += chance
+                    continue
+                ways = [
+                    (game.after_hand(table, losers), p) for losers, p in losing[len(table)].items()
+                ]
+                onward = [(after, p) for after, p in ways if after != table]
+                visits = chance / sum(
+                    p for _, p in onward
+                )  # Counting the hands that are dealt again.
+                hands += visits
+                for after, p in onward:
+                    pending[sum(player.lives for player in after)][after] += visits * p
+        exact = tuple(map(Fraction, pairs.diagonal())) if fractions else None
+        return Chances(pairs.diagonal(), pairs if joint else None, exact, float(hands), game)
 
 
 def _check_size(game: Knockout, fractions: bool) -> None:

@@ -10,7 +10,7 @@ also has seat s end with r, and meets B_t.
 
 from collections import Counter
 from collections.abc import Callable, Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from math import perm
 from typing import Any, NamedTuple
@@ -21,16 +21,18 @@ from numpy import ndarray
 from cardstats.engines.chase_the_ace.solvers.piles import pile_counts, piles
 from cardstats.engines.chase_the_ace.solvers.seat_walk import SeatWalk, Weights, walk_for
 from cardstats.engines.chase_the_ace.solvers.showdown import counts_pairs, losing_ranks
-from cardstats.engines.contracts import Unsolvable
+from cardstats.engines.contracts import ANY_DECK, Rules, Solver, Unsolvable
 from cardstats.errors import BadValue
 from cardstats.games.chase_the_ace import turn
 from cardstats.games.chase_the_ace.rules import ChaseTheAce
 from cardstats.progress import progress_bar
 from cardstats.results.chances import Chances
 
-RULES = {"players", "deck", "ranks", "suits", "names", "king_blocks", "deck_king_blocks", "ties"}
-RULES |= {"kings_shown", "deck_king_loses", "pairs_cancel"}
-RULES |= {"strategy", "rank", "keep_equal", "tables"}
+RULES: Rules = {
+    **ANY_DECK,
+    ChaseTheAce: {"players", "strategy", "king_blocks", "deck_king_blocks", "ties"}
+    | {"kings_shown", "deck_king_loses", "pairs_cancel"},
+}
 MOST_BYTES = 1.5e9
 PROCESS_BYTES = 2.5e8  # Python, numba and scipy, before any work.
 THREADS_WASTE = 1.25  # Each thread holds on to memory that it has freed.
@@ -54,21 +56,55 @@ class Losing(NamedTuple):
         return np.add(kept, np.einsum("ij,ij", reach.asking, self.asking))
 
 
-def chances(game: ChaseTheAce, joint: bool, fractions: bool, progress: bool | None) -> Chances:
-    """Solve a hand."""
-    deals = count_deals(game)
-    if fractions:
-        check_fractions(game)
-    seats = len(losing_ranks(game)) * game.players
-    with progress_bar(progress, total=seats, desc="Solving", unit=" turns") as bar:
-        losses = sum(deals_lost(walk, joint, bar.update) for walk in walks(game))
-    exact = None
-    if fractions:
-        wrapped = sum(deals_lost(replace(walk, dtype=np.int64), False) for walk in walks(game))
-        counts = map(unwrapped, np.diagonal(wrapped), np.diagonal(losses))
-        exact = tuple(Fraction(count, deals) for count in counts)
-    pairs = np.asarray(losses) / float(deals)
-    return Chances(pairs.diagonal(), pairs if joint else None, exact, game=game)
+@dataclass(frozen=True)
+class OwnCardsSolver(Solver):
+    """Solves a hand whose strategy does not watch."""
+
+    game: ChaseTheAce
+
+    def chances(self, joint: bool, fractions: bool, progress: bool | None) -> Chances:
+        """Solve a hand."""
+        game = self.game
+        deals = count_deals(game)
+        if fractions:
+            check_fractions(game)
+        seats = len(losing_ranks(game)) * game.players
+        with progress_bar(progress, total=seats, desc="Solving", unit=" turns") as bar:
+            losses = sum(deals_lost(walk, joint, bar.update) for walk in walks(game))
+        exact = None
+        if fractions:
+            wrapped = sum(deals_lost(replace(walk, dtype=np.int64), False) for walk in walks(game))
+            counts = map(unwrapped, np.diagonal(wrapped), np.diagonal(losses))
+            exact = tuple(Fraction(count, deals) for count in counts)
+        pairs = np.asarray(losses) / float(deals)
+        return Chances(pairs.diagonal(), pairs if joint else None, exact, game=game)
+
+    def loser_sets(self, fractions: bool) -> dict[tuple[int, ...], Any]:
+        """Return the chance that just these seats lose, as a float or a `Fraction`.
+
+        The state is that of the walk, and also the set of earlier seats that ended with the losing
+        rank. Each step forward is taken twice: with the seat ending higher, and joining the set.
+        """
+        game = self.game
+        if game.ties != "all":
+            by_seat = self.chances(False, fractions, False)
+            return {
+                (s,): p for s, p in enumerate(by_seat.fractions or by_seat.probabilities.tolist())
+            }
+        deals: Any = Counter()
+        for walk in walks(game):
+            found = dict(_deals_by_losers(walk))
+            if fractions:
+                wrapped = _deals_by_losers(replace(walk, dtype=np.int64))
+                found = {losers: unwrapped(count, found[losers]) for losers, count in wrapped}
+            deals.update(found)
+        total = Fraction(count_deals(game)) if fractions else float(count_deals(game))
+        return {losers: count / total for losers, count in deals.items() if count}
+
+    def most_at_once(self) -> int:
+        """Return how many threads could each solve such a game within the limit on memory."""
+        needed = max(bytes_needed(walk_for(self.game, rank)) for rank in losing_ranks(self.game))
+        return int((MOST_BYTES - PROCESS_BYTES) // (THREADS_WASTE * needed))
 
 
 def count_deals(game: ChaseTheAce) -> int:
@@ -111,12 +147,6 @@ def bytes_needed(walk: SeatWalk) -> int:
     """Estimate a walk's memory: 14 bytes for each pile and kind, and up to four `Weights` of 16."""
     piles = pile_counts(walk.sizes[walk.in_piles], walk.game.players - 1)
     return (14 * sum(piles) + 64 * max(piles)) * len(walk.ranks)
-
-
-def most_at_once(game: ChaseTheAce) -> int:
-    """Return how many threads could each solve such a game within the limit on memory."""
-    needed = max(bytes_needed(walk_for(game, rank)) for rank in losing_ranks(game))
-    return int((MOST_BYTES - PROCESS_BYTES) // (THREADS_WASTE * needed))
 
 
 def check_size(walk: SeatWalk, besides: float = 0) -> None:
@@ -164,26 +194,6 @@ def deals_lost(walk: SeatWalk, joint: bool, tick: Callable[[], object] = int) ->
         reach = walk.forward(step, reach, endings[seat].earlier)
         tick()
     return counts
-
-
-def loser_sets(game: ChaseTheAce, fractions: bool) -> dict[tuple[int, ...], Any]:
-    """Return the chance that just these seats lose, as a float or a `Fraction`.
-
-    The state is that of the walk, and also the set of earlier seats that ended with the losing
-    rank. Each step forward is taken twice: with the seat ending higher, and joining the set.
-    """
-    if game.ties != "all":
-        by_seat = chances(game, False, fractions, False)
-        return {(s,): p for s, p in enumerate(by_seat.fractions or by_seat.probabilities.tolist())}
-    deals: Any = Counter()
-    for walk in walks(game):
-        found = dict(_deals_by_losers(walk))
-        if fractions:
-            wrapped = _deals_by_losers(replace(walk, dtype=np.int64))
-            found = {losers: unwrapped(count, found[losers]) for losers, count in wrapped}
-        deals.update(found)
-    total = Fraction(count_deals(game)) if fractions else float(count_deals(game))
-    return {losers: count / total for losers, count in deals.items() if count}
 
 
 def _deals_by_losers(walk: SeatWalk) -> Iterator[tuple[tuple[int, ...], Any]]:

@@ -40,7 +40,7 @@ def losing_ranks(game: ChaseTheAce) -> list[int]:
     ranks, suits = game.deck.ranks, game.deck.suits
     enough = [r for r in range(1, ranks + 1) if (ranks - r + 1) * suits >= game.players]
     possible = list(range(1, ranks + 1)) if game.pairs_cancel else enough
-    return [turn.DREW_KING] * game.deck_king_loses + possible
+    return [turn.DREW_KING, *possible] if game.deck_king_loses else possible
 
 
 def counts_pairs(game: ChaseTheAce, losing: int) -> bool:

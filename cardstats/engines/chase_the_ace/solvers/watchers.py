@@ -7,7 +7,7 @@ forward only, and takes each move twice: with the seat ending safe, and with it 
 from collections import Counter
 from collections.abc import Iterator
 from concurrent.futures import Executor
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import partial
 from math import perm
@@ -24,7 +24,7 @@ from cardstats.engines.chase_the_ace.solvers.own_cards import (
 )
 from cardstats.engines.chase_the_ace.solvers.showdown import losing_ranks
 from cardstats.engines.chase_the_ace.solvers.tree_walk import Batch, TreeWalk
-from cardstats.engines.contracts import Unsolvable
+from cardstats.engines.contracts import ANY_DECK, Rules, Solver, Unsolvable
 from cardstats.engines.generic.enumeration import as_chances
 from cardstats.games.chase_the_ace.information_sets import sights_of
 from cardstats.games.chase_the_ace.rules import ChaseTheAce
@@ -32,21 +32,64 @@ from cardstats.progress import progress_bar
 from cardstats.results.chances import Chances
 from cardstats.threads import cores, thread_pool
 
-RULES = {"players", "deck", "ranks", "suits", "names", "king_blocks", "deck_king_blocks", "ties"}
-RULES |= {"kings_shown", "deck_king_loses", "pairs_cancel"}
-RULES |= {"strategy", "rank", "keep_equal", "tables", "view", "rows", "choices", "function"}
+RULES: Rules = {
+    **ANY_DECK,
+    ChaseTheAce: {"players", "strategy", "king_blocks", "deck_king_blocks", "ties"}
+    | {"kings_shown", "deck_king_loses", "pairs_cancel"},
+}
 MOST_THREADS = 2  # Each needs memory for a walk of its own.
 
 
-def chances(game: ChaseTheAce, joint: bool, fractions: bool, progress: bool | None) -> Chances:
-    """Solve a hand."""
-    if joint or fractions:
-        return as_chances(game, loser_sets(game, fractions, progress), joint, fractions)
-    table = watched_table(game)
-    with thread_pool(min(cores(), MOST_THREADS)) as pool:
-        if_asks, if_keeps = losses_of(game, table, pool)
-    by_sight = (table * if_asks + (1 - table) * if_keeps).sum(axis=(1, 2))
-    return Chances(np.bincount(sights_of(game.players, game.view).seat, by_sight), game=game)
+@dataclass(frozen=True)
+class WatchersSolver(Solver):
+    """Solves a hand with any strategy, but is the slower where `OwnCardsSolver` applies."""
+
+    game: ChaseTheAce
+
+    def chances(self, joint: bool, fractions: bool, progress: bool | None) -> Chances:
+        """Solve a hand."""
+        game = self.game
+        if joint or fractions:
+            return as_chances(game, self.loser_sets(fractions, progress), joint, fractions)
+        table = watched_table(game)
+        with thread_pool(min(cores(), MOST_THREADS)) as pool:
+            if_asks, if_keeps = losses_of(game, table, pool)
+        by_sight = (table * if_asks + (1 - table) * if_keeps).sum(axis=(1, 2))
+        return Chances(np.bincount(sights_of(game.players, game.view).seat, by_sight), game=game)
+
+    def loser_sets(
+        self, fractions: bool, progress: bool | None = False
+    ) -> dict[tuple[int, ...], Any]:
+        """Return the chance that just these seats lose, as a float or a `Fraction`."""
+        game = self.game
+        if fractions:
+            check_fractions(game)
+        tree, table, cases = (
+            sights_of(game.players, game.view),
+            watched_table(game),
+            checked_cases(game),
+        )
+        everywhere, whole_table = np.ones(len(table), bool), table.astype(np.int64)
+
+        def deals_in(case: Case) -> list[Any]:
+            found = _deals_by_lowest(TreeWalk(case, tree, table, everywhere))
+            if not fractions:
+                return found.tolist()
+            wrapping = TreeWalk(replace(case, dtype=np.int64), tree, whole_table, everywhere)
+            return list(map(unwrapped, _deals_by_lowest(wrapping), found))
+
+        deals: Any = Counter()
+        bar = progress_bar(progress, total=len(cases), desc="Solving", unit=" cases")
+        with bar, thread_pool(min(cores(), MOST_THREADS)) as pool:
+            for by_mask in pool.map(deals_in, cases):
+                deals.update({mask: count for mask, count in enumerate(by_mask) if mask and count})
+                bar.update()
+        total = Fraction(count_deals(game)) if fractions else float(count_deals(game))
+        by_losers: Any = Counter()
+        for mask, count in deals.items():
+            lowest = [bool(mask >> seat & 1) for seat in range(game.players)]
+            by_losers[game.after_ties(lowest)] += count / total
+        return dict(by_losers)
 
 
 def checked_cases(game: ChaseTheAce) -> list[Case]:
@@ -54,40 +97,6 @@ def checked_cases(game: ChaseTheAce) -> list[Case]:
     cases = cases_of(game, plays_of(watched_table(game)), losing_ranks(game))
     check_cases(game, cases)
     return cases
-
-
-def loser_sets(
-    game: ChaseTheAce, fractions: bool, progress: bool | None = False
-) -> dict[tuple[int, ...], Any]:
-    """Return the chance that just these seats lose, as a float or a `Fraction`."""
-    if fractions:
-        check_fractions(game)
-    tree, table, cases = (
-        sights_of(game.players, game.view),
-        watched_table(game),
-        checked_cases(game),
-    )
-    everywhere, whole_table = np.ones(len(table), bool), table.astype(np.int64)
-
-    def deals_in(case: Case) -> list[Any]:
-        found = _deals_by_lowest(TreeWalk(case, tree, table, everywhere))
-        if not fractions:
-            return found.tolist()
-        wrapping = TreeWalk(replace(case, dtype=np.int64), tree, whole_table, everywhere)
-        return list(map(unwrapped, _deals_by_lowest(wrapping), found))
-
-    deals: Any = Counter()
-    bar = progress_bar(progress, total=len(cases), desc="Solving", unit=" cases")
-    with bar, thread_pool(min(cores(), MOST_THREADS)) as pool:
-        for by_mask in pool.map(deals_in, cases):
-            deals.update({mask: count for mask, count in enumerate(by_mask) if mask and count})
-            bar.update()
-    total = Fraction(count_deals(game)) if fractions else float(count_deals(game))
-    by_losers: Any = Counter()
-    for mask, count in deals.items():
-        lowest = [bool(mask >> seat & 1) for seat in range(game.players)]
-        by_losers[game.after_ties(lowest)] += count / total
-    return dict(by_losers)
 
 
 def _deals_by_lowest(walk: TreeWalk) -> ndarray:

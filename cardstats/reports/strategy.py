@@ -1,0 +1,64 @@
+"""Reports on best play, seat by seat."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from functools import partial
+
+from cardstats import plot
+from cardstats.best_play._equilibrium import OWN_CARDS, BestResponse, Equilibrium, best_responses
+from cardstats.best_play.advice import strategy_in_words
+from cardstats.errors import BadValue
+from cardstats.games.chase_the_ace.rules import ChaseTheAce
+from cardstats.games.chase_the_ace.strategies import Strategy
+from cardstats.reports.blocks import Chart, Heading, Paragraph, Report
+from cardstats.results.wording import seat_label
+
+CHART = "strategy"
+
+
+def equilibrium_report(game: ChaseTheAce, found: Equilibrium) -> Report:
+    """Say how each seat plays when all play their best."""
+    chances, played = found.chances.probabilities.tolist(), replace(game, strategy=found.strategy)
+    return [
+        Heading(f"{game}, when every seat plays its best"),
+        *_by_seat(game, zip(found.advice, chances, found.gains, strict=True)),
+        Heading("How good is it?"),
+        Paragraph(found.sentence),
+        _what_watching_gains(played, chances),
+        Chart(partial(plot.strategy, played), CHART),
+    ]
+
+
+def responses_report(game: ChaseTheAce, responses: Sequence[BestResponse]) -> Report:
+    """Say how each seat plays best when the others keep to the game's strategy."""
+    tables = [response.game.swap_table[seat] for seat, response in enumerate(responses)]
+    return [
+        Heading(f"{game}, when one seat plays its best, and the others {strategy_in_words(game)}"),
+        *_by_seat(game, [(each.advice, each.probability, each.gain) for each in responses]),
+        Heading("How good is it?"),
+        Paragraph(OWN_CARDS),
+        _what_watching_gains(game, [each.probability for each in responses]),
+        Chart(partial(plot.strategy, replace(game, strategy=Strategy(tables))), CHART),
+    ]
+
+
+def _by_seat(game: ChaseTheAce, seats: Iterable[tuple[str, float, float]]) -> Report:
+    report: Report = []
+    for seat, (advice, chance, gain) in enumerate(seats):
+        saved = f"{100 * gain:.3f} points less than" if round(gain, 5) else "the same as"
+        instead = f"if this seat played {strategy_in_words(game)}"
+        text = f"{advice}. Loses {chance:.3%} of hands, {saved} {instead}."
+        report.append(Paragraph(text, lead=f"seat {seat_label(seat, game.players)}"))
+    return report
+
+
+def _what_watching_gains(others: ChaseTheAce, unwatched: Sequence[float]) -> Paragraph:
+    try:
+        watchers = best_responses(others, list(range(others.players)), watching=True)
+    except BadValue as out_of_reach:
+        return Paragraph(f"What watching the table would gain is not known: {out_of_reach}.")
+    gains = [max(0, old - new.probability) for old, new in zip(unwatched, watchers, strict=True)]
+    return Paragraph(
+        f"A player who also watched the table would gain up to {100 * max(gains):.2f} points more, "
+        f"and the seats {100 * sum(gains):.2f} in all. --watching shows how."
+    )
