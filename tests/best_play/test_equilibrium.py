@@ -7,8 +7,9 @@ from hypothesis import given, settings
 import cardstats as cs
 from cardstats.best_play import search as newton
 from cardstats.best_play.advice import advice
+from tests import solved
 from tests.brute_force_watchers import could_gain
-from tests.expecting import assert_rates
+from tests.expecting import assert_rates, reference
 from tests.generating import hands
 
 RULES = [cs.ChaseTheAce, cs.ChaseTheAce.cuckoo]
@@ -41,6 +42,19 @@ def test_le_her_has_its_solution_of_1713():
     np.testing.assert_allclose(unasked[1], [1] * 7 + [5 / 8] + [0] * 5, atol=1e-9)
     assert 1 - found.chances.probabilities[0] == pytest.approx(11327 / 22100, abs=1e-12)
     assert found.advice[0] == "swap a 6 or lower and swap a 7 37.5% of the time"
+
+
+PINNED = reference("equilibria").fillna("").groupby(["watching", "rules", "players"])
+
+
+@pytest.mark.parametrize("case", PINNED.groups, ids=str)
+def test_of_a_games_equilibria_the_same_one_is_always_found(case):
+    (watching, rules, players), seats = case, PINNED.get_group(case)
+    fields = {name: value or True for name, _, value in (r.partition("=") for r in rules.split())}
+    found = solved.equilibrium(cs.ChaseTheAce(players, **fields), watching)
+    np.testing.assert_allclose(found.chances.probabilities, seats.probability, atol=1e-9, rtol=0)
+    np.testing.assert_allclose(found.gains, seats.gain, atol=1e-9, rtol=0)
+    assert list(found.advice) == seats.advice.tolist()
 
 
 def test_four_players_have_the_reference_equilibrium():
