@@ -2,7 +2,7 @@ from . import datasets as datasets
 from . import plot as plot
 from . import stats as stats
 from .best_play._advise import advise as advise
-from .best_play._equilibrium import best_response as best_response
+from .best_play._best_response import best_response as best_response
 from .best_play._equilibrium import equilibrium as equilibrium
 from .best_play._strategy_sheet import strategy_sheet as strategy_sheet
 from .cards import Deck as Deck
@@ -21,8 +21,8 @@ from .games.blog_script import BlogScript as BlogScript
 from .games.chase_the_ace.rules import ChaseTheAce as ChaseTheAce
 from .games.chase_the_ace.strategies import Strategy as Strategy
 from .games.chase_the_ace.strategies import Threshold as Threshold
+from .games.chase_the_ace.strategies import Watching as Watching
 from .games.chase_the_ace.turn import Turn as Turn
-from .games.chase_the_ace.watching import Watching as Watching
 from .games.knockout import Knockout as Knockout
 from .games.old_maid.rules import OldMaid as OldMaid
 from .games.own_game import OwnGame as OwnGame

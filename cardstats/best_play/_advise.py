@@ -6,23 +6,18 @@ from dataclasses import dataclass
 import numpy as np
 
 from cardstats import checks
-from cardstats.best_play.advice import card_in_words
+from cardstats.best_play.rules_of_thumb import card_in_words
 from cardstats.best_play.trembling_hand import TIE, with_slips
 from cardstats.engines.chase_the_ace.solvers.watchers import (
-    MOST_THREADS,
     RULES,
     arrivals_of,
     losses_of,
-    watched_table,
 )
 from cardstats.engines.contracts import check_implemented
 from cardstats.errors import BadValue
-from cardstats.games.chase_the_ace.information_sets import Sight, sights_of
 from cardstats.games.chase_the_ace.rules import ChaseTheAce
-from cardstats.games.chase_the_ace.turn import Turn, has_choice, watched_turn
-from cardstats.games.chase_the_ace.watching import check_watchers
+from cardstats.games.chase_the_ace.turn import SWAP, Turn, has_choice, watched_turn
 from cardstats.stats.verdicts import Verdict
-from cardstats.threads import cores, thread_pool
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -80,24 +75,22 @@ def advise(
     Keep. With a 6 at seat 2, you lose 3.06% of hands if you keep, and 19.06% if you swap.
     """
     turn = possible_turn(game, held, moves, lost, kings)
-    tree = sights_of(game.players, game.view)
-    at = tree.number[Sight(turn.moves, turn.kings)], turn.lost or 0, turn.held - 1
+    sets = game.watchers_sets
+    at = sets.history_of(turn), turn.lost or 0, turn.held - 1
     on_the_way = [
-        sight.kings == turn.kings and sight.moves[: turn.seat] == turn.moves[: len(sight.moves)]
-        for sight in tree.all
+        kings == turn.kings and moves[: turn.seat] == turn.moves[: len(moves)]
+        for moves, kings in sets.histories
     ]
-    table, wanted = watched_table(game), np.array(on_the_way)
-    with thread_pool(min(cores(), MOST_THREADS)) as pool:
-        arrives = arrivals_of(game, table, pool, wanted)[at]
-        if assumes_slips := bool(arrives == 0):
-            earlier = tree.seat < turn.seat
-            table[earlier] = with_slips(table[earlier])
-            arrives = arrivals_of(game, table, pool, wanted)[at]
-        if arrives == 0:
-            raise BadValue(f"that cannot happen: {game.deck} does not have the cards for it")
-        swap, keep = (
-            min(1.0, float(x[at] / arrives)) for x in losses_of(game, table, pool, wanted)
-        )
+    table, wanted = game.swap_chances(watching=True), np.array(on_the_way)
+    arrives = arrivals_of(game, table, wanted)[at]
+    if assumes_slips := bool(arrives == 0):
+        earlier = table[sets.seat < turn.seat]
+        either_move = np.array([1 - earlier, earlier])
+        table[sets.seat < turn.seat] = with_slips(either_move, either_move >= 0)[SWAP]
+        arrives = arrivals_of(game, table, wanted)[at]
+    if arrives == 0:
+        raise BadValue(f"that cannot happen: {game.deck} does not have the cards for it")
+    keep, swap = (min(1.0, float(each[at] / arrives)) for each in losses_of(game, table, wanted))
     move = "swap" if keep - swap > TIE * (keep + swap) else "keep"
     you = "as dealer" if turn.seat == game.players - 1 else f"at seat {turn.seat}"
     sentence = f"With {card_in_words(game.deck, turn.held)} {you}, you lose {keep:.2%} of hands"
@@ -128,21 +121,18 @@ def possible_turn(
     """Return the turn that is described, or say which rule makes it impossible."""
     checks.instance("game", game, ChaseTheAce)
     check_implemented(game, RULES, "advice")
-    check_watchers(game.players)
-    deck, king, moves = game.deck, game.deck.ranks, checks.in_order("moves", moves)
+    deck, king, moves = game.deck, game.watchers_sets.blocker, checks.in_order("moves", moves)
     if len(moves) >= game.players:
         raise BadValue(
             f"with {game.players} players, at most {game.players - 1} moves come before a turn, "
             f"not {len(moves)}"
         )
     ranks = deck.rank_of(held, "held"), None if lost is None else deck.rank_of(lost, "lost")
-    turn = watched_turn(Turn(game.players, len(moves), *ranks, moves, kings), king)  # type: ignore[arg-type]
+    turn = watched_turn(Turn(game.players, len(moves), *ranks, moves, kings), deck.ranks)  # type: ignore[arg-type]
     forced = [seat for seat in range(turn.seat) if not has_choice(seat, turn.kings)]
     faults = {
         "no king is face up unless the game has kings_shown": turn.kings and not game.kings_shown,
-        "no swap is blocked unless the game has king_blocks": (
-            "blocked" in moves and not game.king_blocks
-        ),
+        "no swap is blocked unless the game has king_blocks": ("blocked" in moves and not king),
         "with kings shown nobody is blocked: the seat before a king is seen to keep": (
             "blocked" in moves and game.kings_shown
         ),
@@ -155,7 +145,7 @@ def possible_turn(
         "you blocked the last swap, so you must hold a king": (
             moves[-1:] == ["blocked"] and turn.held != king
         ),
-        "a king blocks, so it cannot be taken": game.king_blocks and turn.lost == king,
+        "a king blocks, so it cannot be taken": turn.lost == king,
         f"the pack has only {deck.suits} of each rank": (
             max(len(turn.kings), moves.count("blocked"), 1 + (turn.held == turn.lost)) > deck.suits
         ),

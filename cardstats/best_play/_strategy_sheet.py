@@ -8,22 +8,23 @@ import pandas as pd
 from tabulate import tabulate
 
 from cardstats import checks
-from cardstats.best_play._equilibrium import STOPPING, threads_for, with_best_play
-from cardstats.best_play.advice import rules_in_words, strategy_in_words
+from cardstats.best_play._equilibrium import with_best_play
 from cardstats.best_play.rules_of_thumb import (
     EQUAL,
     HIGHER,
     STOPPED,
+    STOPPING,
     Limits,
-    fitted,
-    situations,
-    table_of,
+    Situations,
+    rules_in_words,
+    strategy_in_words,
 )
-from cardstats.best_play.search import watched_values
-from cardstats.engines.chase_the_ace.solvers.watchers import watched_table
-from cardstats.games.chase_the_ace.information_sets import sights_of
+from cardstats.best_play.trembling_hand import regrets
+from cardstats.engines.chase_the_ace.solvers.move_values import HandDecisions
 from cardstats.games.chase_the_ace.rules import ChaseTheAce
-from cardstats.games.chase_the_ace.watching import Watching, WatchingTables
+from cardstats.games.chase_the_ace.strategies import strategy_over
+from cardstats.games.chase_the_ace.strategy_table import StrategyTable
+from cardstats.games.chase_the_ace.turn import SWAP
 from cardstats.games.knockout import Knockout
 from cardstats.results.wording import as_html
 from cardstats.stats.verdicts import Verdict
@@ -54,7 +55,7 @@ class StrategySheet(Verdict):
         The sheet's words. `cells` is its table, with the headings first.
     """
 
-    strategy: Watching
+    strategy: StrategyTable
     players: tuple[int, ...]
     limits: tuple[Limits, ...]
     given_up: tuple[float, ...]
@@ -108,16 +109,16 @@ def strategy_sheet(game: ChaseTheAce, *, against: str = "best") -> StrategySheet
     checks.instance("game", game, ChaseTheAce)
     against_best = checks.one_of("against", against, ("best", "strategy")) == "best"
     limits, tables, given_up = {}, {}, {}
-    with threads_for(game, watching=True) as pool:
-        whole = Knockout(replace(game, strategy=None) if against_best else game)
-        whole = with_best_play(whole, watching=True) if against_best else whole
-        for size, hand in reversed(whole.hands.items()):
-            values = watched_values(hand, pool, watched_table(hand))
-            numbers = situations(hand)
-            limits[size] = fitted(numbers, values)
-            tables[size] = table_of(numbers, limits[size])
-            by_sight = values.regrets(tables[size]).sum(axis=(1, 2))
-            given_up[size] = np.bincount(sights_of(size, game.view).seat, by_sight)
+    HandDecisions(game, watching=True)  # Refuse a game that is out of reach by its own name.
+    whole = Knockout(replace(game, strategy=None) if against_best else game)
+    whole = with_best_play(whole, watching=True) if against_best else whole
+    for size, hand in reversed(whole.hands.items()):
+        decisions = HandDecisions(hand, watching=True)
+        losses, situations = decisions.losses(decisions.table_of(hand)), Situations(decisions)
+        limits[size] = situations.best_limits(losses)
+        table = situations.table([limits[size]] * size)
+        tables[decisions.sets] = decisions.as_grid(table[SWAP])
+        given_up[size] = np.bincount(decisions.seats, regrets(table, losses, decisions.legal))
 
     by_situation = list(zip(*limits.values(), strict=True))
     # Under most rules a higher card is simply kept, and needs no column.
@@ -128,7 +129,7 @@ def strategy_sheet(game: ChaseTheAce, *, against: str = "best") -> StrategySheet
         cells.append((str(size), *cards, f"{100 * lost.mean():.3f}", f"{100 * lost.max():.3f}"))
     others = "perfectly" if against_best else strategy_in_words(game)
     return StrategySheet(
-        strategy=WatchingTables.from_tables(game.view, tables),
+        strategy=strategy_over(tables),
         players=tuple(limits),
         limits=tuple(limits.values()),
         given_up=tuple(float(each.mean()) for each in given_up.values()),
@@ -158,7 +159,7 @@ def _rules(game: ChaseTheAce, by_situation: list[tuple[int | None, ...]]) -> tup
         if set(limits) != {None}:
             rules.append(f"If you were just handed a card that {compares} the one taken, {choice}.")
     column = HEADINGS[STOPPED]
-    forced = ", even if a king left them no choice" * game.kings_shown
+    forced = ", even if a king left them no choice" if game.kings_shown else ""
     return (
         *rules,
         f'Otherwise, if a low card has stopped, swap up to the card under "{column}". {STOPPING}',

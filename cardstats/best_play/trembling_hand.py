@@ -1,38 +1,46 @@
-"""The best choice at every turn, including the turns where the arithmetic has no preference."""
+"""The best move at every information set, even one that never arises or where it does not matter.
+
+Such a set gets what would be best if the others' hands trembled, so that they very occasionally
+made a wrong move. Arrays are by [move, set].
+"""
 
 import numpy as np
 from numpy import ndarray
 
-from cardstats.engines.contracts import Valuer, Values
+from cardstats.engines.contracts import Decisions
 
-SLIP = 2.0**-20
+SLIP = 2.0**-20  # The chance of each wrong move.
 # Relative differences below these are rounding: without slips, and with them.
 TIE, TIE_WITH_SLIPS = 1e-11, 1e-8
 
 
-def with_slips(table: ndarray) -> ndarray:
-    """Return the chances of players who very occasionally make the other choice."""
-    return table * (1 - 2 * SLIP) + SLIP
+def with_slips(table: ndarray, legal: ndarray) -> ndarray:
+    """Return the chances of players who very occasionally make another move."""
+    return table * (1 - SLIP * legal.sum(axis=0)) + SLIP * legal
 
 
-def preference(values: Values, tie: float = TIE) -> ndarray:
-    """Return 1 where asking is better, -1 where keeping is, and 0 where neither."""
-    clear = np.abs(values.saving) > tie * (values.if_asks + values.if_keeps)
-    return np.sign(values.saving) * clear
+def least(losses: ndarray, allowed: ndarray) -> ndarray:
+    """Return each set's loss with the best of the moves that are `allowed`."""
+    return np.where(allowed, losses, np.inf).min(axis=0)
 
 
-def best_replies(table: ndarray, values: Values, values_of: Valuer) -> ndarray:
-    """Return every seat's best unmixed reply to the others playing by `table`.
+def regrets(table: ndarray, losses: ndarray, legal: ndarray) -> ndarray:
+    """Return what a seat that plays by `table` could gain at each set."""
+    return (table * (losses - least(losses, legal))).sum(axis=0)
 
-    A turn that cannot arise, or where the choice does not matter, gets what would be best if the
-    others very occasionally slipped. Failing that, the seat keeps a card that the one it lost
-    makes safe, and treats any other as if it had been dealt it.
-    """
-    slipping = values_of(with_slips(table))
-    prefers = preference(values)
-    prefers = np.where(prefers == 0, preference(slipping, TIE_WITH_SLIPS), prefers)
-    lost, held = np.ogrid[: table.shape[1], 1 : table.shape[1]]
-    as_if_dealt = (prefers[:, :1] > 0) & (
-        (held < lost) | ((held == lost) & (slipping.if_keeps > 0))
-    )
-    return np.where(prefers == 0, as_if_dealt, prefers > 0).astype(float)
+
+def best_moves(losses: ndarray, allowed: ndarray, tie: float = TIE) -> ndarray:
+    """Mark the `allowed` moves that lose least, to within rounding."""
+    lowest = least(losses, allowed)
+    return allowed & (losses - lowest <= tie * (losses + lowest))
+
+
+def best_table(game: Decisions, losses: ndarray, losses_with_slips: ndarray) -> ndarray:
+    """Return every seat's best unmixed response to the play that gives these losses."""
+    best = best_moves(losses_with_slips, best_moves(losses, game.legal), TIE_WITH_SLIPS)
+    return unmixed(game.choose_among(best, losses_with_slips), len(losses))
+
+
+def unmixed(moves: ndarray, options: int) -> ndarray:
+    """Return the table that always makes these moves."""
+    return (np.arange(options)[:, None] == moves).astype(float)

@@ -52,7 +52,7 @@ def advise(
     """Say whether to keep or swap a card in Chase the Ace, given what you have seen."""
     from cardstats.best_play._advise import possible_turn
     from cardstats.best_play._equilibrium import with_best_play
-    from cardstats.best_play.advice import strategy_in_words
+    from cardstats.best_play.rules_of_thumb import strategy_in_words
 
     told = fields["threshold"] is not None or fields["keep_equal"]
     game = built(ChaseTheAce, fields)

@@ -63,7 +63,7 @@ def _sheet(game: ChaseTheAce, against: str, folder: OutFolder, as_json: bool) ->
 
 
 def _by_seat(game: ChaseTheAce, against: str, folder: OutFolder | None, as_json: bool) -> None:
-    from cardstats.best_play._equilibrium import best_responses
+    from cardstats.best_play._best_response import best_responses
     from cardstats.reports import strategy as reports
 
     if folder:

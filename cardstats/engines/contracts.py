@@ -1,6 +1,6 @@
 """What an engine must do, and how a fast one says which rules it implements."""
 
-from collections.abc import Callable, Mapping, Set
+from collections.abc import Mapping, Set
 from dataclasses import fields
 from enum import IntEnum
 from typing import Any, NamedTuple, Protocol
@@ -72,6 +72,45 @@ class Solver(Protocol):
         return 0
 
 
+class Decisions(Protocol):
+    """A game's information sets, as best play sees them.
+
+    A *table* has the chance of each move at each set, by [move, set]. A seat chooses once in a
+    trial, and cannot affect what it sees beforehand. So its chance of losing is a sum over its
+    sets, and each can be decided on its own.
+
+    Attributes
+    ----------
+    seats : ndarray
+        By set: whose it is.
+    subgames : ndarray
+        By set: a number, such that play at sets with other numbers makes no difference to it.
+    legal : ndarray
+        By [move, set]: whether the move can be made there. Move 0 always can.
+    has_few_sets : bool
+        Whether there is time to keep even the sets that never arise up to date in every round.
+    """
+
+    seats: ndarray
+    subgames: ndarray
+    legal: ndarray
+    has_few_sets: bool
+
+    def losses(self, table: ndarray, subgames: ndarray | None = None) -> ndarray:
+        """Return, by [move, set], the chance of reaching the set and then losing with that move.
+
+        The other seats play by `table`. If `subgames` are named, only theirs need be right.
+        """
+
+    def alike(self, table: ndarray) -> ndarray:
+        """Number the sets. Those with one number are given the same chances, while they agree."""
+        return np.arange(len(self.seats))
+
+    def choose_among(self, best: ndarray, losses: ndarray) -> ndarray:
+        """Pick a move for each set among those marked `best`, which the `losses` cannot part."""
+        return best.argmax(axis=0)
+
+
 class Unsolvable(BadValue):
     """The game has no exact solution, or none within the limits on time and memory."""
 
@@ -103,27 +142,3 @@ def check_implemented(game: Any, implemented: Rules, job: str) -> None:
     check_game(game)
     if beyond := rules_beyond(game, implemented):
         raise BadValue(f"{job} is not available for {game}, because of {', '.join(beyond)}")
-
-
-class Values(NamedTuple):
-    """The chance of meeting each turn and then losing."""
-
-    if_asks: ndarray
-    if_keeps: ndarray
-
-    @property
-    def saving(self) -> ndarray:
-        """What asking saves over keeping."""
-        return self.if_keeps - self.if_asks
-
-    def losses(self, table: ndarray) -> ndarray:
-        """Return the chance of losing at each place, if its seat alone played by `table`."""
-        return (table * self.if_asks + (1 - table) * self.if_keeps).sum(axis=(1, 2))
-
-    def regrets(self, table: ndarray) -> ndarray:
-        """Return what a seat that plays by `table` could gain at each turn."""
-        return np.maximum(self.saving * (1 - table), -self.saving * table)
-
-
-# Given the table of chances by which the others play, this values every choice.
-Valuer = Callable[[ndarray], Values]

@@ -69,7 +69,7 @@ class BlogScript(BaseGame):
 
         def remembering(turn: Turn) -> float:
             lost = turn.lost or memory[turn.seat] or None
-            return self.stated_rules.strategy(replace(turn, lost=lost))
+            return self.stated_rules.strategy_table(replace(turn, lost=lost))
 
         hand = self.stated_rules.play(chance, remembering)
         moves = (

@@ -20,8 +20,7 @@ from cardstats.cards import Deck
 from cardstats.errors import BadValue
 from cardstats.fields import default_of
 from cardstats.games import GAMES
-from cardstats.games.chase_the_ace.strategies import Strategy, Threshold
-from cardstats.games.chase_the_ace.watching import WatchingTables
+from cardstats.games.chase_the_ace.strategies import Strategy, Threshold, WatchingTables
 from cardstats.games.fingerprints import Function
 from cardstats.games.own_game import OwnGame
 from cardstats.games.playable import built_in, check_game

@@ -5,8 +5,9 @@ from dataclasses import replace
 from functools import partial
 
 from cardstats import plot
-from cardstats.best_play._equilibrium import OWN_CARDS, BestResponse, Equilibrium, best_responses
-from cardstats.best_play.advice import strategy_in_words
+from cardstats.best_play._best_response import BestResponse, best_responses
+from cardstats.best_play._equilibrium import Equilibrium
+from cardstats.best_play.rules_of_thumb import OWN_CARDS, strategy_in_words
 from cardstats.errors import BadValue
 from cardstats.games.chase_the_ace.rules import ChaseTheAce
 from cardstats.games.chase_the_ace.strategies import Strategy

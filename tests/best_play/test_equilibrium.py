@@ -5,8 +5,7 @@ import pytest
 from hypothesis import given, settings
 
 import cardstats as cs
-from cardstats.best_play import search as newton
-from cardstats.best_play.advice import advice
+from cardstats.best_play.rules_of_thumb import own_cards_advice
 from tests import solved
 from tests.brute_force_watchers import could_gain
 from tests.expecting import assert_rates, reference
@@ -87,14 +86,6 @@ def test_equilibria_are_found_under_every_rule(game):
     assert sum(could_gain(replace(game, strategy=found.strategy), watching=False)) < 1e-9
 
 
-@pytest.mark.parametrize("turns", [2, 3])
-def test_of_equally_near_equilibria_the_latest_turn_gives_way(turns):
-    # All ask, and asking pays only if some other turn does not: any one of them could stop.
-    slopes = np.eye(turns) - 1
-    following = newton.linear_equilibrium(np.ones(turns), np.full(turns, -0.75), slopes)
-    assert following.tolist() == [1] * (turns - 1) + [0]
-
-
 def test_a_search_that_is_cut_short_says_so():
     found = cs.equilibrium(cs.ChaseTheAce(3), max_rounds=1)
     assert not found.converged
@@ -114,7 +105,7 @@ def test_advice_names_the_exceptions_to_its_rule():
     def stubborn(turn):
         return turn.held <= min(4, turn.lost or 4) and (turn.lost, turn.held) != (12, 1)
 
-    assert advice(cs.ChaseTheAce(2, strategy=stubborn)) == (
+    assert own_cards_advice(cs.ChaseTheAce(2, strategy=stubborn)) == (
         "swap a 4 or lower",
         "swap a 4 or lower; if handed a card, keep it if it beats the one you lost, and otherwise "
         "swap a 4 or lower (but keep an ace if you lost a queen)",

@@ -1,6 +1,7 @@
 """One definition serves every engine, and no engine ignores a rule."""
 
 import dataclasses
+import pickle
 from fractions import Fraction
 
 import numpy as np
@@ -9,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import cardstats as cs
-from cardstats.engines.chase_the_ace.kernels import hand
+from cardstats.engines.chase_the_ace.kernels import hand, plans
 from cardstats.engines.chase_the_ace.solvers import own_cards as chances
 from cardstats.engines.chase_the_ace.solvers import watchers
 from cardstats.engines.contracts import ANY_DECK, rules_beyond
@@ -17,7 +18,7 @@ from cardstats.engines.generic.enumeration import Enumerator, as_ratio
 from cardstats.engines.generic.plain import PlainSimulator
 from cardstats.engines.selection import simulator_for, solver_for
 from cardstats.games import GAMES
-from tests.expecting import counted
+from tests.expecting import assert_kernel_matches_replay, counted
 from tests.generating import hands, knockouts, seeds
 
 
@@ -77,11 +78,28 @@ def test_a_rule_is_listed_for_its_own_class_alone():
     assert rules_beyond(game, misplaced) == ["ties", "lives"]
 
 
-def test_the_hands_engines_follow_whichever_rank_blocks(monkeypatch):
-    monkeypatch.setattr(cs.ChaseTheAce, "blocking_rank", lambda game, seat: 5)
-    game = cs.ChaseTheAce(3, deck=cs.Deck(7, 3))
-    slow = Enumerator(game).chances(False, False, False)
+def wary(turn):
+    return turn.held <= 2 + turn.moves.count("keep") + len(turn.kings) - turn.moves.count("blocked")
+
+
+@pytest.mark.parametrize("blocker", [1, 3])
+@pytest.mark.parametrize("strategy", [None, cs.Watching(wary)])
+@pytest.mark.parametrize(
+    "rules", [{}, {"kings_shown": True}, {"kings_shown": True, "pairs_cancel": True}]
+)
+def test_the_hands_engines_follow_whichever_rank_blocks(monkeypatch, blocker, strategy, rules):
+    monkeypatch.setattr(cs.ChaseTheAce, "blocking_rank", lambda game, seat: blocker)
+    # The kernel keeps its plans by game, and knows nothing of the patch.
+    monkeypatch.setattr(plans, "_shared_plan", plans._shared_plan.__wrapped__)
+    game = cs.ChaseTheAce(3, deck=cs.Deck(5, 3), strategy=strategy, king_blocks=True, **rules)
+    slow = Enumerator(game).chances(True, False, False)
     np.testing.assert_allclose(cs.solve(game).probabilities, slow.probabilities)
+    np.testing.assert_allclose(cs.solve(game, joint=True).joint, slow.joint, atol=1e-14)
+    assert_kernel_matches_replay(game, 1, 0, 100)
+    response = cs.best_response(game, 1, watching=True)
+    played = Enumerator(response.game).chances(False, False, False)
+    assert response.probability == pytest.approx(played.probabilities[1])
+    assert pickle.loads(pickle.dumps(response.game)) == response.game
 
 
 class QueensBlock(cs.ChaseTheAce):

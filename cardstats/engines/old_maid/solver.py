@@ -51,9 +51,9 @@ class OldMaidSolver(Solver):
         except Unsolvable:
             if not game.hands:
                 raise
-            return given_position.chances(game, joint, fractions)
+            return given_position.chances(game, joint, fractions, progress)
         if game.hands and (fractions or positions.groups[0] < FEW_GROUPS):
-            return given_position.chances(game, joint, fractions)
+            return given_position.chances(game, joint, fractions, progress)
         if fractions and game.players > 2:
             raise BadValue(
                 f"Old Maid has fractions for 2 players, not {game.players}; solve without"

@@ -17,6 +17,9 @@ from cardstats.games.playable import BaseGame, Column
 if TYPE_CHECKING:
     from numpy import ndarray
 
+    from cardstats.games.chase_the_ace.information_sets import InformationSets, WatchersSets
+    from cardstats.games.chase_the_ace.strategy_table import StrategyTable
+
 
 @dataclass(frozen=True, repr=False)
 class ChaseTheAce(BaseGame):
@@ -60,7 +63,7 @@ class ChaseTheAce(BaseGame):
         "Seats at the table; the last is the dealer.", 10, 2, checks.MOST_PLAYERS
     )
     _: KW_ONLY
-    strategy: Any = None
+    strategy: Callable[[Turn], float] | None = None
     deck: Deck = fields.part(Deck)
     king_blocks: bool = fields.flag("A seat holding a king refuses a swap.")
     deck_king_blocks: bool = fields.flag("A dealer who draws a king keeps the old card.")
@@ -82,8 +85,7 @@ class ChaseTheAce(BaseGame):
 
     def __post_init__(self) -> None:
         # Strategies bring in numpy, which `cardstats --help` should not wait for.
-        from cardstats.games.chase_the_ace.strategies import as_strategy
-        from cardstats.games.chase_the_ace.watching import Watching
+        from cardstats.games.chase_the_ace.strategies import Watching, as_strategy
 
         super().__post_init__()
         if self.deck.size <= self.players:
@@ -95,18 +97,15 @@ class ChaseTheAce(BaseGame):
             raise BadValue("kings_shown needs king_blocks, since kings are shown to refuse a swap")
         if self.deck_king_loses and self.deck_king_blocks:
             raise BadValue("choose deck_king_loses or deck_king_blocks, not both")
-        if isinstance(self.strategy, Watching):
-            strategy: Any = self.strategy.for_table(self.players, self.deck.ranks, self.view)
-        else:
-            strategy = as_strategy(self.strategy, self.players, self.deck)
-        vars(self).update(strategy=strategy)
+        sets = self.information_sets(watching=isinstance(self.strategy, Watching))
+        vars(self).update(strategy=as_strategy(self.strategy, sets, self.deck))
 
     def play(self, chance: Chance, strategy: Callable[[Turn], float] | None = None) -> HandReplay:
         """Deal and play one hand. The seats follow the game's strategy, unless given another."""
-        players, king, strategy = self.players, self.deck.ranks, strategy or self.strategy
+        players, king, strategy = self.players, self.deck.ranks, strategy or self.strategy_table
         dealt = chance.deal(players + 1)
         cards = list(dealt)  # The top of the pack sits after the dealer, like one more seat.
-        kings = tuple(seat for seat in range(players) if self.kings_shown and cards[seat] == king)
+        kings = tuple(seat for seat in range(players) if cards[seat] == self.shown_rank)
         moves: list[Move] = []
         lost = turn.NO_RANK
         for seat in range(players):
@@ -169,24 +168,57 @@ class ChaseTheAce(BaseGame):
         return cls.cuckoo(**preset | others)
 
     @property
-    def watching(self) -> bool:
-        """Whether the strategy watches the table."""
-        return hasattr(self.strategy, "view")
+    def shown_rank(self) -> int:
+        """The rank that is turned face up, if any is. It is shown because it blocks."""
+        return self.blocking_rank(0) if self.kings_shown else turn.NO_RANK
+
+    @cached_property
+    def strategy_table(self) -> "StrategyTable":
+        """The strategy in the one form that engines use, however it was written."""
+        from cardstats.games.chase_the_ace.strategies import Strategy, StrategyTable, Threshold
+
+        if isinstance(self.strategy, Threshold):
+            return Strategy(self.strategy.table(self.players, self.deck.ranks))
+        assert isinstance(self.strategy, StrategyTable)
+        return self.strategy
 
     @property
-    def view(self) -> str:
-        """What there is to watch, as one of `sights.VIEWS`."""
-        return "kings" if self.kings_shown else "blocks" if self.king_blocks else "swaps"
+    def watching(self) -> bool:
+        """Whether the strategy watches the table."""
+        return self.strategy_table.view != turn.OWN_CARDS
+
+    @property
+    def watchers_sets(self) -> "WatchersSets":
+        """The information sets of players who watch, which follow from the blocking rank."""
+        from cardstats.games.chase_the_ace.information_sets import watchers_sets
+
+        blocker = self.blocking_rank(0)
+        view = "kings" if self.shown_rank else "blocks" if blocker else "swaps"
+        return watchers_sets(self.players, self.deck.ranks, view, blocker)
+
+    def information_sets(self, watching: bool) -> "InformationSets":
+        """Return the sets of players who watch, or of those who go by their own cards."""
+        from cardstats.games.chase_the_ace.information_sets import InformationSets
+
+        return self.watchers_sets if watching else InformationSets(self.players, self.deck.ranks)
+
+    def swap_chances(self, watching: bool) -> "ndarray":
+        """Return the strategy over those sets, by [history, lost or 0, held - 1]."""
+        if not watching:
+            return self.swap_table
+        if self.watching:
+            return self.strategy_table.chances(self.players)
+        return self.swap_table[self.watchers_sets.seat] * self.watchers_sets.choices
 
     @cached_property
     def swap_table(self) -> "ndarray":
         """The strategy as swap chances, indexed ``[seat, lost or 0, held - 1]``."""
         if self.watching:
             raise BadValue("a watching strategy has no swap table; call it with a Turn instead")
-        table = self.strategy.table(self.players, self.deck.ranks).copy()
-        if self.kings_shown:
+        table = self.strategy_table.chances(self.players)
+        if self.shown_rank:
             # The seat before a king needs no such change, because asking would only be blocked.
-            table[:, :, -1] = 0
+            table[:, :, self.shown_rank - 1] = 0
         table.flags.writeable = False
         return table
 
@@ -201,7 +233,8 @@ class ChaseTheAce(BaseGame):
         return self.deck.in_order()
 
     def __getstate__(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if name != "swap_table"}
+        derived = "swap_table", "strategy_table"
+        return {name: value for name, value in vars(self).items() if name not in derived}
 
     def __repr__(self) -> str:
         return fields.written(self, strategy=ChaseTheAce(2, deck=self.deck).strategy)

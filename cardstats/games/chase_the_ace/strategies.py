@@ -1,13 +1,8 @@
-"""Strategies that go by a player's own cards.
+"""The ways to write a strategy: `Threshold`, `Strategy`, `Watching`, or a function of a turn."""
 
-Each becomes one table of swap chances, indexed ``[seat, lost or 0, held - 1]``.
-"""
-
-import zlib
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from numbers import Real
-from types import MappingProxyType
 from typing import Any
 
 import numpy as np
@@ -17,7 +12,16 @@ from numpy.typing import ArrayLike
 from cardstats import checks
 from cardstats.cards import MOST_RANKS, Deck
 from cardstats.errors import BadType, BadValue
-from cardstats.games.chase_the_ace.turn import Turn, checked_turn
+from cardstats.games.chase_the_ace.information_sets import MOST_WATCHERS, InformationSets
+from cardstats.games.chase_the_ace.strategy_table import StrategyTable
+from cardstats.games.chase_the_ace.turn import (
+    NO_RANK,
+    OWN_CARDS,
+    VIEWS,
+    Turn,
+    checked_turn,
+    watched_turn,
+)
 
 
 @dataclass(frozen=True)
@@ -99,8 +103,8 @@ def _rank_or_name(card: Any) -> int | str:
     return str(card) if isinstance(card, str) else checks.whole("threshold", card, 0, MOST_RANKS)
 
 
-@dataclass(frozen=True, init=False, eq=False)
-class Strategy:
+@dataclass(frozen=True, init=False, eq=False, repr=False)
+class Strategy(StrategyTable):
     """Any strategy, mixed or not, as a table of swap chances.
 
     Parameters
@@ -118,6 +122,8 @@ class Strategy:
 
     tables: Mapping[int, ndarray]
 
+    view = OWN_CARDS
+
     def __init__(self, tables: ArrayLike | Mapping[int, ArrayLike]) -> None:
         given = list(tables.values()) if isinstance(tables, Mapping) else [tables]
         checked = [_checked(table) for table in given]
@@ -126,43 +132,14 @@ class Strategy:
             raise BadValue(f"strategy tables keyed {list(tables)} have {sizes} seats")
         if len({table.shape[2] for table in checked}) != 1:
             raise BadValue("a strategy needs at least one table, and all for the same ranks")
-        by_size = {len(table): table for table in sorted(checked, key=len)}
-        object.__setattr__(self, "tables", MappingProxyType(by_size))
-
-    def table(self, players: int, ranks: int) -> ndarray:
-        """Return the swap chances for a table of `players` and a pack of `ranks` ranks."""
-        if players not in self.tables:
-            raise BadValue(
-                f"strategy has no table for {players} players, only for {list(self.tables)}"
-            )
-        table = self.tables[players]
-        if table.shape[2] != ranks:
-            raise BadValue(f"strategy is for {table.shape[2]} ranks, but the deck has {ranks}")
-        return table
-
-    def __call__(self, turn: Turn) -> float:
-        """Return the chance of swapping."""
-        ranks = next(iter(self.tables.values())).shape[2]
-        turn = checked_turn(turn, ranks)
-        return float(self.table(turn.players, ranks)[turn.seat, turn.lost or 0, turn.held - 1])
-
-    def _key(self) -> tuple[tuple[int, bytes], ...]:
-        return tuple((players, table.tobytes()) for players, table in self.tables.items())
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Strategy) and self._key() == other._key()
-
-    def __hash__(self) -> int:
-        return hash(self._key())
+        self._keep(
+            tables={len(table): table for table in checked},
+            rows={len(table): table.reshape(-1, table.shape[2]) for table in checked},
+            choices={len(table): np.arange(table[..., 0].size) for table in checked},
+        )
 
     def __reduce__(self) -> tuple[type, tuple[Any, ...]]:
         return Strategy, (dict(self.tables),)
-
-    def __repr__(self) -> str:
-        first, last = min(self.tables), max(self.tables)
-        # The checksum lets a message about two different games show that they differ.
-        checksum = zlib.crc32(b"".join(data for _, data in self._key()))
-        return f"<Strategy {checksum:08x} for {first}{f' to {last}' * (last > first)} players>"
 
 
 def _checked(table: ArrayLike) -> ndarray:
@@ -180,17 +157,97 @@ def _checked(table: ArrayLike) -> ndarray:
         raise BadValue(
             f"strategy must give a chance from 0 to 1, not {chances[seat, lost, held]}, for {turn}"
         )
-    chances.flags.writeable = False
     return chances
 
 
-def tabulate(choose: Callable[[Turn], float], players: int, ranks: int) -> Strategy:
-    """Ask a function about every turn at every table of 2 to `players` seats."""
-    tables = {size: np.empty((size, ranks + 1, ranks)) for size in range(2, players + 1)}
-    for size, table in tables.items():
-        for seat, lost, held in np.ndindex(table.shape):
-            table[seat, lost, held] = answer_to(choose, Turn(size, seat, held + 1, lost or None))
-    return Strategy(tables)
+class Watching:
+    """A strategy that also sees what each earlier seat did, and any kings that are face up.
+
+    A game asks the function at once about every turn that its rules allow, at every table from 2
+    seats to its own, and keeps only the answers. There may be at most 10 players.
+
+    Parameters
+    ----------
+    function : function of a Turn
+        It returns a bool or a chance of swapping, and may use ``turn.moves`` and ``turn.kings``.
+
+    Examples
+    --------
+    >>> import cardstats as cs
+    >>> wary = Watching(lambda turn: turn.held <= 4 + turn.moves.count("keep"))
+    >>> wary(cs.Turn(players=4, seat=2, held=5, lost=None, moves=("swap", "keep"), kings=()))
+    1.0
+    """
+
+    def __init__(self, function: Callable[[Turn], float]) -> None:
+        if not callable(function):
+            raise BadType(f"Watching needs a function of a Turn, not {function!r:.60}")
+        self.function: Any = function
+
+    def __call__(self, turn: Turn) -> float:
+        """Return the chance of swapping."""
+        return answer_to(self.function, watched_turn(turn, MOST_RANKS))
+
+    def __repr__(self) -> str:
+        return f"Watching({getattr(self.function, '__name__', self.function)})"
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class WatchingTables(StrategyTable, Watching):
+    """A watching strategy's answers. A `Watching` function becomes one of these in a game."""
+
+    view: str
+    rows: Mapping[int, ndarray]
+    choices: Mapping[int, ndarray]
+    blocker: int | None = None
+    function: Any = field(default=None, compare=False)  # To be asked again if the rules change.
+
+    def __post_init__(self) -> None:
+        checks.one_of("view", self.view, VIEWS)
+        self._keep(
+            rows={n: np.array(each, float) for n, each in dict(self.rows).items()},
+            choices={n: np.array(each, np.int32) for n, each in dict(self.choices).items()},
+        )
+        widths = {each.shape[1:] for each in self.rows.values()}
+        if list(self.rows) != list(self.choices) or len(widths) != 1:
+            raise BadValue("a watching strategy needs rows and choices for the same tables")
+        for players, chances in self.rows.items():
+            if chances.ndim != 2 or not ((chances >= 0) & (chances <= 1)).all():
+                raise BadValue("a watching strategy's rows must be chances from 0 to 1")
+            checks.whole("players", players, 2, MOST_WATCHERS)
+            checks.whole("ranks", self.ranks, 2, MOST_RANKS)
+            wanted, picked = self.sets(players).situations.sum(), self.choices[players]
+            if picked.shape != (wanted,) or picked.min() < 0 or picked.max() >= len(chances):
+                raise BadValue(f"a watching strategy for {players} needs {wanted} choices of a row")
+
+    def __reduce__(self) -> tuple[type, tuple[Any, ...]]:
+        return WatchingTables, (self.view, dict(self.rows), dict(self.choices), self.blocker)
+
+
+def strategy_over(
+    tables: Mapping[InformationSets, ndarray], function: Any = None
+) -> Strategy | WatchingTables:
+    """Make a strategy from its swap chances over the sets of each size of table."""
+    any_sets = next(iter(tables))
+    if any_sets.view == OWN_CARDS:
+        return Strategy({sets.players: table for sets, table in tables.items()})
+    rows, choices = {}, {}
+    for sets, table in tables.items():
+        played = (table * sets.choices)[sets.situations] + 0.0
+        rows[sets.players], numbers = np.unique(played, axis=0, return_inverse=True)
+        choices[sets.players] = numbers.ravel()
+    blocker = None if any_sets.blocker in (NO_RANK, any_sets.ranks) else any_sets.blocker
+    return WatchingTables(any_sets.view, rows, choices, blocker, function)
+
+
+def _tabulated(function: Callable[[Turn], float], largest: InformationSets) -> StrategyTable:
+    """Ask a function about every turn, at every table from 2 seats up to the largest."""
+    tables = {}
+    for sets in map(largest.resized, range(2, largest.players + 1)):
+        tables[sets] = np.zeros(sets.choices.shape)
+        answers = (answer_to(function, turn) for turn in sets.turns())
+        tables[sets][sets.choices] = np.fromiter(answers, float)
+    return strategy_over(tables, function)
 
 
 def answer_to(choose: Callable[[Turn], float], turn: Turn) -> float:
@@ -212,17 +269,26 @@ def middle_threshold(deck: Deck) -> Threshold:
     return Threshold((deck.ranks + 1) // 2)
 
 
-def as_strategy(given: Any, players: int, deck: Deck) -> Threshold | Strategy:
-    """Return what a user gave as a strategy, refusing one for another table or pack."""
+def as_strategy(given: Any, sets: InformationSets, deck: Deck) -> Threshold | StrategyTable:
+    """Return what a user gave as a strategy over these sets, refusing one for another game."""
     strategy = middle_threshold(deck) if given is None else given
-    if not isinstance(strategy, Threshold | Strategy):
-        if not callable(strategy):
-            raise BadType(
-                "strategy must be a Threshold, a Strategy, a Watching or a function of a Turn, "
-                f"not {strategy!r:.60}"
-            )
-        strategy = tabulate(strategy, players, deck.ranks)
     if isinstance(strategy, Threshold):
         strategy = strategy.in_ranks(deck)
-    strategy.table(players, deck.ranks)
-    return strategy
+        strategy.table(sets.players, deck.ranks)
+        return strategy
+    if isinstance(strategy, StrategyTable):
+        try:
+            strategy.check_covers(sets)
+        except BadValue:
+            if not (isinstance(strategy, Watching) and strategy.function):
+                raise
+        else:
+            return strategy
+    if not callable(strategy):
+        raise BadType(
+            "strategy must be a Threshold, a Strategy, a Watching or a function of a Turn, "
+            f"not {strategy!r:.60}"
+        )
+    if isinstance(strategy, Watching):
+        strategy = strategy.function
+    return _tabulated(strategy, sets)

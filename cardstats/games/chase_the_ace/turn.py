@@ -15,6 +15,13 @@ TIES = ("all", "first", "last")
 ALL, FIRST, LAST = range(3)
 MOVES = ("keep", "swap", "blocked")
 KEEP, SWAP, BLOCKED = range(3)
+OWN_CARDS = "own_cards"  # The view of a player who does not watch.
+# The views of those who do, and the games that have them. `information_sets` explains each.
+VIEWS = {
+    "swaps": "no king blocks in a hand",
+    "blocks": "kings block but are not shown",
+    "kings": "kings are shown",
+}
 NO_RANK = 0
 DREW_KING = 0  # The standing of a king that a dealer loses for drawing: below every rank.
 MATCHED = 32  # What a matched card adds to its standing, to put it above every unmatched one.

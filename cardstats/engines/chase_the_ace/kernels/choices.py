@@ -36,7 +36,7 @@ def compare(held: ndarray, lost: ndarray, rank: int, keep_equal: int, asks: ndar
 @inlined
 def toss(
     tables: OwnCardLimits | None,
-    sights: WatchingLimits | None,
+    watchers: WatchingLimits | None,
     seed: int,
     trials: ndarray,
     stage: int,
@@ -44,7 +44,7 @@ def toss(
     words: ndarray,
 ) -> None:
     """Fill `words` with the tosses of the group of four seats that this one is in."""
-    if tables is not None or sights is not None:
+    if tables is not None or watchers is not None:
         fill_words(seed, trials, LANES, stage, CHOICES + (seat // 4 << 8), words)
 
 
@@ -82,22 +82,22 @@ def consult(
 
 
 @inlined
-def first_sights(
-    sights: WatchingLimits | None, rules: HandRules, first: int, players: int, cards: ndarray
+def first_histories(
+    watchers: WatchingLimits | None, rules: HandRules, first: int, players: int, cards: ndarray
 ) -> None:
     """Note what watchers see before anyone moves."""
-    if sights is not None:
-        now = sights.now
+    if watchers is not None:
+        now = watchers.now
         for lane in range(LANES):
             now[lane] = first
-        for seat in range(players if rules.kings_shown else 0):
+        for seat in range(players if rules.shown_rank else 0):
             for lane in range(LANES):
-                now[lane] += uint32(cards[seat, lane] == rules.ranks) << seat
+                now[lane] += uint32(cards[seat, lane] == rules.shown_rank) << seat
 
 
 @inlined
 def watch(
-    sights: WatchingLimits | None,
+    watchers: WatchingLimits | None,
     blocker: int,
     held: ndarray,
     lost: ndarray,
@@ -106,8 +106,8 @@ def watch(
     asks: ndarray,
 ) -> None:
     """Follow a watching strategy, and note what the next seat sees."""
-    if sights is not None:
-        limits, row_starts, after, now = sights
+    if watchers is not None:
+        limits, row_starts, after, now = watchers
         # These tables are too large for `look_up`. Only the middle loop is vectorised.
         for lane in range(LANES):
             row = row_starts[uint32(now[lane] << RANK_BITS | lost[lane])]

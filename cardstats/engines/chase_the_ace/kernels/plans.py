@@ -10,14 +10,13 @@ import numpy as np
 from numpy import ndarray
 
 from cardstats.games.chase_the_ace import turn
-from cardstats.games.chase_the_ace.information_sets import sights_of
 from cardstats.games.chase_the_ace.rules import ChaseTheAce
 from cardstats.games.chase_the_ace.strategies import Threshold
 from cardstats.streams.philox import WORD
 from cardstats.streams.rows import new_rows
 
 # How a seat decides, from the cheapest: by a `Threshold`, by a threshold for each card lost, by a
-# limit for each card lost and held, or by its sight as well.
+# limit for each card lost and held, or by its history as well.
 COMPARES, BY_LOST, BY_BOTH, WATCHES = range(4)
 RANK_BITS = 5  # Watchers' tables have room for 32 ranks, so that an index is a shift and an OR.
 MOST_CELLS = 256  # That a byte can index.
@@ -35,7 +34,7 @@ SEAT = np.dtype(
         ("high", "u1", MOST_CELLS),  # The top byte of each cell's limit,
         ("low", "u1", MOST_CELLS),  # and the next.
         ("size", "u2"),  # The number of cells, or 0 if there are too many.
-        ("first_sight", "u4"),  # Where its table's sights start, if it watches.
+        ("first_history", "u4"),  # Where its table's histories start, if it watches.
     ],
     align=True,
 )
@@ -47,7 +46,7 @@ class HandRules(NamedTuple):
     ranks: int
     suits: int
     ties: int
-    kings_shown: bool
+    shown_rank: int
     deck_king_loses: bool
     pairs_cancel: bool
 
@@ -63,9 +62,9 @@ class WatchingLimits(NamedTuple):
     """The limits of seats that watch."""
 
     limits: ndarray  # Rows by card held, end to end.
-    row_starts: ndarray  # At ``sight << RANK_BITS | lost``: where its row of `limits` starts.
-    after: ndarray  # At ``sight << 2 | move``: the next seat's sight.
-    now: ndarray  # Each lane's sight.
+    row_starts: ndarray  # At ``history << RANK_BITS | lost``: where its row of `limits` starts.
+    after: ndarray  # At ``history << 2 | move``: the next seat's history.
+    now: ndarray  # Each lane's history.
 
 
 class Plan(NamedTuple):
@@ -74,7 +73,7 @@ class Plan(NamedTuple):
     rules: HandRules
     seats: ndarray
     tables: OwnCardLimits | None
-    sights: WatchingLimits | None
+    watchers: WatchingLimits | None
 
 
 def plan_of(*hands: ChaseTheAce) -> Plan:
@@ -82,10 +81,10 @@ def plan_of(*hands: ChaseTheAce) -> Plan:
 
     A plan has rows to work in, so each thread needs its own.
     """
-    rules, seats, tables, sights = _shared_plan(*hands)
+    rules, seats, tables, watchers = _shared_plan(*hands)
     tables = tables and tables._replace(scratch=new_rows(3))
-    sights = sights and sights._replace(now=new_rows(1, np.uint32)[0])
-    return Plan(rules, seats, tables, sights)
+    watchers = watchers and watchers._replace(now=new_rows(1, np.uint32)[0])
+    return Plan(rules, seats, tables, watchers)
 
 
 @lru_cache(maxsize=16)
@@ -93,7 +92,7 @@ def _shared_plan(*hands: ChaseTheAce) -> Plan:
     first = hands[0]
     deck, ties = first.deck, turn.TIES.index(first.ties)
     rules = HandRules(
-        deck.ranks, deck.suits, ties, first.kings_shown, first.deck_king_loses, first.pairs_cancel
+        deck.ranks, deck.suits, ties, first.shown_rank, first.deck_king_loses, first.pairs_cancel
     )
     seats = [np.zeros(hand.players, SEAT) for hand in hands]
     for hand, own in zip(hands, seats, strict=True):
@@ -101,7 +100,7 @@ def _shared_plan(*hands: ChaseTheAce) -> Plan:
         if not hand.watching:
             for chances, seat in zip(hand.swap_table, own, strict=True):
                 _choose_method(chances, seat)
-    sights = _sights(hands, seats) if first.watching else None
+    watchers = _watching_limits(hands, seats) if first.watching else None
     for own in seats:
         for place in np.flatnonzero(own["mixes"]):
             own["tosses"][place] = not own["mixes"][place - place % 4 : place].any()
@@ -111,7 +110,7 @@ def _shared_plan(*hands: ChaseTheAce) -> Plan:
     if {BY_LOST, BY_BOTH} & set(joined["method"]):
         chances = np.concatenate([hand.swap_table for hand in hands])
         tables = OwnCardLimits(_limits(chances, deck.ranks + 1), new_rows(0))
-    return Plan(rules, joined, tables, sights)
+    return Plan(rules, joined, tables, watchers)
 
 
 def _is_mixed(chances: ndarray) -> ndarray:
@@ -145,18 +144,24 @@ def _choose_method(chances: ndarray, seat: Any) -> None:
         seat["high"][:size], seat["low"][:size] = np.divmod(tops, 256)
 
 
-def _sights(hands: tuple[ChaseTheAce, ...], seats: list[ndarray]) -> WatchingLimits:
+def _watching_limits(hands: tuple[ChaseTheAce, ...], seats: list[ndarray]) -> WatchingLimits:
     """Join the hands' tables, and tell their `seats` how to use them."""
     rows: list[ndarray] = []
     row_starts: list[ndarray] = []
     after: list[ndarray] = []
     for hand, own in zip(hands, seats, strict=True):
-        first_row, first_sight = sum(map(len, rows)), sum(map(len, after))
+        first_row, first_history = sum(map(len, rows)), sum(map(len, after))
         # A row of zeros comes first, for the situations that are numbered -1.
-        rows += [np.zeros((1, hand.deck.ranks)), hand.strategy.rows[hand.players]]
-        row_starts.append((first_row + 1 + hand.strategy.row_numbers(hand.players)) << RANK_BITS)
-        after.append(first_sight + sights_of(hand.players, hand.view).after)
-        own["method"], own["first_sight"], own["mixes"] = WATCHES, first_sight, _mixing_seats(hand)
+        rows += [np.zeros((1, hand.deck.ranks)), hand.strategy_table.rows[hand.players]]
+        row_starts.append(
+            (first_row + 1 + hand.strategy_table.row_numbers(hand.players)) << RANK_BITS
+        )
+        after.append(first_history + hand.watchers_sets.after)
+        own["method"], own["first_history"], own["mixes"] = (
+            WATCHES,
+            first_history,
+            _mixing_seats(hand),
+        )
     return WatchingLimits(
         _limits(np.concatenate(rows), 1 << RANK_BITS).ravel(),
         _flat(row_starts, 1 << RANK_BITS, np.uint32),
@@ -172,6 +177,6 @@ def _flat(tables: list[ndarray], width: int, dtype: type) -> ndarray:
 
 
 def _mixing_seats(hand: ChaseTheAce) -> ndarray:
-    mixed_rows = np.flatnonzero(_is_mixed(hand.strategy.rows[hand.players]).any(axis=1))
-    mixed_sights = np.isin(hand.strategy.row_numbers(hand.players), mixed_rows).any(axis=1)
-    return np.isin(np.arange(hand.players), sights_of(hand.players, hand.view).seat[mixed_sights])
+    mixed_rows = np.flatnonzero(_is_mixed(hand.strategy_table.rows[hand.players]).any(axis=1))
+    mixing = np.isin(hand.strategy_table.row_numbers(hand.players), mixed_rows).any(axis=1)
+    return np.isin(np.arange(hand.players), hand.watchers_sets.seat[mixing])

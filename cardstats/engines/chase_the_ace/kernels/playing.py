@@ -10,7 +10,7 @@ from cardstats.compiling import inlined, pasted
 from cardstats.engines.chase_the_ace.kernels.choices import (
     compare,
     consult,
-    first_sights,
+    first_histories,
     toss,
     watch,
 )
@@ -99,17 +99,17 @@ def play_hands(plan: Plan, first: int, players: int, seed: int, stage: int, tabl
     rules = plan.rules
     fill(lowest, NO_HAND)
     copy(memory[0], losts[0])
-    first_sights(plan.sights, rules, plan.seats[first].first_sight, players, cards)
+    first_histories(plan.watchers, rules, plan.seats[first].first_history, players, cards)
     for seat in range(players):
         how, tosses = plan.seats[first + seat], words[seat % 4]
         held, found, asks = cards[seat], cards[seat + 1], all_asks[row_for(seat, len(all_asks))]
         lost, next_lost = losts[row_for(seat, len(losts))], losts[row_for(seat + 1, len(losts))]
         if how.tosses:
-            toss(plan.tables, plan.sights, seed, trials, stage, seat, words)
+            toss(plan.tables, plan.watchers, seed, trials, stage, seat, words)
         if how.method == COMPARES:
             compare(held, lost, how.threshold, how.keep_equal, asks)
         elif how.method == WATCHES:
-            watch(plan.sights, how.blocker, held, lost, found, tosses, asks)
+            watch(plan.watchers, how.blocker, held, lost, found, tosses, asks)
         else:
             consult(plan.tables, how, held, lost, tosses, asks)
         _swap(

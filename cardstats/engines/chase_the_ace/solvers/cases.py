@@ -6,6 +6,7 @@ their places are known. And at most one card can be below the losing rank, the o
 so all such ranks share a single *slot* of one card. Every other kind has a slot of its own.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from math import perm
@@ -45,8 +46,8 @@ class Case:
 
     @cached_property
     def king(self) -> int:
-        """The king's kind."""
-        return int(self.kind_of[-1])
+        """The kind that is turned face up, if the game shows any."""
+        return int(self.kind_of[self.game.shown_rank - 1])
 
     @cached_property
     def _low(self) -> ndarray:
@@ -133,7 +134,7 @@ def _losing_ranks(final: bytes, ranks: int) -> ndarray:
     return showdown.losing_ranks_with(np.frombuffer(final, np.int8).reshape(-1, ranks).copy())
 
 
-def plays_of(table: ndarray) -> list[object]:
+def plays_of(table: ndarray) -> list[int]:
     """Give each rank a number, which is the same for ranks that `table` never tells apart."""
     numbers: dict[object, int] = {}
     rows = np.array(
@@ -145,7 +146,7 @@ def plays_of(table: ndarray) -> list[object]:
     ]
 
 
-def cases_of(game: ChaseTheAce, plays: list[object], losing_ranks: list[int]) -> list[Case]:
+def cases_of(game: ChaseTheAce, plays: Sequence[object], losing_ranks: list[int]) -> list[Case]:
     """List the cases for these losing ranks, given the `plays_of` the seats' table."""
     kinds = {losing: showdown.kinds_of(game, losing, plays) for losing in losing_ranks}
     most_shown = min(game.players, game.deck.suits) if game.kings_shown else 0
@@ -155,4 +156,6 @@ def cases_of(game: ChaseTheAce, plays: list[object], losing_ranks: list[int]) ->
         for discard in [None, *range(1, game.deck.ranks + 1)]
         for losing in losing_ranks
         if (discard is not None) == showdown.counts_pairs(game, losing)
+        # A face-up card stays where it is, so it cannot be below the losing rank unless matched.
+        if not (shown and game.shown_rank < losing and discard is None)
     ]

@@ -1,26 +1,20 @@
-"""Exact chances for a whole game, by following the chance of every table to the end.
+"""Exact chances for a whole game, as a Markov chain.
 
-State: a table T, which is who is still in, with how many lives, in playing order.
-
-Recurrence: let P(T) be the chance that the game reaches T, and q(L) the chance that just the seats
-L lose a hand at a table of that size. Then P(T) q(L) / (1 - r) is added to P(after_hand(T, L)),
-where r is the chance that the hand is dealt again. Every other hand costs a life, so taking tables
-from the most lives to the fewest finishes each one before it is used.
+A state is who is still in, with how many lives, in playing order. A step is one hand, and a hand's
+solver gives the chance of each set of losers at each size of table.
 """
 
-from collections import defaultdict
 from dataclasses import dataclass
-from fractions import Fraction
 from math import comb
 from typing import Any
-
-import numpy as np
 
 from cardstats.engines.chase_the_ace.solvers.own_cards import RULES as HAND_RULES
 from cardstats.engines.chase_the_ace.solvers.own_cards import OwnCardsSolver, check_fractions, walks
 from cardstats.engines.chase_the_ace.solvers.watchers import RULES as WATCHERS_RULES
 from cardstats.engines.chase_the_ace.solvers.watchers import WatchersSolver, checked_cases
 from cardstats.engines.contracts import ANY_DECK, Rules, Solver, Unsolvable
+from cardstats.engines.generic.enumeration import as_chances
+from cardstats.engines.generic.markov_chain import MarkovChain
 from cardstats.errors import BadValue
 from cardstats.games.chase_the_ace.rules import ChaseTheAce
 from cardstats.games.knockout import Knockout, Survivors
@@ -52,30 +46,13 @@ class KnockoutSolver(Solver):
         )
         solver = WatchersSolver if game.hand.watching else OwnCardsSolver
         losing = {size: solver(hand).loser_sets(fractions) for size, hand in sizes}
-        pending: list[dict[Survivors, Any]] = [
-            defaultdict(int) for _ in range(game.players * game.lives + 1)
-        ]
-        pending[-1][game.first_table()] = 1
-        pairs, hands = np.zeros((game.players, game.players), object), 0
-        for _ in progress_bar(
-            progress, iterable=range(len(pending)), desc="Solving", unit=" lives"
-        ):
-            for table, chance in pending.pop().items():
-                if (seats := game.outcome(table)) is not None:
-                    pairs[np.ix_(seats, seats)] += chance
-                    continue
-                ways = [
-                    (game.after_hand(table, losers), p) for losers, p in losing[len(table)].items()
-                ]
-                onward = [(after, p) for after, p in ways if after != table]
-                visits = chance / sum(
-                    p for _, p in onward
-                )  # Counting the hands that are dealt again.
-                hands += visits
-                for after, p in onward:
-                    pending[sum(player.lives for player in after)][after] += visits * p
-        exact = tuple(map(Fraction, pairs.diagonal())) if fractions else None
-        return Chances(pairs.diagonal(), pairs if joint else None, exact, float(hands), game)
+
+        def steps(table: Survivors) -> list[tuple[Survivors, Any]]:
+            return [(game.after_hand(table, losers), p) for losers, p in losing[len(table)].items()]
+
+        chain = MarkovChain(game.first_table(), game.outcome, steps, progress=progress)
+        endings, hands = chain.solved(fractions)
+        return as_chances(game, endings, joint, fractions, hands)
 
 
 def _check_size(game: Knockout, fractions: bool) -> None:

@@ -1,11 +1,11 @@
-"""The exact value of every choice, for players who go by their own cards.
+"""The exact value of each move at each information set of a hand, for best play.
 
-For each losing rank, a seat's losses are the `walk` forward to it, split by the card that it has
-just lost, times the walk back in which it loses having asked, or having kept.
+Watchers' values come from `tree_walk`. For players who go by their own cards, and for each losing
+rank, a seat's losses are the `seat_walk` forward to it, split by the card that it has just lost,
+times the walk back in which it loses having asked, or having kept.
 """
 
 from collections.abc import Iterator
-from concurrent.futures import Executor
 from dataclasses import replace
 from itertools import islice
 
@@ -14,10 +14,11 @@ from numba import uint32
 from numpy import ndarray
 
 from cardstats.compiling import kernel
+from cardstats.engines.chase_the_ace.solvers import own_cards, watchers
+from cardstats.engines.chase_the_ace.solvers.cases import cases_of, plays_of
 from cardstats.engines.chase_the_ace.solvers.own_cards import (
     MOST_BYTES,
     PROCESS_BYTES,
-    RULES,
     THREADS_WASTE,
     bytes_needed,
     check_size,
@@ -26,19 +27,122 @@ from cardstats.engines.chase_the_ace.solvers.own_cards import (
 )
 from cardstats.engines.chase_the_ace.solvers.seat_walk import SeatWalk, Step, swaps
 from cardstats.engines.chase_the_ace.solvers.showdown import Ends, losing_ranks
-from cardstats.engines.contracts import Unsolvable, Values, check_implemented
+from cardstats.engines.contracts import Decisions, Unsolvable, check_implemented
 from cardstats.errors import BadValue
 from cardstats.games.chase_the_ace.rules import ChaseTheAce
-from cardstats.games.chase_the_ace.strategies import Strategy
-from cardstats.threads import cores
+from cardstats.games.chase_the_ace.strategies import strategy_over
+from cardstats.games.chase_the_ace.turn import KEEP, SWAP
+from cardstats.threads import cores, thread_pool
 
 
-def walks_at_once(game: ChaseTheAce) -> int:
+class HandDecisions(Decisions):
+    """The decisions of players who watch, or who go by their own cards.
+
+    It refuses a game that would be too large if best play told every rank apart.
+    """
+
+    def __init__(self, game: ChaseTheAce, watching: bool) -> None:
+        self.game, self.watching, self.sets = game, watching, game.information_sets(watching)
+        check_implemented(game, watchers.RULES if watching else own_cards.RULES, "best play")
+        if watching:
+            _check_watchers_reach(game)
+        else:
+            self._threads = _walks_at_once(replace(game, strategy=None))
+        self.has_few_sets = not watching
+        self._cells = np.flatnonzero(self.sets.exists)
+        self.seats, self.subgames = (
+            self.by_history(self.sets.seat),
+            self.by_history(self.sets.pattern),
+        )
+        self.legal = np.array(
+            [np.ones(len(self._cells), bool), self.by_history(self.sets.has_choice)]
+        )
+
+    def by_history(self, values: ndarray) -> ndarray:
+        """Give each set its history's value."""
+        return values.repeat(self.sets.exists.sum(axis=(1, 2)))
+
+    def by_set(self, grid: ndarray) -> ndarray:
+        """Pick each set's value from a grid whose last axes are [history, lost or 0, held - 1]."""
+        return grid.reshape(*grid.shape[:-3], -1).take(self._cells, axis=-1)
+
+    def as_grid(self, values: ndarray) -> ndarray:
+        """Do the reverse, with zeros where there is no set."""
+        grid = np.zeros(self.sets.exists.shape, values.dtype)
+        grid.put(self._cells, values)
+        return grid
+
+    def table_of(self, game: ChaseTheAce) -> ndarray:
+        """Return the strategy of this game, or of one that differs in nothing else."""
+        swaps = self.by_set(game.swap_chances(self.watching))
+        return np.array([1 - swaps, swaps])
+
+    def played_by(self, table: ndarray) -> ChaseTheAce:
+        """Return the game in which all play by a table."""
+        return replace(self.game, strategy=strategy_over({self.sets: self.as_grid(table[SWAP])}))
+
+    def losses(self, table: ndarray, subgames: ndarray | None = None) -> ndarray:
+        """Return the chance of reaching each set and losing, with each move."""
+        game = self.game
+        if self.watching:
+            wanted = None if subgames is None else np.isin(self.sets.pattern, subgames)
+            return self.by_set(watchers.losses_of(game, self.as_grid(table[SWAP]), wanted))
+        with thread_pool(self._threads) as pool:
+            deals = sum(pool.map(_deals_by_move, _unmerged_walks(self.played_by(table))))
+        losses = np.asarray(deals) / float(count_deals(game))
+        if game.shown_rank:  # Its holder has no choice.
+            losses[SWAP, ..., game.shown_rank - 1] = losses[KEEP, ..., game.shown_rank - 1]
+        return self.by_set(losses)
+
+    def unwatched(self, losses: ndarray) -> ndarray:
+        """Add up watchers' losses into those of players who go by their own cards."""
+        each_seat = self.sets.exists[0].size
+        own_sets = self.seats * each_seat + self._cells % each_seat
+        sets = self.game.players * each_seat
+        return np.array([np.bincount(own_sets, by_set, sets) for by_set in losses])
+
+    def alike(self, table: ndarray) -> ndarray:
+        """Let watchers' sets share a chance if they differ only in lost ranks that play alike.
+
+        That keeps the solver's kinds of card few.
+        """
+        ranks = self.game.deck.ranks
+        if not self.watching or self.game.pairs_cancel:
+            return self._cells
+        kinds = np.array([-1, *plays_of(self.as_grid(table[SWAP]))]) + 1
+        lost = self._cells // ranks % (ranks + 1)
+        return self._cells + ranks * (kinds[lost] - lost)
+
+    def choose_among(self, best: ndarray, losses: ndarray) -> ndarray:
+        """Keep a card that the one lost makes safe, and treat any other as if it had been dealt."""
+        swaps = self.as_grid(~best[KEEP])
+        lost, held = np.ogrid[: swaps.shape[1], 1 : swaps.shape[1]]
+        unsafe = (held < lost) | ((held == lost) & self.as_grid(losses[KEEP] > 0))
+        return np.where(best.all(axis=0), self.by_set(swaps[:, :1] & unsafe), best[SWAP]).astype(
+            int
+        )
+
+
+def _check_watchers_reach(game: ChaseTheAce) -> None:
+    if reason := _too_large(game):
+        smaller = (replace(game, players=n, strategy=None) for n in range(game.players - 1, 1, -1))
+        most = next(each.players for each in smaller if not _too_large(each))
+        raise BadValue(f"best play for {game} is out of reach: {reason}; the most is {most}")
+
+
+def _too_large(game: ChaseTheAce) -> str | None:
+    try:
+        watchers.check_cases(game, cases_of(game, range(game.deck.ranks), losing_ranks(game)))
+    except Unsolvable as error:
+        return error.args[1]
+    return None
+
+
+def _walks_at_once(game: ChaseTheAce) -> int:
     """Return how many walks fit in memory at once, or refuse a game for which not even one does.
 
     The two lowest losing ranks are most of the work, so more than two threads would not help.
     """
-    check_implemented(game, RULES, "best play")
     largest, *others = islice(_unmerged_walks(game), 2)
     try:
         check_size(largest, PROCESS_BYTES)
@@ -46,17 +150,6 @@ def walks_at_once(game: ChaseTheAce) -> int:
         raise BadValue(f"best play for {game} is out of reach: {error.args[1]}") from None
     together = PROCESS_BYTES + THREADS_WASTE * sum(map(bytes_needed, [largest, *others]))
     return min(cores(), 2 if together <= MOST_BYTES else 1)
-
-
-def own_card_values(game: ChaseTheAce, pool: Executor, table: ndarray) -> Values:
-    """Value every choice of every seat, when the others play by `table`."""
-    by_losing_rank = pool.map(
-        _deals_by_move, _unmerged_walks(replace(game, strategy=Strategy(table)))
-    )
-    if_asks, if_keeps = np.sum(list(by_losing_rank), axis=0) / float(count_deals(game))
-    if game.kings_shown:  # A king's holder has no choice.
-        if_asks[:, :, -1] = if_keeps[:, :, -1]
-    return Values(if_asks, if_keeps)
 
 
 def _unmerged_walks(game: ChaseTheAce) -> Iterator[SeatWalk]:
@@ -69,12 +162,14 @@ def _deals_by_move(walk: SeatWalk) -> ndarray:
     reach = unasked = walk.start()
     for seat, (kind, keeping, asking) in enumerate(losing := ways_to_lose(walk)):
         arrivals = unasked.keeping + unasked.asking
-        deals[0, seat, 0] = np.einsum("ij,ij->j", arrivals, asking)
-        deals[1, seat, 0, kind] = np.einsum("i,i", arrivals[:, kind], keeping)
+        deals[SWAP, seat, 0] = np.einsum("ij,ij->j", arrivals, asking)
+        deals[KEEP, seat, 0, kind] = np.einsum("i,i", arrivals[:, kind], keeping)
         del arrivals
         if seat + 1 < len(losing):
             step, out = walk.steps[seat], deals[:, seat + 1, 1:]
-            _after_a_swap(step, reach.asking, earlier.takes, *losing[seat + 1], out[0], out[1])
+            _after_a_swap(
+                step, reach.asking, earlier.takes, *losing[seat + 1], out[SWAP], out[KEEP]
+            )
             del unasked  # These are the largest arrays, so keep no more than are needed.
             unasked = walk.forward(step, reach, Ends(earlier.stays, none))
             reach = walk.forward(step, reach, earlier)

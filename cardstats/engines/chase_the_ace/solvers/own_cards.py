@@ -114,8 +114,7 @@ def count_deals(game: ChaseTheAce) -> int:
 
 def check_fractions(game: ChaseTheAce) -> None:
     """Refuse a game whose counts of deals are not whole, or too large to recover."""
-    chances = game.strategy.rows[game.players] if game.watching else game.swap_table
-    if not np.isin(chances, (0, 1)).all():
+    if not np.isin(game.swap_chances(game.watching), (0, 1)).all():
         raise BadValue("fractions need an unmixed strategy, with every swap chance 0 or 1")
     if count_deals(game) > MOST_DEALS_FOR_FRACTIONS:
         fitting = (

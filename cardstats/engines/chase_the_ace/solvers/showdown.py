@@ -7,6 +7,7 @@ When pairs cancel, a lower card is allowed too, if it turns out to be matched. S
 checked as a whole, by `losing_ranks_with`.
 """
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -67,7 +68,7 @@ def endings(game: ChaseTheAce, losing: int, ranks: ndarray, seat: int) -> Ending
     return Endings(Ends(*lowest), Ends(*safe), Ends(*earlier), Ends(*later))
 
 
-def kinds_of(game: ChaseTheAce, losing: int | None, plays: list[object]) -> ndarray:
+def kinds_of(game: ChaseTheAce, losing: int | None, plays: Sequence[object]) -> ndarray:
     """Number the ranks, alike if no rule, no losing rank and no choice in `plays` parts them."""
     king = game.deck.ranks
     if losing is not None and counts_pairs(game, losing):

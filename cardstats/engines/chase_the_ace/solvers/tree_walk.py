@@ -1,17 +1,17 @@
-"""Walking down the tree of sights, over every deal at once.
+"""Walking down the tree of histories, over every deal at once.
 
-`hand.walk` remembers the cards that are behind it. Here that would put the largest states at the
-last seats, where there are thousands of sights. So this walk holds the cards that are still to
-come, and its states shrink as the sights multiply.
+`seat_walk` remembers the cards that are behind it. Here that would put the largest states at the
+last seats, where there are thousands of histories. So this walk holds the cards that are still to
+come, and its states shrink as the histories multiply.
 
-State, at a sight, as its seat is about to play:
+State, at a history, as its seat is about to play:
 
     F     the *pile*: how many cards of each kind the later seats and the top of the pack hold
     h     the kind that the seat holds
 
 A(F, h) is the number of deals with those cards, in one given order, weighted by the chances of the
-choices that lead to the sight. At seat 0 it is a product of falling factorials. Write q(lost, held)
-for the chance of asking. Each move takes one card f off the pile:
+choices that lead to the history. At seat 0 it is a product of falling factorials. Write q(lost,
+held) for the chance of asking. Each move takes one card f off the pile:
 
     keep       A'(F, f) = sum over h of A(F + f, h) (1 - q)
     blocked    A'(F, f) = sum over h of A(F + f, h) q,        where f is the blocking kind
@@ -21,7 +21,7 @@ Each sum is over the cards that the seat may end with, given the losing rank. Th
 `backward` is its transpose. It counts the ways to play on from a state, over every order of the
 pile, and multiplying the two gives the deals that a seat loses with each choice.
 
-Sights are taken in batches, depth first, so memory is that of one path down the tree.
+Histories are taken in batches, depth first, so memory is that of one path down the tree.
 The loops index with unsigned numbers, which spares numba its test for negative ones.
 """
 
@@ -36,7 +36,7 @@ from cardstats.compiling import inlined, kernel
 from cardstats.engines.chase_the_ace.solvers.cases import Case
 from cardstats.engines.chase_the_ace.solvers.showdown import Endings, Ends
 from cardstats.games.chase_the_ace import turn
-from cardstats.games.chase_the_ace.information_sets import NO_SIGHT, Sights
+from cardstats.games.chase_the_ace.information_sets import NO_HISTORY, WatchersSets
 
 swaps, seen_as = inlined(turn.swaps), inlined(turn.move)
 
@@ -44,29 +44,29 @@ swaps, seen_as = inlined(turn.swaps), inlined(turn.move)
 class Moves(NamedTuple):
     """Some moves from a batch, and how the next seat gets its card."""
 
-    origins: ndarray  # For each move, its sight's place in the batch.
+    origins: ndarray  # For each move, its history's place in the batch.
     made: ndarray  # For each: keep, swap or blocked.
-    sights: ndarray  # For each, the next seat's sight.
+    histories: ndarray  # For each, the next seat's history.
     size: int  # Of the next seat's piles.
     before: ndarray  # By [the next seat's pile, kind dealt to it]: this seat's pile, or -1.
     ways: ndarray  # To deal each kind.
     blocker: int  # The kind that refuses the swap, or -1.
     ranks: ndarray  # One of each kind.
-    table: ndarray  # The chances of asking, by [sight, rank lost or 0, rank held - 1].
+    table: ndarray  # The chances of asking, by [history, rank lost or 0, rank held - 1].
 
 
 class Finishes(NamedTuple):
     """The ways to play on from a batch's states."""
 
-    kept: ndarray  # By [sight, pile], once the seat has kept its card.
-    asking: ndarray  # By [sight, pile, kind held], if it asks and a seat before it is the loser.
+    kept: ndarray  # By [history, pile], once the seat has kept its card.
+    asking: ndarray  # By [history, pile, kind held], if it asks and a seat before it is the loser.
     asking_to_lose: ndarray  # The same, if it is the loser itself.
 
 
 @inlined
 def _read_chances(moves: Moves, move: int, chances: ndarray) -> None:
     """Copy the next seat's chances of asking, by [1 + kind lost or 0, kind held]."""
-    by_rank, ranks = moves.table[moves.sights[move]], moves.ranks
+    by_rank, ranks = moves.table[moves.histories[move]], moves.ranks
     for held in range(len(ranks)):
         chances[0, held] = by_rank[0, ranks[held] - 1]
         for lost in range(len(ranks) if moves.made[move] == turn.SWAP else 0):
@@ -145,8 +145,9 @@ def backward_moves(moves: Moves, endings: Endings, onward: Finishes, finishes: F
                 before = uint32(moves.before[pile, found])
                 if made != turn.SWAP:
                     ways = _either(chances[0, found], if_asks[pile, found], if_keeps[found])
+                    ways *= moves.ways[found]
                     if made == turn.KEEP:
-                        kept[before] += ways * moves.ways[found]
+                        kept[before] += ways
                         continue
                     for held in range(kinds):
                         asking[before, held] += ways * later.stays[held]
@@ -198,13 +199,13 @@ def add_move_losses(
                     for held in range(kinds):
                         if_asks[1 + found, held] += reach[before, held] * to_lose[pile, held]
                         if_keeps[1 + found, held] += reach[before, held] * kept[pile]
-        sight, handed = moves.sights[move], made == turn.SWAP
+        history, handed = moves.histories[move], made == turn.SWAP
         for lost in range(1, len(kind_of) + 1) if handed else range(1):
             row = 1 + kind_of[lost - 1] if handed else 0
             for rank, kind in enumerate(kind_of):
                 share = shares[lost, rank]
-                losses[0, sight, lost, rank] += share * if_asks[row, kind]
-                losses[1, sight, lost, rank] += (
+                losses[turn.SWAP, history, lost, rank] += share * if_asks[row, kind]
+                losses[turn.KEEP, history, lost, rank] += (
                     share * if_keeps[row, kind] * endings.lowest.stays[kind]
                 )
 
@@ -213,11 +214,11 @@ BATCH = 2**16  # States at a time: few enough to stay in the processor's cache.
 
 
 class Batch(NamedTuple):
-    """Sights of one seat, whose piles have one `size`, and their A by [sight, pile, kind held]."""
+    """One seat's histories, with piles of one `size`, and their A by [history, pile, kind held]."""
 
     seat: int
     size: int
-    sights: ndarray
+    histories: ndarray
     keeping: ndarray
     asking: ndarray
 
@@ -226,15 +227,15 @@ class TreeWalk(NamedTuple):
     """One case's way down the tree."""
 
     case: Case
-    tree: Sights
+    tree: WatchersSets
     table: ndarray
-    wanted: ndarray  # By sight: whether to go there.
+    wanted: ndarray  # By history: whether to go there.
 
     def starts(self) -> Iterator[Batch]:
-        """Yield seat 0's sights."""
+        """Yield seat 0's histories."""
         case, tree = self.case, self.tree
         roots = np.flatnonzero((tree.seat == 0) & self.wanted)
-        roots = roots[[len(tree.all[root].kings) == case.shown for root in roots]]
+        roots = roots[[len(tree.histories[root].kings) == case.shown for root in roots]]
         for shows_king in set(tree.shows_king[roots].tolist()):
             size, deals = case.first_deals(shows_king)
             chosen = roots[tree.shows_king[roots] == shows_king]
@@ -245,9 +246,10 @@ class TreeWalk(NamedTuple):
     def moves_from(self, batch: Batch, copies: int = 1) -> Iterator[Moves]:
         """Yield the moves from a batch, few enough at a time to make so many `copies` of each."""
         case, game = self.case, self.case.game
-        after = self.tree.after[batch.sights]
-        blocker = case.king if game.blocking_rank(batch.seat) else -1
-        possible = (after != NO_SIGHT) & [True, True, blocker >= 0]
+        after = self.tree.after[batch.histories]
+        rank = game.blocking_rank(batch.seat)
+        blocker = int(case.kind_of[rank - 1]) if rank else -1
+        possible = (after != NO_HISTORY) & [True, True, blocker >= 0]
         is_king = np.arange(len(case.ranks)) == case.king
         if batch.seat == game.players - 1:
             # The top of the pack is one more seat, which always "asks" and then is done.
@@ -278,10 +280,10 @@ class TreeWalk(NamedTuple):
         """Carry a batch along some moves, keeping the deals in which its seat `ends` so."""
         keeping, asking = np.zeros((2, len(moves.made), *moves.before.shape), self.case.dtype)
         forward_moves(moves, batch.keeping, batch.asking, ends, keeping, asking)
-        return Batch(batch.seat + 1, moves.size, moves.sights, keeping, asking)
+        return Batch(batch.seat + 1, moves.size, moves.histories, keeping, asking)
 
     def add_losses(self, shares: ndarray, losses: ndarray) -> None:
-        """Add the deals lost, by [asks or keeps, sight, rank lost or 0, rank held - 1].
+        """Add the deals lost, by [move, history, rank lost or 0, rank held - 1].
 
         `shares` is the part of its kinds' deals that each pair of ranks has.
         """
@@ -290,7 +292,9 @@ class TreeWalk(NamedTuple):
             finishes, deals = self._finishes(batch, shares, losses), batch.keeping + batch.asking
             if_asks = np.einsum("spk,spk->sk", deals, finishes.asking_to_lose)
             if_keeps = np.einsum("spk,sp->sk", deals, finishes.kept) * loses
-            losses[:, batch.sights, 0] += np.array([if_asks, if_keeps])[:, :, kind_of] * shares[0]
+            losses[:, batch.histories, 0] += (
+                np.array([if_keeps, if_asks])[:, :, kind_of] * shares[0]
+            )
 
     def _finishes(self, batch: Batch, shares: ndarray, losses: ndarray) -> Finishes:
         """Walk on from a batch, adding the later seats' losses on the way back."""
@@ -310,6 +314,6 @@ class TreeWalk(NamedTuple):
 
 
 def _parts(count: int, states_each: int) -> list[slice]:
-    """Cut so many sights into batches. If they have no states, there is nothing to do."""
+    """Cut so many histories into batches. If they have no states, there is nothing to do."""
     step = max(1, BATCH // max(1, states_each))
     return [slice(first, first + step) for first in range(0, count if states_each else 0, step)]

@@ -1,16 +1,15 @@
 """Exact chances for a hand in which the players watch.
 
-Each seat's own chance follows from the values of its choices. For sets of losers, the `walk` goes
-forward only, and takes each move twice: with the seat ending safe, and with it standing lowest.
+Each seat's own chance follows from the values of its choices. For sets of losers, the `tree_walk`
+goes forward only, and takes each move twice: with the seat ending safe, and with it standing
+lowest.
 """
 
 from collections import Counter
 from collections.abc import Iterator
-from concurrent.futures import Executor
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import partial
-from math import perm
 from typing import Any
 
 import numpy as np
@@ -26,8 +25,8 @@ from cardstats.engines.chase_the_ace.solvers.showdown import losing_ranks
 from cardstats.engines.chase_the_ace.solvers.tree_walk import Batch, TreeWalk
 from cardstats.engines.contracts import ANY_DECK, Rules, Solver, Unsolvable
 from cardstats.engines.generic.enumeration import as_chances
-from cardstats.games.chase_the_ace.information_sets import sights_of
 from cardstats.games.chase_the_ace.rules import ChaseTheAce
+from cardstats.games.chase_the_ace.turn import KEEP, SWAP
 from cardstats.progress import progress_bar
 from cardstats.results.chances import Chances
 from cardstats.threads import cores, thread_pool
@@ -51,11 +50,10 @@ class WatchersSolver(Solver):
         game = self.game
         if joint or fractions:
             return as_chances(game, self.loser_sets(fractions, progress), joint, fractions)
-        table = watched_table(game)
-        with thread_pool(min(cores(), MOST_THREADS)) as pool:
-            if_asks, if_keeps = losses_of(game, table, pool)
-        by_sight = (table * if_asks + (1 - table) * if_keeps).sum(axis=(1, 2))
-        return Chances(np.bincount(sights_of(game.players, game.view).seat, by_sight), game=game)
+        table = game.swap_chances(watching=True)
+        if_keeps, if_asks = losses_of(game, table)
+        by_history = (table * if_asks + (1 - table) * if_keeps).sum(axis=(1, 2))
+        return Chances(np.bincount(game.watchers_sets.seat, by_history), game=game)
 
     def loser_sets(
         self, fractions: bool, progress: bool | None = False
@@ -64,11 +62,8 @@ class WatchersSolver(Solver):
         game = self.game
         if fractions:
             check_fractions(game)
-        tree, table, cases = (
-            sights_of(game.players, game.view),
-            watched_table(game),
-            checked_cases(game),
-        )
+        tree, cases = game.watchers_sets, checked_cases(game)
+        table = game.swap_chances(watching=True)
         everywhere, whole_table = np.ones(len(table), bool), table.astype(np.int64)
 
         def deals_in(case: Case) -> list[Any]:
@@ -94,7 +89,7 @@ class WatchersSolver(Solver):
 
 def checked_cases(game: ChaseTheAce) -> list[Case]:
     """List a game's cases, or refuse a game that is too large."""
-    cases = cases_of(game, plays_of(watched_table(game)), losing_ranks(game))
+    cases = cases_of(game, plays_of(game.swap_chances(watching=True)), losing_ranks(game))
     check_cases(game, cases)
     return cases
 
@@ -103,7 +98,7 @@ def _deals_by_lowest(walk: TreeWalk) -> ndarray:
     """Count a case's deals by the seats that stand lowest, as a bit mask."""
     deals = np.zeros(2**walk.case.game.players, walk.case.dtype)
     for batch in walk.starts():
-        for masks, counts in _onward(walk, batch, np.zeros(len(batch.sights), np.int64)):
+        for masks, counts in _onward(walk, batch, np.zeros(len(batch.histories), np.int64)):
             np.add.at(deals, masks, counts)
     return deals
 
@@ -121,22 +116,14 @@ def _onward(walk: TreeWalk, batch: Batch, masks: ndarray) -> Iterator[tuple[ndar
         now_lowest = np.concatenate([before, before | 1 << batch.seat])
         reached = keeping.any(axis=(1, 2)) | asking.any(axis=(1, 2))
         if reached.any():
-            sights = np.tile(moves.sights, 2)[reached]
-            both = Batch(safe.seat, safe.size, sights, keeping[reached], asking[reached])
+            histories = np.tile(moves.histories, 2)[reached]
+            both = Batch(safe.seat, safe.size, histories, keeping[reached], asking[reached])
             yield from _onward(walk, both, now_lowest[reached])
 
 
 JOBS = 4  # Fixed, so that sums are made in one order on every machine.
 MOST_STATES = 8 * 10**6  # In one batch. A walk takes about 80 bytes for each.
 MOST_STEPS = 6 * 10**9
-
-
-def watched_table(game: ChaseTheAce) -> ndarray:
-    """Return any strategy's chances of asking, by [sight, lost or 0, held - 1]."""
-    if game.watching:
-        return game.strategy.table(game.players)
-    tree = sights_of(game.players, game.view)
-    return game.swap_table[tree.seat] * tree.turns(game.deck.ranks)
 
 
 def check_cases(game: ChaseTheAce, cases: list[Case]) -> None:
@@ -148,36 +135,35 @@ def check_cases(game: ChaseTheAce, cases: list[Case]) -> None:
         raise Unsolvable(game, f"with {reason}, {game.players} watching players are too many")
 
 
-def losses_of(
-    game: ChaseTheAce, table: ndarray, pool: Executor, wanted: ndarray | None = None
-) -> ndarray:
-    """Return the chance of meeting each turn and losing, by [asks or keeps, sight, lost, held - 1].
+def losses_of(game: ChaseTheAce, table: ndarray, wanted: ndarray | None = None) -> ndarray:
+    """Return the chance of meeting each turn and losing, by [move, history, lost or 0, held - 1].
 
-    The others play by `table`. If only some sights are `wanted`, the answer is right for those
-    whose every earlier and later sight is wanted too.
+    The others play by `table`. If only some histories are `wanted`, the answer is right for those
+    whose every earlier and later history is wanted too.
     """
-    return _turn_chances(game, table, losing_ranks(game), pool, wanted)
+    return _turn_chances(game, table, losing_ranks(game), wanted)
 
 
-def arrivals_of(game: ChaseTheAce, table: ndarray, pool: Executor, wanted: ndarray) -> ndarray:
-    """Return the chance of meeting each turn, by [sight, lost or 0, held - 1]."""
-    return _turn_chances(game, table, [ANY], pool, wanted)[1]
+def arrivals_of(game: ChaseTheAce, table: ndarray, wanted: ndarray) -> ndarray:
+    """Return the chance of meeting each turn, by [history, lost or 0, held - 1]."""
+    return _turn_chances(game, table, [ANY], wanted)[KEEP]
 
 
 def _turn_chances(
-    game: ChaseTheAce, table: ndarray, losing: list[int], pool: Executor, wanted: ndarray | None
+    game: ChaseTheAce, table: ndarray, losing: list[int], wanted: ndarray | None
 ) -> ndarray:
-    tree = sights_of(game.players, game.view)
-    table = table * tree.turns(game.deck.ranks)
+    tree = game.watchers_sets
+    table = table * tree.choices
     cases = cases_of(game, plays_of(table), losing)
     check_cases(game, cases)
     wanted = np.ones(len(table), bool) if wanted is None else wanted
     walks = [TreeWalk(case, tree, table, wanted) for case in cases]
-    deals = np.zeros((2, *table.shape))
-    for more in pool.map(partial(_deals_lost, table), (walks[job::JOBS] for job in range(JOBS))):
-        deals += more
-    deals[0, ~tree.has_choice] = deals[1, ~tree.has_choice]
-    deals /= float(perm(game.deck.size, game.players + 1))
+    deals, jobs = np.zeros((2, *table.shape)), (walks[job::JOBS] for job in range(JOBS))
+    with thread_pool(min(cores(), MOST_THREADS)) as pool:
+        for more in pool.map(partial(_deals_lost, table), jobs):
+            deals += more
+    deals[SWAP, ~tree.has_choice] = deals[KEEP, ~tree.has_choice]
+    deals /= float(count_deals(game))
     return deals
 
 

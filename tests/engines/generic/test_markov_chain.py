@@ -1,0 +1,56 @@
+from fractions import Fraction
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from cardstats.engines.generic.markov_chain import MarkovChain, TooManyStates
+
+
+def gamblers_ruin(start, goal, up, **options):
+    return MarkovChain(
+        start,
+        {0: (0,), goal: (1,)}.get,
+        lambda chips: [(chips + 1, up), (chips - 1, 1 - up)],
+        **options,
+    )
+
+
+@pytest.mark.parametrize("fractions", [True, False])
+def test_the_gamblers_ruin_has_its_textbook_chance_and_length(fractions):
+    endings, steps = gamblers_ruin(3, 10, Fraction(1, 3) if fractions else 1 / 3).solved(fractions)
+    wins = Fraction(2**3 - 1, 2**10 - 1)
+    assert endings[1,] == (wins if fractions else pytest.approx(wins, abs=1e-15))
+    assert steps == pytest.approx(3 * (3 - 10 * wins))
+
+
+@pytest.mark.parametrize("fractions", [True, False])
+def test_a_chain_may_start_at_its_end(fractions):
+    assert gamblers_ruin(0, 5, Fraction(1, 2)).solved(fractions) == ({(0,): 1}, 0)
+
+
+@settings(max_examples=40)
+@given(st.integers(1, 12), st.integers(0, 2**32))
+def test_both_methods_match_a_dense_solve(states, seed):
+    rng = np.random.default_rng(seed)
+    weights = rng.integers(4, size=(states, states + 2)) * (rng.random((states, states + 2)) < 0.3)
+    weights[range(states), rng.integers(states, states + 2, states)] += 1  # Every state can end.
+    chances = weights / weights.sum(axis=1, keepdims=True)
+    visits = np.linalg.inv(np.eye(states) - chances[:, :states])[0]
+
+    def steps(state):
+        row = weights[state].tolist()
+        return [(after, Fraction(weight, sum(row))) for after, weight in enumerate(row) if weight]
+
+    chain = MarkovChain(0, {states: (0,), states + 1: (1,)}.get, steps)
+    for endings, length in chain.solved(True), chain.solved(False):
+        found = [float(endings[0,]), float(endings[1,])]
+        np.testing.assert_allclose(found, visits @ chances[:, states:], atol=1e-12)
+        assert length == pytest.approx(visits.sum())
+
+
+def test_the_limit_counts_the_states_that_go_on():
+    assert gamblers_ruin(1, 10, 0.5, most_states=9).size == 11
+    with pytest.raises(TooManyStates):
+        gamblers_ruin(1, 11, 0.5, most_states=9)
