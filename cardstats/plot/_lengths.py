@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 
-from cardstats import checks
 from cardstats.errors import BadValue
 from cardstats.plot import canvas, theme
 from cardstats.plot._seats import described
@@ -43,12 +42,9 @@ def lengths(
     >>> lengths(cs.simulate(cs.OldMaid(), 1e5, rng=1)).get_title()
     'A game lasts 31 draws on average'
     """
-    tallies = dict(tally) if isinstance(tally, Mapping) else {"": tally}
-    if not tallies:
-        raise BadValue("tally must hold at least one Tally")
+    tallies = canvas.labelled("tally", tally, Tally)
     histograms, units = {}, set()
     for name, each in tallies.items():
-        checks.instance("tally", each, Tally)
         if each.game is None or each.lengths is None:
             raise BadValue("only a simulated game of several draws or hands has lengths")
         histograms[name] = each.lengths / each.lengths.sum()

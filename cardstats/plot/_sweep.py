@@ -150,10 +150,8 @@ def seat_map(
     unfairness = grid.div(grid.mean(axis=1), axis=0) - 1
     numbers = seats_of(len(grid.columns), first_seat).labels
     ax = canvas.axes(ax, grid=False)
-    reach, shades = (
-        max(0.01, unfairness.abs().max(axis=None)),
-        theme.shades(ax, color, palette, True),
-    )
+    reach = max(0.01, unfairness.abs().max(axis=None))
+    shades = theme.shades(ax, color, palette, diverging=True)
     bar = {"label": "Rate against a fair table", "format": canvas.Percents()}
     heatmap(
         ax, unfairness, list(map(str, sizes)), cmap=shades, vmin=-reach, vmax=reach, cbar_kws=bar

@@ -18,6 +18,7 @@ from matplotlib.textpath import text_to_path
 from matplotlib.ticker import Formatter, MaxNLocator, StrMethodFormatter
 
 from cardstats import checks
+from cardstats.errors import BadValue
 from cardstats.plot import theme
 from cardstats.results.wording import printable
 
@@ -44,7 +45,9 @@ def without_tex(plot: Plot) -> Plot:
 def labelled(field: str, given: Any, *kinds: type, unlabelled: str = "") -> dict[Any, Any]:
     """Check one result, or a mapping of labels to several, and return them by label."""
     results = dict(given) if isinstance(given, Mapping) else {unlabelled: given}
-    for each in results.values() or [given]:
+    if not results:
+        raise BadValue(f"{field} must hold at least one {kinds[0].__name__}")
+    for each in results.values():
         checks.instance(field, each, *kinds)
     return results
 

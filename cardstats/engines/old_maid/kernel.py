@@ -208,11 +208,8 @@ def _note_exits(
     plan: OldMaidPlan, games: OldMaidGames, lanes: int, draws: int, start: int, exits: ndarray
 ) -> None:
     for lane in range(lanes):
-        played, neighbour, trial = (
-            games.played[lane],
-            games.neighbour[lane],
-            games.trials[lane] - start,
-        )
+        played, neighbour = games.played[lane], games.neighbour[lane]
+        trial = games.trials[lane] - start
         if not played & CARDS:
             exits[trial, played >> SEAT_SHIFT] = 2 * draws + (not plan.from_right)
         if not neighbour & CARDS:
@@ -257,10 +254,8 @@ def _played(game: OldMaid, seed: int, start: int, stop: int, trace: Trace | None
     given = np.zeros(game.players, np.uint64)
     for seat, hand in enumerate(game.given_hands):
         given[seat] = sum(1 << card.group for card in without_pairs(hand))
-    cards, group_size = (
-        0 if game.hands else len(game.pack),
-        sum(card.group == 0 for card in game.pack),
-    )
+    cards = 0 if game.hands else len(game.pack)
+    group_size = sum(card.group == 0 for card in game.pack)
     from_right, first_out = game.draw_from == "right", game.event == "first_out"
     plan = OldMaidPlan(game.players, cards, group_size, game.opener, from_right, first_out, given)
     queue, trials = new_rows(game.players + 2, np.uint64), new_rows(1, np.int64)[0]

@@ -7,7 +7,7 @@ so all such ranks share a single *slot* of one card. Every other kind has a slot
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from math import perm
 from typing import Any
@@ -44,7 +44,7 @@ class Case:
         """The cards of each kind."""
         return np.bincount(self.kind_of) * self.game.deck.suits
 
-    @cached_property
+    @property
     def king(self) -> int:
         """The kind that is turned face up, if the game shows any."""
         return int(self.kind_of[self.game.shown_rank - 1])
@@ -78,14 +78,19 @@ class Case:
             room[self.slot_of[self.king]] = min(1, room[self.slot_of[self.king]])
         return tuple(room.tolist())
 
-    @property
+    @cached_property
     def most_piles(self) -> int:
         """The number of piles of the commonest size."""
         return max(pile_counts(np.array(self._room), self.game.players - self.shown))
 
     def piles_of(self, size: int) -> tuple[ndarray, ndarray]:
         """Return, by [pile, slot], the room left and the pile that one more card makes."""
-        return _piles(self._room, self.game.players + 1 - (self.shown == 0))[size]
+        return _piles(self._room, self._largest)[size]
+
+    @property
+    def _largest(self) -> int:
+        """The most cards in a pile, or one more than that if some are face up."""
+        return self.game.players + 1 if self.shown else self.game.players
 
     @cached_property
     def endings(self) -> list[Endings]:
@@ -107,8 +112,8 @@ class Case:
         size = self.game.players - self.shown + shows_king
         room_left = self.piles_of(size)[0]
         counts = np.array(self._room, np.int16) - room_left
-        deals = ways_to_deal(self._slot_sizes, counts, self.dtype)
-        deals *= perm(self.game.deck.suits, self.shown)
+        deals = _ways_to_deal(self._room, self._largest, size, tuple(self._slot_sizes), self.dtype)
+        deals = deals * perm(self.game.deck.suits, self.shown)
         is_king = np.arange(len(self.ranks)) == self.king
         if shows_king:
             to_hold = is_king[None]
@@ -126,6 +131,22 @@ class Case:
 @lru_cache(maxsize=32)
 def _piles(room: tuple[int, ...], most: int) -> list[tuple[ndarray, ndarray]]:
     return list(piles(np.array(room, np.uint8), np.ones(len(room), bool), most))
+
+
+@lru_cache(maxsize=16)
+def _ways_to_deal(
+    room: tuple[int, ...], most: int, size: int, slots: tuple[int, ...], dtype: type
+) -> ndarray:
+    counts = np.array(room, np.int16) - _piles(room, most)[size][0]
+    return ways_to_deal(np.array(slots), counts, dtype)
+
+
+@lru_cache(maxsize=1024)
+def _case(
+    game: ChaseTheAce, losing: int, kinds: tuple[int, ...], shown: int, discard: int | None
+) -> Case:
+    """Keep a case, with what it has worked out, since a search meets it in every round."""
+    return Case(game, losing, np.array(kinds), shown, discard)
 
 
 @lru_cache(maxsize=16)
@@ -148,10 +169,11 @@ def plays_of(table: ndarray) -> list[int]:
 
 def cases_of(game: ChaseTheAce, plays: Sequence[object], losing_ranks: list[int]) -> list[Case]:
     """List the cases for these losing ranks, given the `plays_of` the seats' table."""
-    kinds = {losing: showdown.kinds_of(game, losing, plays) for losing in losing_ranks}
+    kinds = {losing: tuple(showdown.kinds_of(game, losing, plays)) for losing in losing_ranks}
+    rules = replace(game, strategy=None)
     most_shown = min(game.players, game.deck.suits) if game.kings_shown else 0
     return [
-        Case(game, losing, kinds[losing], shown, discard)
+        _case(rules, losing, kinds[losing], shown, discard)
         for shown in range(most_shown + 1)
         for discard in [None, *range(1, game.deck.ranks + 1)]
         for losing in losing_ranks

@@ -26,10 +26,8 @@ def piles(sizes: ndarray, kinds: ndarray, most: int) -> Iterator[tuple[ndarray, 
     """
     left = sizes[None].copy()
     for count in pile_counts(sizes[kinds], most)[1:]:
-        following, after = (
-            np.empty((count, len(sizes)), np.uint8),
-            np.full(left.shape, -1, np.int32),
-        )
+        following = np.empty((count, len(sizes)), np.uint8)
+        after = np.full(left.shape, -1, np.int32)
         _grow(left, sizes, np.flatnonzero(kinds), following, after, np.empty(count + 1, np.int32))
         yield left, after
         left = following
