@@ -1,4 +1,4 @@
-"""The ``@kernel`` decorator: numba, with a disk cache that is never stale and never required.
+"""What kernels are made with: numba, with a disk cache that is never stale and never required.
 
 numba notices an edit only in a kernel's own file, although callees and constants from other files
 are compiled into it. So kernels are cached in a folder named after all the source that can reach

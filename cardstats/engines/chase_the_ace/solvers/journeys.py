@@ -1,6 +1,6 @@
 """Where cards travel during a hand, exactly.
 
-The state is that of `walk`, with no losing rank. A card moves back one place when the seat before
+The state is that of `seat_walk`, with no losing rank. A card moves back a place if the seat before
 takes it. Otherwise it moves on for as long as its holders swap, so the part of the walk in which a
 seat still has its dealt card is carried forward through swaps alone. What that part loses at each
 later seat is the chance that the card stops there.
