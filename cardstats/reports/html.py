@@ -36,9 +36,10 @@ PAGE = """<!doctype html>
 <title>{title}</title>
 <link rel="icon" href="data:,">
 <style>
-body {{ max-width: 42rem; margin: 1.5rem auto; padding: 0 1rem; color: #222; background: #fff;
+body {{ max-width: 52rem; margin: 1.5rem auto; padding: 0 1rem; color: #222; background: #fff;
   font: 1rem/1.5 system-ui, sans-serif; overflow-wrap: break-word; }}
 h1, h2 {{ line-height: 1.2; }}
+p {{ max-width: 42rem; }}
 h2 {{ margin-top: 2rem; font-size: 1.2rem; }}
 img {{ display: block; width: 100%; max-width: 36rem; margin: 1rem auto; }}
 .table {{ overflow-x: auto; }}

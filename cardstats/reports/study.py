@@ -111,7 +111,7 @@ def _equality(source: str, result: Significance) -> list[str]:
     return [
         source,
         {"clear": "no", "some": "probably not", None: "cannot tell"}[evidence(result.log10_pvalue)],
-        f"{result.method} {result.statistic:,.1f} on {result.df} df",
+        f"{result.method}: {result.statistic:,.1f} on {result.df} df",
         written_pvalue(result.log10_pvalue),
     ]
 
