@@ -4,7 +4,7 @@ PYTHON ?= $(firstword $(foreach name,python3 python3.13 python3.12 python3.11 py
 	$(shell $(name) $(NEW_ENOUGH) 2>/dev/null && echo $(name))) python3)
 BIN := .venv/bin
 
-.PHONY: reproduce test quick-test lint notebooks gallery site wheel-check benchmark calibration clean
+.PHONY: reproduce test quick-test lowest-test lint lab notebooks gallery site wheel-check benchmark calibration clean
 
 reproduce: .venv/base
 	@$(BIN)/cardstats reproduce
@@ -15,11 +15,21 @@ test: .venv/test
 quick-test: .venv/test
 	$(BIN)/pytest --numprocesses=2 --dist=worksteal -m "not slow"
 
+# The whole suite again, with each dependency at its lower bound.
+lowest-test:
+	$(PYTHON) -m venv --clear .venv-lowest
+	sed -n '/^dependencies/,/^]/s/^ *"\(.*\)>=\(.*\)",/\1==\2/p' pyproject.toml > .venv-lowest/pins.txt
+	.venv-lowest/bin/pip install --quiet --constraint .venv-lowest/pins.txt --editable ".[test]"
+	.venv-lowest/bin/pytest --numprocesses=2 --dist=worksteal
+
 lint: .venv/lint
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
+
+lab: .venv/notebooks
+	$(BIN)/jupyter lab notebooks
 
 notebooks: .venv/notebooks
 	TQDM_DISABLE=1 $(BIN)/jupyter nbconvert --execute --inplace \
@@ -42,7 +52,7 @@ calibration: .venv/base
 	$(BIN)/python -m benchmarks.calibration
 
 clean:
-	rm -rf .venv
+	rm -rf .venv .venv-lowest
 
 .venv/base: pyproject.toml
 	@$(PYTHON) $(NEW_ENOUGH) || { echo "cardstats needs Python 3.11 or newer, but $(PYTHON) is" \

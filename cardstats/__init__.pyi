@@ -11,12 +11,14 @@ from .experiments._bubbling import final_cards as final_cards
 from .experiments._contrast import contrast as contrast
 from .experiments._convergence import convergence as convergence
 from .experiments._records import records as records
+from .experiments._repeat import repeat as repeat
 from .experiments._reproduce import reproduce as reproduce
 from .experiments._settle import settle as settle
 from .experiments._simulate import replay as replay
 from .experiments._simulate import simulate as simulate
 from .experiments._solve import solve as solve
 from .experiments._sweep import sweep as sweep
+from .experiments._verify import verify as verify
 from .games.blog_script import BlogScript as BlogScript
 from .games.chase_the_ace.rules import ChaseTheAce as ChaseTheAce
 from .games.chase_the_ace.strategies import Strategy as Strategy
@@ -33,3 +35,5 @@ from .io.saved_runs import load as load
 from .io.saved_runs import save as save
 from .results.chances import Chances as Chances
 from .results.tally import Tally as Tally
+
+__version__: str

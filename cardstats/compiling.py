@@ -7,6 +7,7 @@ the cache is a miss.
 """
 
 import hashlib
+import os
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
@@ -14,43 +15,49 @@ from pathlib import Path
 from typing import Any
 
 import numba
-import platformdirs
+from llvmlite import ir
 from numba import types
-from numba.core import cgutils
-from numba.core.caching import FunctionCache
-from numba.core.registry import cpu_target
 from numba.extending import intrinsic, register_jitable
 
 _PACKAGE = Path(__file__).parent
 
 
-class _ForgivingCache(FunctionCache):
-    """numba's cache, which would otherwise raise an error for a damaged file or a full disk."""
+@cache
+def _cache_class() -> type:
+    from numba.core.caching import FunctionCache
 
-    def load_overload(self, sig: Any, target_context: Any) -> Any:
-        """Return the compiled code for these argument types, or None."""
-        try:
-            found = super().load_overload(sig, target_context)
-        except Exception:
-            with suppress(OSError):
-                self.flush()  # A fresh index lets the code be cached again.
-            return None
-        # Processes that compile at once can file code for different types under one name.
-        return found if found and tuple(found.signature.args) == tuple(sig) else None
+    class ForgivingCache(FunctionCache):
+        """numba's cache, which would otherwise raise an error for a damaged file or a full disk."""
 
-    def save_overload(self, sig: Any, data: Any) -> None:
-        """Keep the compiled code, if that can be done."""
-        with suppress(Exception):
-            super().save_overload(sig, data)
+        def load_overload(self, sig: Any, target_context: Any) -> Any:
+            """Return the compiled code for these argument types, or None."""
+            try:
+                found = super().load_overload(sig, target_context)
+            except Exception:
+                with suppress(OSError):
+                    self.flush()  # A fresh index lets the code be cached again.
+                return None
+            # Processes that compile at once can file code for different types under one name.
+            return found if found and tuple(found.signature.args) == tuple(sig) else None
+
+        def save_overload(self, sig: Any, data: Any) -> None:
+            """Keep the compiled code, if that can be done."""
+            with suppress(Exception):
+                super().save_overload(sig, data)
+
+    return ForgivingCache
 
 
 @cache
 def _cache_folder() -> Path | None:
+    from numba.core.registry import cpu_target
+
     folders = (_PACKAGE / name for name in ("streams", "games", "engines", "experiments"))
     sources = [Path(__file__), *(path for folder in folders for path in folder.rglob("*.py"))]
     digest = hashlib.sha256(b"".join(path.read_bytes() for path in sorted(sources)))
     digest.update(repr(cpu_target.target_context.codegen().magic_tuple()).encode())
-    home = numba.config.CACHE_DIR or platformdirs.user_cache_dir("cardstats")
+    caches = os.environ.get("XDG_CACHE_HOME") or os.environ.get("LOCALAPPDATA") or "~/.cache"
+    home = numba.config.CACHE_DIR or Path(caches, "cardstats").expanduser()
     folder = Path(home, digest.hexdigest()[:16])
     try:
         folder.mkdir(parents=True, exist_ok=True)
@@ -64,15 +71,25 @@ def _cache_folder() -> Path | None:
 def kernel(function: Callable[..., Any], **options: Any) -> Any:
     """Compile `function` on first use, to run without the GIL."""
     compiled = numba.njit(function, nogil=True, error_model="numpy", **options)
-    if folder := _cache_folder():
-        # numba reads this setting while making a cache, so other packages' are unaffected.
-        previous, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
-        try:
-            with suppress(RuntimeError):  # It found nowhere to write after all.
-                compiled._cache = _ForgivingCache(function)
-        finally:
-            numba.config.CACHE_DIR = previous
+    previous = numba.config.CACHE_DIR
+    # There may be nowhere to write, or numba may have changed its cache, which is private.
+    with suppress(Exception):
+        if folder := _cache_folder():
+            # numba reads this setting while making a cache, so other packages' are unaffected.
+            numba.config.CACHE_DIR = str(folder)
+            compiled._cache = _cache_class()(function)
+    numba.config.CACHE_DIR = previous
     return compiled
+
+
+def _without_reference_counts() -> dict[str, bool]:
+    """Return numba's private option for that, if it still has it. It only gains speed."""
+    with suppress(ImportError):
+        from numba.core.cpu import CPUTargetOptions
+
+        if hasattr(CPUTargetOptions, "_nrt"):
+            return {"_nrt": False}
+    return {}
 
 
 def row_kernel(function: Callable[..., Any]) -> Any:
@@ -82,7 +99,7 @@ def row_kernel(function: Callable[..., Any]) -> Any:
     sliced can cost more than the row's own loop. numpy's ways of making arrays are also slow to
     compile.
     """
-    return kernel(function, _nrt=False)
+    return kernel(function, **_without_reference_counts())
 
 
 def inlined(function: Callable[..., Any]) -> Any:
@@ -90,7 +107,8 @@ def inlined(function: Callable[..., Any]) -> Any:
 
     A loop that calls it can then be vectorised.
     """
-    return register_jitable(forceinline=True, _nrt=False, error_model="numpy")(function)
+    options = {"forceinline": True, "error_model": "numpy", **_without_reference_counts()}
+    return register_jitable(**options)(function)
 
 
 def pasted(function: Callable[..., Any]) -> Any:
@@ -117,6 +135,6 @@ def lowest_bit(context: Any, word: Any) -> Any:
     """Return the position of the lowest set bit of a 64-bit integer."""
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        return builder.cttz(arguments[0], cgutils.false_bit)
+        return builder.cttz(arguments[0], ir.IntType(1)(0))
 
     return types.uint64(types.uint64), emit

@@ -1,7 +1,8 @@
-"""Running the examples in a Markdown page. Run as a script, it does so in the
+"""Running the examples in a Markdown page or a notebook. Run as a script, it does so in the
 current folder, with nothing but the standard library and whichever cardstats is installed.
 """
 
+import json
 import re
 import shlex
 import subprocess
@@ -20,6 +21,11 @@ def commands(page):
 
 
 def run_python(page):
+    if page.suffix == ".ipynb":
+        cells = json.loads(page.read_text("utf-8"))["cells"]
+        code = ("".join(cell["source"]) for cell in cells if cell["cell_type"] == "code")
+        exec(compile("\n".join(code), str(page), "exec"), {})
+        return
     for block in blocks(page, "python"):
         exec(compile(block, str(page), "exec"), {})
 

@@ -62,3 +62,19 @@ def test_a_full_quota_only_keeps_kernels_out_of_the_cache():
 def test_each_kind_of_cpu_has_its_own_cache():
     assert run_kernel() == run_kernel(NUMBA_CPU_NAME="generic")
     assert len(list(Path("cache").iterdir())) == 2
+
+
+def test_if_numbas_private_parts_move_kernels_still_run():
+    moved = (
+        "import numba.core.caching as caching, numba.core.cpu as cpu;"
+        "del caching.FunctionCache;"
+        "[delattr(each, '_nrt') for each in cpu.CPUTargetOptions.__mro__ if '_nrt' in vars(each)];"
+    )
+    assert run_kernel(moved) == (run_kernel()[0], False)
+
+
+def test_with_compiling_switched_off_the_answers_are_the_same():
+    env, game = os.environ | {"NUMBA_DISABLE_JIT": "1"}, cs.ChaseTheAce(3)
+    done = run("simulate chase-the-ace --players 3 -n 100 --seed 1 --json", env=env)
+    assert str(cs.simulate(game, 100, rng=1).counts.tolist()) in done.stdout
+    assert run("solve chase-the-ace --players 3", env=env).stdout == f"{cs.solve(game)}\n"

@@ -47,9 +47,17 @@ def test_links_lead_somewhere(page):
 
 
 def public_names():
-    modules = {"stats": cs.stats.__all__, "plot": cs.plot.__all__, "datasets": ["blog"]}
+    modules = {
+        "stats": cs.stats.__all__,
+        "plot": cs.plot.__all__,
+        "datasets": ["blog", "run", "example"],
+    }
     inside = [f"{module}.{name}" for module, names in modules.items() for name in names]
-    return [name for name in cs.__all__ if name not in modules] + inside + ["Tally.from_counts"]
+    return (
+        [name for name in cs.__all__ if name not in [*modules, "__version__"]]
+        + inside
+        + ["Tally.from_counts"]
+    )
 
 
 @pytest.mark.parametrize("name", public_names())
@@ -83,7 +91,7 @@ def test_a_notebook_runs_and_shows_the_committed_words_and_numbers(path, monkeyp
     monkeypatch.delenv("MPLBACKEND")
     monkeypatch.setenv("TQDM_DISABLE", "1")
     committed, fresh = nbformat.read(path, 4), nbformat.read(path, 4)
-    NotebookClient(fresh, resources={"metadata": {"path": path.parent}}).execute()
+    NotebookClient(fresh).execute()  # In an empty folder.
     assert list(text_shown(fresh)) == list(text_shown(committed))
 
 

@@ -1,6 +1,5 @@
 """``simulate`` and ``solve``: each has a subcommand for every game."""
 
-import shutil
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -9,7 +8,6 @@ from typing import Any
 import click
 
 import cardstats as cs
-from cardstats import checks
 from cardstats.cli.cluster import playing_on
 from cardstats.cli.game_options import BEST_PLAY, STRATEGY, built, options_of
 from cardstats.cli.options import OVERWRITE, Count, option
@@ -17,10 +15,9 @@ from cardstats.cli.out_folder import USUAL_FOLDER, OutFolder, out_options, was_g
 from cardstats.cli.printing import JSON, print_json, print_report
 from cardstats.errors import BadValue
 from cardstats.games import GAMES
-from cardstats.io.files import as_path, check_writable, write_atomically
+from cardstats.io.files import as_path
 from cardstats.reports.blocks import Chart
 
-LEAST_ROW_BYTES = 18  # In a file of records.
 DRAWING = [
     option(
         "--chart",
@@ -114,12 +111,14 @@ def simulate(
 ) -> Any:
     """Play a game many times, and count by seat."""
     if records:
-        rows = checks.whole("trials", trials, 1, checks.MOST_TRIALS) * game.players
-        _check_records(records, rows, how["checkpoint"], how["overwrite"])
+        from cardstats.experiments.records_file import RecordsFile
+
+        file = RecordsFile(records, how["overwrite"])
+        file.check(game, trials, how["start"], seed, how["checkpoint"])
     with playing_on(scheduler, workers) as where:
         tally = cs.simulate(game, trials, rng=seed, **where, **how)
     if records:
-        _write_records(records, tally)
+        file.write(tally)
     if as_json:
         print_json(tally)
     else:
@@ -144,27 +143,3 @@ def solve(game: Any, joint: bool, fractions: bool, as_json: bool) -> Any:
 
         print_report(chances_report(chances))
     return chances
-
-
-def _check_records(path: Path, rows: Any, checkpoint: str | None, overwrite: bool) -> None:
-    """Refuse a file that is in the way, or too large for its disk, before any long work."""
-    check_writable(path)
-    if path.exists() and path.stat().st_size and not overwrite:
-        raise BadValue(f"{path} exists; choose another file, or replace it with --overwrite")
-    if checkpoint and path.resolve() == Path(checkpoint).expanduser().resolve():
-        raise BadValue("--records and --save must be different files")
-    if rows * LEAST_ROW_BYTES > shutil.disk_usage(path.resolve().parent).free:
-        raise BadValue(
-            f"{rows:,} rows would not fit on the disk of {path}; play fewer trials, or take them "
-            "in pieces with --seed and --start"
-        )
-
-
-def _write_records(path: Path, tally: Any) -> None:
-    """Play a tally's trials again, and write them."""
-    from cardstats.experiments._records import in_pieces
-
-    ((seed, start, stop),) = tally.runs
-    pieces = enumerate(in_pieces(tally.game, seed, range(start, stop)))
-    lines = (rows.to_csv(index=False, header=not n, lineterminator="\n") for n, rows in pieces)
-    write_atomically(path, map(str.encode, lines))

@@ -9,10 +9,11 @@ from typing import NoReturn
 
 import click
 
+from cardstats import __version__
 from cardstats.cli.advise import advise
 from cardstats.cli.game_commands import simulate, solve
-from cardstats.cli.merge import merge
 from cardstats.cli.reproduce import reproduce
+from cardstats.cli.saved_runs import merge, verify
 from cardstats.cli.strategy import strategy
 from cardstats.cli.test import test
 from cardstats.errors import InputError
@@ -22,10 +23,10 @@ MISTAKE = 2
 
 
 @click.group(
-    commands=[reproduce, simulate, solve, strategy, advise, test, merge],
+    commands=[reproduce, simulate, solve, strategy, advise, test, merge, verify],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
-@click.version_option(package_name="cardstats")
+@click.version_option(__version__, prog_name="cardstats")
 def cardstats() -> None:
     """Does my seat matter? Simulate card games, solve them exactly, and test the counts."""
 

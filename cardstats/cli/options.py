@@ -50,4 +50,4 @@ def option(*names: str, help: str, **settings: Any) -> click.Option:
     return click.Option(names, help=help, show_default=True, **settings)
 
 
-OVERWRITE = option("--overwrite", is_flag=True, help="Let --save or --records replace any file.")
+OVERWRITE = option("--overwrite", is_flag=True, help="Start afresh, and lose what the files held.")

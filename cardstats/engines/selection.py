@@ -3,6 +3,8 @@
 Engines are imported only when they are needed, since most bring in numba.
 """
 
+import os
+
 from cardstats.engines.contracts import Simulator, Solver, Unsolvable, rules_beyond
 from cardstats.engines.generic.enumeration import Enumerator
 from cardstats.engines.generic.plain import PlainSimulator
@@ -14,8 +16,15 @@ from cardstats.games.own_game import OwnGame
 from cardstats.games.playable import Independent, Playable
 
 
+def _compiling_is_off() -> bool:
+    """Say whether numba is told to run everything as Python, which only the solvers' loops can."""
+    return os.environ.get("NUMBA_DISABLE_JIT", "0") not in ("", "0")
+
+
 def simulator_for(game: Playable) -> Simulator:
     """Return the engine that plays a game."""
+    if _compiling_is_off():
+        return PlainSimulator(game)
     match game:
         case ChaseTheAce():
             from cardstats.engines.chase_the_ace.kernels import hand
@@ -66,7 +75,7 @@ def solver_for(game: Playable) -> Solver:
 
             if not rules_beyond(game, solver.RULES):
                 return solver.OldMaidSolver(game)
-        case OwnGame(compiled=True):
+        case OwnGame(compiled=True) if not _compiling_is_off():
             from cardstats.engines.generic.compiled import CompiledEnumerator
 
             return CompiledEnumerator(game)

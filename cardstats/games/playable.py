@@ -33,6 +33,7 @@ class Column(NamedTuple):
     categories: tuple[str, ...] = ()
 
 
+@runtime_checkable
 class Playable(Game, Protocol):
     """A game that can be simulated. Every engine must give what its `trials` give."""
 

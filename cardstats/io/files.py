@@ -133,7 +133,7 @@ def write_atomically(path: Path, data: bytes | Iterable[bytes]) -> None:
             file.writelines([data] if isinstance(data, bytes) else data)
             file.flush()
             os.fsync(file.fileno())
-        if path.exists():
+        with suppress(OSError):  # The file may be new, or on a share that has no permissions.
             shutil.copymode(path, draft)
         for pause in (*RETRY_SECONDS, 0):
             with suppress(PermissionError):
@@ -157,6 +157,8 @@ def locked(path: Path) -> Iterator[None]:
             lock.acquire()
         except Timeout:
             raise InUse(errno.EACCES, "another process is saving to it") from None
+        except (OSError, NotImplementedError):
+            pass  # Some network disks have no locks. Saving without one is better than not saving.
     try:
         yield
     finally:

@@ -1,4 +1,4 @@
-"""`plot.power`: the chance of telling two seats apart, by the number of trials."""
+"""`plot.power`: the chance that a test finds a difference, by the number of trials."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -12,7 +12,6 @@ from cardstats.plot._seats import Result
 from cardstats.plot.seat_labels import seats_of
 from cardstats.results.chances import Chances
 from cardstats.results.tally import Tally
-from cardstats.stats.contrasts import two_seats
 
 USUAL_POWER, POINTS = 0.8, 60
 
@@ -20,8 +19,8 @@ USUAL_POWER, POINTS = 0.8, 60
 @canvas.without_tex
 def power(
     model: Result | Mapping[str, Result],
-    a: int | str,
-    b: int | str,
+    a: int | str | None = None,
+    b: int | str | None = None,
     *,
     alpha: float = 0.05,
     first_seat: int = 0,
@@ -29,7 +28,7 @@ def power(
     palette: Any = None,
     ax: Axes | None = None,
 ) -> Axes:
-    """Draw the chance of telling two seats apart, against the number of trials.
+    """Draw the chance that a test finds a model's difference, against the number of trials.
 
     Parameters
     ----------
@@ -60,7 +59,7 @@ def power(
     entries: list[canvas.Entry] = []
     for (name, each), enough, style in zip(models.items(), needed, styles, strict=True):
         counts = sorted({*trials.tolist(), enough})
-        chances = [stats.power(each, a, b, count, alpha=alpha) for count in counts]
+        chances = stats.power(each, a, b, counts, alpha=alpha)
         (line,) = ax.plot(counts, chances, markevery=[counts.index(enough)], **style)
         amount = f"{canvas.round_count(enough)} {each.trial_name}s"
         entries.append((line, f"{name}: {amount}" if name else amount))
@@ -71,7 +70,11 @@ def power(
     canvas.percent_axis(ax, f"Chance of p < {alpha:g}")
     canvas.trials_axis(ax, first.trial_name)
     table = seats_of(first, first_seat)
-    one, other = map(table.name, two_seats(a, b, tuple(first.labels)))
-    finding = f"telling {one} from {other} four times in five takes about "
+    if a is None:
+        task = "showing that the seats differ"
+    else:
+        other = "the rest" if b is None else table.name(checks.seat("b", b, first.labels))
+        task = f"telling {table.name(checks.seat('a', a, first.labels))} from {other}"
+    finding = f"{task} four times in five takes about "
     finding += f"{canvas.round_count(needed[0])} {first.trial_name}s"
     return canvas.finish(ax, f"{name}: {finding}" if others else canvas.capital(finding), entries)

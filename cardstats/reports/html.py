@@ -9,6 +9,7 @@ from html import escape
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from cardstats import __version__
 from cardstats.plot import theme
 from cardstats.plot._preset import preset
 from cardstats.plot._save import SAVING, UNDATED
@@ -57,7 +58,7 @@ footer {{ margin-top: 2rem; color: #555; font-size: 0.85rem; }}
 </head>
 <body>
 {body}
-<footer>Made with cardstats.</footer>
+<footer>Made with cardstats {version}.</footer>
 </body>
 </html>
 """
@@ -66,7 +67,7 @@ footer {{ margin-top: 2rem; color: #555; font-size: 0.85rem; }}
 def as_page(report: Report) -> str:
     """Lay out a report that has a `Title`."""
     title = next(block.text for block in report if isinstance(block, Title))
-    return PAGE.format(title=_safe(title), body="\n".join(map(_block, report)))
+    return PAGE.format(title=_safe(title), version=__version__, body="\n".join(map(_block, report)))
 
 
 def _block(block: Block) -> str:

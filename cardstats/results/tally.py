@@ -201,6 +201,15 @@ class Tally(BySeat):
             total._set("lengths", added_histograms(self.lengths, other.lengths))
         return total
 
+    def of_another_run(self, run: Run, joint: ndarray, lengths: ndarray | None) -> "Tally":
+        """Make the tally of as many other trials of the game, from an engine's sound counts."""
+        other = copy(self)
+        other._set("runs", (run,))
+        other._set("counts", joint.diagonal())
+        other._set("joint", joint)
+        other._set("lengths", lengths)
+        return other
+
     def __radd__(self, other: int) -> "Tally":
         return self if other == 0 else NotImplemented  # `sum` starts from 0.
 

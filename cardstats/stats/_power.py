@@ -1,132 +1,286 @@
-"""How many trials it takes to tell two seats apart, and the chance that so many will."""
+"""The chance that a test finds a difference, and how many trials that takes.
 
+A plan is for the test that a tally would get if it knew as much as the model does: with pair
+counts if the model has them, and otherwise on counts alone.
+"""
+
+from bisect import bisect_left
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from math import ceil, sqrt
-from typing import NamedTuple
+from typing import Any
 
 import numpy as np
-from scipy.stats import binom, norm
+from numpy import ndarray
+from scipy.optimize import brentq
+from scipy.stats import binom, chi2, norm
 
 from cardstats import checks
 from cardstats.errors import BadValue
 from cardstats.results.chances import Chances
 from cardstats.results.tally import Tally
+from cardstats.stats import ties
 from cardstats.stats._worst_seats import SAME_RATE
-from cardstats.stats.contrasts import between, two_seats
+from cardstats.stats.contrasts import against_the_rest, between, two_seats
 from cardstats.stats.tails import normal_quantile
-from cardstats.stats.ties import pairs_of
 from cardstats.stats.verdicts import CONVENTIONAL
 
+Seat = int | str | None
 # A pilot's difference is taken as it stands once its confidence limit is this close to it.
 CLOSE_ENOUGH = 0.95
-MOST_SUMMED = 10**4  # With more discordant trials than this, the normal approximation will do.
+MOST_SUMMED = 10**4  # With more scores than this, the normal approximation will do.
+IDEAL_TRIALS = 10**15  # Exact chances are read as a tally this large.
+LARGER_PILOT = "so it sets no limit on the trials needed; use a larger tally, or exact chances"
 
 
-class Effect(NamedTuple):
-    """The size of a difference in two seats' rates, and the chance of a discordant trial."""
-
-    difference: float
-    discordant: float
-
-
-def trials_needed(
-    model: Chances | Tally, a: int | str, b: int | str, *, power: float = 0.8, alpha: float = 0.05
-) -> int:
-    """Return the number of trials at which `compare` finds the difference between two seats.
-
-    This is Connor's formula for McNemar's test, with a continuity correction because the test is
-    exact. A model without pair counts gives the larger number that suffices however seats tie.
+def power(
+    model: Chances | Tally,
+    a: Seat = None,
+    b: Seat = None,
+    trials: float | Sequence[float] | None = None,
+    *,
+    alpha: float = 0.05,
+) -> Any:
+    """Return the chance that a test finds the model's difference in so many trials.
 
     Parameters
     ----------
     model : Chances or Tally
-        The true chances, or a pilot. A pilot that happens to show a difference tends to overstate
-        it, so the plan is for the smallest difference that its 95% interval allows. One whose
-        interval includes 0 is refused.
-    a, b : int or str
-        The seats.
-    power : float, default 0.8
-        The chance of finding the difference.
+        The true chances, best from ``solve(game, joint=True)``, or a pilot. A pilot that happens
+        to show a difference tends to overstate it, so the plan is for the smallest difference that
+        it allows at 95% confidence. One that shows none is refused.
+    a, b : int or str, optional
+        The seats to `compare`. Without `b`, seat `a` is compared with the rest. Without either,
+        the test is `equal_seats`.
+    trials : int or list of int
     alpha : float, default 0.05
-        The level of the two-sided test.
+        The level of the test.
+
+    Returns
+    -------
+    float, or an array for a list of `trials`
 
     Examples
     --------
     >>> import cardstats as cs
-    >>> round(trials_needed(cs.solve(cs.ChaseTheAce(10), joint=True), 8, 9), -3)
-    896000
+    >>> exact = cs.solve(cs.ChaseTheAce(10), joint=True)
+    >>> round(power(exact, 8, 9, 1e5), 2)
+    0.15
+    >>> power(exact, trials=[100, 500, 1000]).round(1)
+    array([0.1, 0.5, 0.9])
+    """
+    several = np.ndim(trials) > 0  # type: ignore[arg-type]
+    given = checks.in_order("trials", trials) if several else [trials]
+    sizes = [checks.whole("trials", each, 1, checks.MOST_TRIALS) for each in given]
+    alpha, effect = checks.level("alpha", alpha), _effect(model, a, b)
+    powers = [effect.power(size, alpha) for size in sizes]
+    return np.array(powers) if several else powers[0]
+
+
+def trials_needed(
+    model: Chances | Tally,
+    a: Seat = None,
+    b: Seat = None,
+    *,
+    power: float = 0.8,
+    alpha: float = 0.05,
+) -> int:
+    """Return the number of trials at which a test finds the model's difference.
+
+    For two seats this is Connor's formula for McNemar's test, with a continuity correction because
+    the test is exact. Otherwise it is where `power` reaches the chance that is asked for.
+
+    Parameters
+    ----------
+    model, a, b, alpha
+        As for `power`.
+    power : float, default 0.8
+        The chance of finding the difference.
+
+    Examples
+    --------
+    >>> import cardstats as cs
+    >>> exact = cs.solve(cs.ChaseTheAce(10), joint=True)
+    >>> round(trials_needed(exact, 8, 9), -3), round(trials_needed(exact), -2)
+    (896000, 800)
     """
     power, alpha = checks.level("power", power), checks.level("alpha", alpha)
     if power <= alpha:
         raise BadValue(f"power must be above alpha ({alpha}), not {power}")
-    difference, discordant = _effect(model, a, b)
-    if not difference:
+    effect = _effect(model, a, b)
+    if effect.size <= SAME_RATE:
         raise BadValue("those seats have the same chance, so no number of trials tells them apart")
-    spread = sqrt(max(0.0, discordant - difference**2))
-    errors = normal_quantile(alpha) * sqrt(discordant) + norm.ppf(power) * spread
-    plain = (errors / difference) ** 2
-    return ceil(plain / 4 * (1 + sqrt(1 + 4 / (plain * difference))) ** 2)
+    if isinstance(effect, SeatDifference) and b is not None:
+        spread = sqrt(max(0.0, effect.frequency - effect.size**2))
+        errors = normal_quantile(alpha) * sqrt(effect.frequency) + norm.ppf(power) * spread
+        plain = (errors / effect.size) ** 2
+        return ceil(plain / 4 * (1 + sqrt(1 + 4 / (plain * effect.size))) ** 2)
+    most = 1
+    while effect.power(most, alpha) < power:
+        if (most := 2 * most) > checks.MOST_TRIALS:
+            raise BadValue(
+                f"the difference is too small to find in {checks.MOST_TRIALS:.0e} trials"
+            )
+    return bisect_left(range(most), power, most // 2 + 1, key=lambda n: effect.power(n, alpha))
 
 
-def power(
-    model: Chances | Tally, a: int | str, b: int | str, trials: float, *, alpha: float = 0.05
-) -> float:
-    """Return the chance that `compare` tells two seats apart in so many trials.
+@dataclass(frozen=True)
+class SeatDifference:
+    """A `Contrast` to be expected: scores of +`u` and -`v`, with a `mean` and `frequency`."""
 
-    Parameters
-    ----------
-    model : Chances or Tally
-        The true chances, or a pilot, which is read as `trials_needed` reads it.
-    a, b : int or str
-        The seats.
-    trials : int
-    alpha : float, default 0.05
-        The level of the two-sided test.
+    mean: float
+    frequency: float
+    u: float
+    v: float
+    per_trial: int
 
-    Examples
-    --------
-    >>> import cardstats as cs
-    >>> round(power(cs.solve(cs.ChaseTheAce(10), joint=True), 8, 9, 1e5), 2)
-    0.15
-    """
-    trials = checks.whole("trials", trials, 1, checks.MOST_TRIALS)
-    alpha = checks.level("alpha", alpha)
-    difference, discordant = _effect(model, a, b)
-    if discordant <= 0:
-        return 0.0
-    expected = trials * discordant
-    if expected > MOST_SUMMED:
-        needed = normal_quantile(alpha) * sqrt(expected) + 1
-        spread = sqrt(trials * max(SAME_RATE, discordant - difference**2))
-        leads = np.array([trials * difference, -trials * difference])
-        return float(norm.sf((needed - leads) / spread).sum())
+    @property
+    def size(self) -> float:
+        """How large the difference is."""
+        return abs(self.mean)
 
-    # Sum over the number of discordant trials. The test rejects if either seat has too few of them.
-    numbers = np.arange(min(trials, ceil(expected + 10 * sqrt(expected) + 30)) + 1)
-    too_few = binom.ppf(alpha / 2, numbers, 0.5) - 1
-    higher_share = min(1.0, (1 + difference / discordant) / 2)
-    rejects = sum(binom.cdf(too_few, numbers, share) for share in (higher_share, 1 - higher_share))
-    return min(1.0, float(binom.pmf(numbers, trials, discordant) @ rejects))
+    def power(self, trials: int, alpha: float) -> float:
+        """Return the chance that the binomial test of the scores rejects."""
+        if self.frequency <= 0:
+            return 0.0
+        u, v, expected = self.u, self.v, trials * self.frequency
+        fair, true = v / (u + v), float(np.clip((self.mean / self.frequency + v) / (u + v), 0, 1))
+        if expected > MOST_SUMMED:
+            needed = normal_quantile(alpha) * sqrt(expected * u * v) + (u + v) / 2
+            squares = self.frequency * (true * u**2 + (1 - true) * v**2)
+            spread = sqrt(trials * max(SAME_RATE, squares - self.mean**2))
+            return float(norm.sf((needed - trials * self.mean * np.array([1, -1])) / spread).sum())
 
-
-def _effect(model: Chances | Tally, a: int | str, b: int | str) -> Effect:
-    checks.instance("model", model, Chances, Tally)
-    a, b = two_seats(a, b, tuple(model.labels))
-    if isinstance(model, Chances):
-        first, second = model.probabilities[[a, b]]
-        pairs = pairs_of(model)
-        both = max(0.0, first + second - 1) if pairs is None else pairs[a, b]
-        difference = abs(first - second) if abs(first - second) > SAME_RATE else 0.0
-        return Effect(difference, min(1.0, first + second - 2 * both))
-
-    if model.trials is None:
-        raise BadValue("rates are unknown without the number of trials, so no plan can be made")
-    contrast = between(model, a, b)
-    estimate, low, high = contrast.interval(model.trials, CONVENTIONAL)
-    if low <= 0 <= high:
-        raise BadValue(
-            f"this tally does not show that {model.seat_name(a)} and {model.seat_name(b)} differ, "
-            "so it sets no limit on the trials needed; use a larger tally, or exact chances"
+        # Sum over the number of scores. The test rejects if too few have either sign.
+        room = trials * self.per_trial
+        numbers = np.arange(min(room, ceil(expected + 10 * sqrt(expected) + 30)) + 1)
+        rejects = sum(
+            binom.cdf(binom.ppf(alpha / 2, numbers, if_fair) - 1, numbers, chance)
+            for if_fair, chance in [(fair, true), (1 - fair, 1 - true)]
         )
-    smallest = min(abs(low), abs(high))
-    discordant = float(contrast.b + contrast.c) / model.trials
-    return Effect(min(abs(estimate), smallest / CLOSE_ENOUGH), discordant)
+        return min(1.0, float(binom.pmf(numbers, room, min(1.0, expected / room)) @ rejects))
+
+
+@dataclass(frozen=True)
+class Inequality:
+    """How all the seats differ. `equal_seats` goes by S, the sum of the counts' squared deviations.
+
+    Attributes
+    ----------
+    deviations, covariance : ndarray
+        The mean and covariance of one trial's deviations.
+    if_fair : float
+        The S that a trial adds on average, as the test reckons it.
+    freedom : float
+        The degrees of freedom that the ties leave.
+    """
+
+    deviations: ndarray
+    covariance: ndarray
+    if_fair: float
+    freedom: float
+
+    @property
+    def size(self) -> float:
+        """How large the differences are."""
+        return float(np.ptp(self.deviations))
+
+    def power(self, trials: int, alpha: float) -> float:
+        """Return the chance that S passes both of the tails that the test uses."""
+        critical = max(chi2.isf(alpha, df) / df for df in (self.freedom, len(self.deviations) - 1))
+        return self.chance_above(critical * self.if_fair, trials)
+
+    def chance_above(self, level: float, trials: int) -> float:
+        """Return the chance that S over the trials passes a level.
+
+        S is a quadratic form in normal counts. It is taken to be a shifted and scaled chi-square
+        with the same first three cumulants (Pearson's approximation).
+        """
+        variances, directions = np.linalg.eigh(self.covariance)
+        shifts = trials * (self.deviations @ directions) ** 2
+        first, second, third = (
+            np.sum(variances**k + k * variances ** (k - 1) * shifts) for k in (1, 2, 3)
+        )
+        if second <= SAME_RATE**2:
+            return float(first > level)
+        df = second**3 / third**2
+        return float(chi2.sf((level - first) * sqrt(df / second) + df, df))
+
+
+def _effect(model: Chances | Tally, a: Seat, b: Seat) -> SeatDifference | Inequality:
+    checks.instance("model", model, Chances, Tally)
+    tally, is_pilot = (model, True) if isinstance(model, Tally) else (_ideal_tally(model), False)
+    if tally.trials is None:
+        raise BadValue("rates are unknown without the number of trials, so no plan can be made")
+    if a is None and b is not None:
+        raise BadValue("b is the seat that a is compared with, so give a too")
+    if a is not None:
+        return _seat_difference(tally, tally.trials, a, b, is_pilot)
+    inequality = _inequality(tally, tally.trials)
+    if inequality.freedom < 1 + 1e-6:  # Two seats or two teams get the sign test.
+        discordant = ties.discordant_counts(tally) + np.triu(np.ones((tally.players,) * 2), 1)
+        first, second = np.unravel_index(discordant.argmax(), discordant.shape)
+        return _seat_difference(tally, tally.trials, int(first), int(second), is_pilot)
+    return _least_inequality(inequality, tally.trials) if is_pilot else inequality
+
+
+def _ideal_tally(chances: Chances) -> Tally:
+    """Return the counts that very many trials would be expected to give."""
+    pairs = ties.pairs_of(chances)
+    joint = None if pairs is None else (pairs * IDEAL_TRIALS).astype(np.int64)
+    counts = (chances.probabilities * IDEAL_TRIALS).astype(np.int64)
+    # A few spare trials keep rounding from making the counts impossible.
+    return Tally.from_counts(counts, IDEAL_TRIALS + 100, joint=joint, event=chances.event)
+
+
+def _seat_difference(
+    tally: Tally, trials: int, a: int | str, b: Seat, is_pilot: bool
+) -> SeatDifference:
+    if b is None:
+        a = checks.seat("a", a, tally.labels)
+        contrast, rival = against_the_rest(tally, a), "the other seats"
+    else:
+        a, b = two_seats(a, b, tuple(tally.labels))
+        contrast, rival = between(tally, a, b), tally.seat_name(b)
+    mean = contrast.total() / trials
+    if is_pilot:
+        _, low, high = contrast.interval(trials, CONVENTIONAL)
+        if low <= 0 <= high:
+            raise BadValue(
+                f"this tally does not show that {tally.seat_name(a)} and {rival} differ, "
+                + LARGER_PILOT
+            )
+        mean = min(mean, low / CLOSE_ENOUGH, high / CLOSE_ENOUGH, key=abs)
+    frequency = float(contrast.b + contrast.c) / trials
+    return SeatDifference(mean, frequency, float(contrast.u), float(contrast.v), contrast.per_trial)
+
+
+def _inequality(tally: Tally, trials: int) -> Inequality:
+    centring = np.eye(tally.players) - 1 / tally.players
+    if (pairs := ties.pairs_of(tally)) is not None:
+        rates, squares = tally.rates, centring @ pairs @ centring / trials
+        covariance = squares - np.outer(centring @ rates, centring @ rates)
+        freedom = squares.trace() ** 2 / np.sum(squares**2) if squares.trace() > SAME_RATE else 1.0
+    elif ties.may_tie_much(tally) and tally.players > 2:
+        raise BadValue(
+            "with so many ties, the power depends on which seats tie; use a model with pair "
+            "counts, such as solve(game, joint=True)"
+        )
+    else:  # As if each event had a trial to itself.
+        rates, freedom = np.array(ties.rarer_counts(tally)) / trials, tally.players - 1
+        squares = centring @ np.diag(rates) @ centring
+        covariance = squares - np.outer(centring @ rates, centring @ rates) / max(1, rates.sum())
+    return Inequality(centring @ rates, covariance, float(squares.trace()), float(freedom))
+
+
+def _least_inequality(seen: Inequality, trials: int) -> Inequality:
+    """Shrink a pilot's deviations to the least that could, once in 20 times, look so large."""
+
+    def excess(scale: float) -> float:
+        shrunk = replace(seen, deviations=scale * seen.deviations)
+        return shrunk.chance_above(trials * np.sum(seen.deviations**2), trials) - CONVENTIONAL
+
+    if seen.size <= SAME_RATE or excess(0) >= 0:
+        raise BadValue(f"this tally does not show that the seats differ, {LARGER_PILOT}")
+    scale = brentq(excess, 0, 1) / CLOSE_ENOUGH if excess(CLOSE_ENOUGH) > 0 else 1.0
+    return replace(seen, deviations=scale * seen.deviations)

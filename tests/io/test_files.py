@@ -1,6 +1,7 @@
 """No write loses anything, and users' text stays text."""
 
 import csv
+import errno
 import multiprocessing
 import os
 import shutil
@@ -153,3 +154,16 @@ def test_control_characters_reach_neither_the_terminal_nor_an_svg():
     rates = cs.sweep({"\x07": cs.ChaseTheAce(2)})
     for ax in cs.plot.seats({"\x08": tally}), cs.plot.sweep(rates), cs.plot.worst_seats(rates):
         assert "\\x" in "".join(ElementTree.parse(cs.plot.save(ax, "f.svg")).getroot().itertext())
+
+
+@pytest.mark.parametrize("call", ["os.chmod", "fcntl.flock"])
+@pytest.mark.parametrize("code", [errno.EPERM, errno.ENOLCK, errno.ENOSYS, errno.EOPNOTSUPP])
+def test_a_disk_that_refuses_permissions_or_locks_still_keeps_a_run(monkeypatch, call, code):
+    def refuse(*_, **__):
+        raise OSError(code, os.strerror(code))
+
+    pytest.importorskip(call.split(".")[0])
+    monkeypatch.setattr(call, refuse)
+    cs.simulate(cs.OldMaid(), 10, rng=1, checkpoint="run.json")
+    assert cs.simulate(cs.OldMaid(), 20, checkpoint="run.json") == cs.load("run.json")
+    assert [path.name for path in Path().iterdir()] == ["run.json"]

@@ -1,9 +1,10 @@
+import numpy as np
 import pytest
 import scipy.stats
 
 import cardstats as cs
 from cardstats import stats
-from tests.expecting import reference
+from tests.expecting import assert_rates, reference
 from tests.stats.tallies import EXACT
 
 
@@ -39,3 +40,54 @@ def test_trials_needed_matches_the_reference():
     table = reference("blog_script")
     script = cs.Tally.from_counts(table.losses, table.hands[0])
     assert stats.trials_needed(script, 8, 9) == pytest.approx(5_000_000, rel=0.05)
+
+
+def test_the_power_of_equal_seats_without_ties_is_the_noncentral_chi_squares():
+    chances = np.array([0.27, 0.25, 0.25, 0.23])
+    noncentrality = np.array([1000, 4000]) * np.sum((chances - 0.25) ** 2 / 0.25)
+    expected = scipy.stats.ncx2.sf(scipy.stats.chi2.isf(0.05, 3), 3, noncentrality)
+    found = stats.power(cs.Chances(chances), trials=[1000, 4000])
+    np.testing.assert_allclose(found, expected, atol=0.01)
+
+
+def test_the_power_for_one_seat_without_ties_is_the_binomial_tests():
+    rejected = [n for n in range(61) if stats.compare(counts_with(n), 0).pvalue < 0.05]
+    expected = scipy.stats.binom.pmf(rejected, 60, 0.5).sum()
+    model = cs.Chances([0.5, 0.25, 0.25], np.diag([0.5, 0.25, 0.25]))
+    assert stats.power(model, 0, trials=60) == pytest.approx(expected, abs=1e-3)
+
+
+def counts_with(first):
+    counts = [first, (60 - first) // 2, (61 - first) // 2]
+    return cs.Tally.from_counts(counts, 60, joint=np.diag(counts))
+
+
+@pytest.mark.parametrize("seats", [(), (0,), (-1,)])
+@pytest.mark.parametrize("game", [cs.ChaseTheAce(2), cs.ChaseTheAce(4)])
+def test_a_plan_for_all_seats_or_one_delivers_its_power(game, seats):
+    hands = stats.trials_needed(exact := cs.solve(game, joint=True), *seats)
+    test = stats.compare if seats else stats.equal_seats
+    found = sum(test(each, *seats).pvalue < 0.05 for each in cs.repeat(game, hands, 400, rng=1))
+    assert_rates([found], 400, [stats.power(exact, *seats, trials=hands)])
+    assert (
+        stats.power(exact, *seats, trials=hands - 1)
+        < 0.8
+        <= stats.power(exact, *seats, trials=hands)
+    )
+
+
+@pytest.mark.parametrize("seats", [(), (0,)])
+def test_a_pilot_plans_cautiously_for_all_seats_or_one(seats):
+    game = cs.ChaseTheAce(4)
+    true = stats.trials_needed(cs.solve(game, joint=True), *seats)
+    small, large = (stats.trials_needed(cs.simulate(game, n, rng=1), *seats) for n in (2000, 1e7))
+    assert small > true == pytest.approx(large, rel=0.05)
+    with pytest.raises(ValueError, match="does not show that"):
+        stats.trials_needed(cs.Tally.from_counts([33, 33, 34], 100), *seats)
+
+
+def test_a_plan_that_would_hang_on_unknown_ties_is_refused():
+    with pytest.raises(ValueError, match="joint=True"):
+        stats.power(cs.Chances([0.5, 0.5, 0.45, 0.45]), trials=100)
+    with pytest.raises(TypeError, match="trials must be"):
+        stats.power(cs.Chances([0.6, 0.4]), 0, 100)

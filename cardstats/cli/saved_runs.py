@@ -1,5 +1,6 @@
-"""``merge``: adding up saved runs."""
+"""``merge`` and ``verify``: adding up saved runs, and playing one again."""
 
+import sys
 from pathlib import Path
 
 import click
@@ -8,6 +9,9 @@ import cardstats as cs
 from cardstats.cli.options import OVERWRITE, FileName, option
 from cardstats.cli.printing import JSON, print_json, print_report
 from cardstats.errors import BadValue
+from cardstats.reports.blocks import Paragraph
+
+NOT_VERIFIED = 3  # The exit status.
 
 
 @click.command(
@@ -35,3 +39,15 @@ def merge(files: tuple[Path, ...], save: str | None, overwrite: bool, as_json: b
         from cardstats.reports.results import merge_report
 
         print_report(merge_report(total))
+
+
+@click.command(params=[click.Argument(["file"], type=FileName()), JSON])
+def verify(file: Path, as_json: bool) -> None:
+    """Play a saved run again, and say whether it gives the saved counts."""
+    verdict = cs.verify(cs.load(file))
+    if as_json:
+        print_json(verdict)
+    else:
+        print_report([Paragraph(verdict.sentence)])
+    if not verdict:
+        sys.exit(NOT_VERIFIED)

@@ -1,0 +1,90 @@
+"""`repeat`: the same experiment many times over."""
+
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from cardstats import checks
+from cardstats.engines.contracts import Counted, Simulator
+from cardstats.engines.selection import simulator_for
+from cardstats.experiments.blocks import THREAD_BLOCK_SECONDS, local_pool, played_blocks
+from cardstats.games.playable import Playable, check_game
+from cardstats.progress import progress_bar
+from cardstats.results.runs import Run, seed_from
+from cardstats.results.tally import Tally
+from cardstats.streams.philox import DEALING_VERSION
+from cardstats.threads import cores
+
+PIECE = 2**16  # Shorter experiments are played this many trials at a time.
+MOST_BYTES, TALLY_BYTES = 2 * 10**9, 800  # For all the tallies, and for one without its counts.
+
+
+def repeat(game: Playable, trials: float, times: float, *, rng: Any = None) -> list[Tally]:
+    """Simulate the same experiment many times, to see what chance alone does to its result.
+
+    Parameters
+    ----------
+    game : game
+    trials : int
+        The hands or games in each experiment.
+    times : int
+        The number of experiments. Their tallies may take 2 GB, which is a million of ten seats.
+    rng
+        As for `simulate`. The experiments are consecutive trials of one seed, so they add up to
+        ``simulate(game, trials * times, rng=rng)``.
+
+    Returns
+    -------
+    list of Tally
+
+    Examples
+    --------
+    >>> import cardstats as cs
+    >>> evenings = repeat(cs.ChaseTheAce(4), 20, times=1000, rng=1)
+    >>> evenings[3] == cs.simulate(cs.ChaseTheAce(4), 20, rng=1, start=60)
+    True
+    """
+    check_game(game)
+    times = checks.whole("times", times, 1, MOST_BYTES // (TALLY_BYTES + 12 * game.players**2))
+    trials = checks.whole("trials", trials, 1, checks.MOST_TRIALS // times)
+    game, seed = game.as_played(), seed_from(rng)
+    engine = simulator_for(game)
+    # Only an engine's `count` gives lengths.
+    together = trials < PIECE and not game.length_name
+    work = partial(_counted_together if together else _counted_apart, engine, seed, trials)
+    batch = max(1, engine.batch // trials) if together else 1
+    counted: list[Counted] = []
+    bar = progress_bar(None, total=times, unit=" experiments")
+    with bar, local_pool([engine], seed, range(times * trials), cores()) as (pool, in_flight):
+        for _, more in played_blocks(
+            work, batch, range(times), pool, in_flight, THREAD_BLOCK_SECONDS
+        ):
+            counted += more
+            bar.update(len(more))
+    (joint, lengths), runs = (
+        counted[0],
+        [Run(seed, k * trials, (k + 1) * trials) for k in range(times)],
+    )
+    first = Tally(joint.diagonal(), trials, joint, (), game, (runs[0],), lengths, DEALING_VERSION)
+    return [first.of_another_run(run, *each) for run, each in zip(runs, counted, strict=True)]
+
+
+def _counted_apart(
+    engine: Simulator, seed: int, trials: int, first: int, stop: int
+) -> list[Counted]:
+    return [engine.count(seed, k * trials, (k + 1) * trials) for k in range(first, stop)]
+
+
+def _counted_together(
+    engine: Simulator, seed: int, trials: int, first: int, stop: int
+) -> list[Counted]:
+    """Play many short experiments in one call, since a kernel plays thousands of trials at once."""
+    counted: list[Counted] = []
+    step = max(PIECE, engine.batch) // trials
+    for begin in range(first, stop, step):
+        events = engine.events(seed, begin * trials, min(begin + step, stop) * trials)
+        # Floats multiply fastest, and these sums are small enough to be exact.
+        by_experiment = events.reshape(len(events), -1, trials).swapaxes(0, 1).astype(np.float32)
+        counted += map(Counted, (by_experiment @ by_experiment.swapaxes(1, 2)).astype(np.int64))
+    return counted
