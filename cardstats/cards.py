@@ -12,11 +12,19 @@ USUAL_NAMES = ("A", *map(str, range(2, 11)), "J", "Q", "K")
 IN_FULL = {"A": "ace", "J": "jack", "Q": "queen", "K": "king"}
 
 
+class Rank(int):
+    """A whole number that is known to be a rank, and not a card's name."""
+
+
+class _Numeral(str):
+    """A card's name that was given as a whole number."""
+
+
 def _split(text: str) -> list[str]:
     return text.replace(",", " ").split()
 
 
-def _spelled(name: str) -> str:
+def spelled(name: str) -> str:
     """Return a name in the form in which q, Q and Queen are alike."""
     return IN_FULL.get(name.strip().upper(), name.strip().casefold())
 
@@ -35,10 +43,12 @@ def _checked_names(field: str, given: Any) -> tuple[str, ...] | None:
         if type(name) is not int and not (isinstance(name, str) and name.isprintable() and name):
             raise BadType(f"a card's name must be a word or a whole number, not {name!r:.60}")
     checks.whole("the number of names", len(names), 2, MOST_RANKS)
-    spellings = [_spelled(str(name)) for name in names]
+    spellings = [spelled(str(name)) for name in names]
     if twice := [name for name in spellings if spellings.count(name) > 1]:
         raise BadValue(f"each rank needs a name of its own, but {twice[0]} is listed twice")
-    return tuple(map(str, names))
+    return tuple(
+        _Numeral(name) if isinstance(name, int | _Numeral) else str(name) for name in names
+    )
 
 
 @dataclass(frozen=True, repr=False)
@@ -87,6 +97,7 @@ class Deck:
         """Make a pack whose ranks have these names, from the lowest up.
 
         Wherever a card is asked for, a string is then a name, and an int is still a rank from 1.
+        But an int that is among `names`, and is not that card's rank, is refused as ambiguous.
         "King" in a rule means the top rank.
 
         Examples
@@ -115,18 +126,29 @@ class Deck:
     def find(self, name: str) -> int | None:
         """Return the rank with this name, if there is one. Without `names`, its number will do."""
         for rank in range(1, self.ranks + 1):
-            if _spelled(name) in (_spelled(self.name(rank)), None if self.names else str(rank)):
+            if spelled(name) in (spelled(self.name(rank)), None if self.names else str(rank)):
                 return rank
         return None
 
-    def rank_of(self, card: int | str, field: str = "card") -> int:
+    def rank_of(self, card: int | str, field: str = "card") -> Rank:
         """Return the rank of a card that is given by rank or by name."""
         if not isinstance(card, str):
-            return checks.whole(field, card, 1, self.ranks)
+            self.check_unambiguous(card, field)
+            return Rank(checks.whole(field, card, 1, self.ranks))
         if rank := self.find(card):
-            return rank
+            return Rank(rank)
         names = " ".join(map(self.name, range(1, self.ranks + 1)))
         raise BadValue(f"{field} must be one of this pack's cards ({names}), not {card!r}")
+
+    def check_unambiguous(self, number: int, field: str) -> None:
+        """Refuse a number that was given as one card's name, and is not that card's rank."""
+        for rank, name in enumerate(self.names or (), 1):
+            named = isinstance(name, _Numeral) and not isinstance(number, Rank)
+            if named and int(name) == number != rank:
+                raise BadValue(
+                    f"{field}={number} is ambiguous: a whole number is a rank, but this pack's "
+                    f"{name} is rank {rank}. Give the card's name as a string, such as '{name}'"
+                )
 
     def __repr__(self) -> str:
         if not self.names:

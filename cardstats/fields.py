@@ -35,6 +35,11 @@ def checked(
     return _declared(None, check, about, {"example": example, "parse": parse})
 
 
+def optional(about: str, check: Callable[[str, Any], Any]) -> Any:
+    """Declare an optional field with a check of its own, and no option."""
+    return _declared(None, check, about)
+
+
 def part(kind: type, **options: Any) -> Any:
     """Declare a field that has declared fields of its own, such as the deck."""
 

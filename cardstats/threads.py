@@ -3,9 +3,11 @@
 import os
 import threading
 from collections.abc import Callable, Iterator
-from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from concurrent.futures import Executor, Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from typing import Any
+
+WAKE_SECONDS = 0.5  # On Windows, Ctrl-C is noticed only between waits.
 
 
 def cores() -> int:
@@ -45,6 +47,14 @@ class DaemonPool(Executor):
 
         threading.Thread(target=work, daemon=True).start()
         return future
+
+
+def interruptibly(function: Callable[..., Any], *arguments: Any) -> Any:
+    """Call compiled code that may never return, from a thread that Ctrl-C can still reach."""
+    future = DaemonPool(1).submit(function, *arguments)
+    while not future.done():
+        wait([future], WAKE_SECONDS)
+    return future.result()
 
 
 class ThisThread(Executor):

@@ -71,6 +71,8 @@ def contrast(
     in_a, in_b, in_both = counts.tolist()
     frame = paired_difference(in_a, in_b, in_both, trials, alpha)
     frame.attrs.update(seed=seed, event=a.event, confidence_level=confidence_level)
+    if not (a.dealer and b.dealer):
+        frame.attrs["dealer"] = None
     return frame
 
 

@@ -1,6 +1,5 @@
 """`convergence`: the gap between two seats, as trials accumulate."""
 
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -57,12 +56,13 @@ def convergence(
     level = checks.level("confidence_level", confidence_level)
     spread = np.geomspace(max(1, trials / SPAN), trials, LOOKS)[:-1]
     first, *looks = sorted({*map(int, spread), trials})
+    game = game.as_played()
     tallies = [simulate(game, first, rng=rng, progress=False)]
     for stop in progress_bar(None, iterable=looks, unit=" looks"):
         so_far = tallies[-1]
         played = so_far.runs[0].stop
         more = simulate(game, stop - played, rng=so_far.seed, start=played, progress=False)
-        tallies.append(so_far + replace(more, game=so_far.game))  # A function may keep a cache.
+        tallies.append(so_far + more)
     frame = pd.DataFrame(
         [
             (t.trials, t.rates[a] - t.rates[b], *anytime_interval(t, a, b, 1 - level))
@@ -70,5 +70,7 @@ def convergence(
         ],
         columns=["trials", "difference", "low", "high"],
     ).assign(a=a, b=b, players=game.players, event=game.event, unit=game.trial_name, level=level)
+    if not game.dealer:
+        frame["dealer"] = False
     frame.attrs["seed"] = tallies[0].seed
     return frame

@@ -1,6 +1,6 @@
 """Simulating until two seats can be told apart."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 from cardstats import checks
@@ -85,7 +85,7 @@ def settle(
     a, b = two_seats(a, b, numbered(game.players))
     alpha = 1 - checks.level("confidence_level", confidence_level)
     most = checks.whole("max_trials", max_trials, 1, checks.MOST_TRIALS)
-    played = min(FIRST_BLOCK, most)
+    game, played = game.as_played(), min(FIRST_BLOCK, most)
     tally = simulate(game, played, rng=rng, progress=False)
     with progress_bar(progress, unit=f" {game.trial_name}s", unit_scale=True) as bar:
         while True:
@@ -94,8 +94,7 @@ def settle(
             if low > 0 or high < 0 or played == most:
                 break
             block = min(max(FIRST_BLOCK, played // 4), MOST_BLOCK, most - played)
-            more = simulate(game, block, rng=tally.seed, start=played, progress=False)
-            tally += replace(more, game=tally.game)  # A user's function may keep a cache.
+            tally += simulate(game, block, rng=tally.seed, start=played, progress=False)
             played += block
 
     higher = a if low > 0 else b if high < 0 else None

@@ -51,7 +51,6 @@ def count_block(game: Playable, dealing: int, seed: int, start: int, stop: int) 
             f"a worker has dealing version {DEALING_VERSION}, but the run has {dealing}; "
             "install the same cardstats everywhere"
         )
-    game.check_unchanged()
     return simulator_for(game).count(seed, start, stop)
 
 
@@ -125,6 +124,10 @@ def simulate(
         file = Checkpoint(as_path(checkpoint), checks.flag("overwrite", overwrite))
         if saved := file.resume(game, seed, range(start, stop)):
             assert saved.joint is not None
+            if file.needs_confirming():
+                how: Any = {"workers": workers, "executor": executor, "progress": progress}
+                again = simulate(game, saved.trials or 0, rng=saved.seed, start=start, **how)
+                file.confirm(again)
             seed = saved.seed
             reached = Reached(saved.runs[0].stop, Counted(saved.joint, saved.lengths))
     seed = seed_from(None) if seed is None else seed
@@ -184,4 +187,4 @@ def replay(game: Playable, seed: int, trial: int) -> Replay:
     """
     check_game(game)
     trial = checks.whole("trial", trial, 0, checks.LAST_TRIAL)
-    return next(game.trials(whole_seed(seed), trial, trial + 1))
+    return next(game.as_played().replays(whole_seed(seed), trial, trial + 1))

@@ -50,7 +50,7 @@ def sweep(
     DataFrame
         A row for each `label`, number of `players` and `seat`: its `rate`, the 95% limits `low`
         and `high`, whether it is `exact` (in which case the limits equal the rate), and the
-        `event` that is counted.
+        `event` that is counted. If any game has no dealer, a `dealer` column says which have.
 
     Examples
     --------
@@ -71,7 +71,7 @@ def sweep(
                 raise BadValue(
                     f"{label!r} has two games for {game.players} players; give each its own label"
                 )
-            todo[label, game.players] = game
+            todo[label, game.players] = game.as_played()
     if not todo:
         raise BadValue("games must hold at least one game")
     trials = DEFAULT_TRIALS if trials is None else trials
@@ -89,6 +89,8 @@ def sweep(
                 bar.update()
             rows += [(label, players, seat, *row, game.event) for seat, row in enumerate(found)]
     frame = pd.DataFrame(rows, columns=[*SWEEP_COLUMNS, "event"])
+    if not all(game.dealer for game in todo.values()):
+        frame["dealer"] = [game.dealer for game in todo.values() for _ in range(game.players)]
     frame.attrs["seed"] = seed
     return frame
 

@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from cardstats.games.own_game import OwnGame
 from cardstats.games.playable import Playable
 from cardstats.io.files import InUse, check_writable
 from cardstats.io.saved_runs import already_at, refusal, save
@@ -34,6 +35,17 @@ class Checkpoint:
         if not self.saved or self.saved.trials != len(trials):
             check_writable(self.path)
         return self.saved
+
+    def needs_confirming(self) -> bool:
+        """Say whether the saved fingerprint is of the older kind, which can miss a rare rule."""
+        game = self.saved.game if self.saved else None
+        return isinstance(game, OwnGame) and not game.known.digest
+
+    def confirm(self, played_again: Tally) -> None:
+        """Give the file today's fingerprint, if its trials have come out the same again."""
+        if played_again != self.saved:
+            raise refusal(self.path, "holds a different game: its function now gives other counts")
+        save(played_again, self.path)
 
     def is_due(self) -> bool:
         """Say whether it is time to save."""

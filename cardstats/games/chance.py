@@ -1,13 +1,17 @@
 """Where a game gets its cards and its luck."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence, Set
+from copy import deepcopy
 from operator import index
-from typing import Any
+from typing import Any, NamedTuple
 
 from cardstats.errors import BadType, BadValue
 from cardstats.streams.philox import CHOICES, DRAWS, MORE_CHOICES, WORD, WORDS_PER_STAGE, Stream
 
-MOST_DRAWS = 10**8  # A trial that calls on chance more often than this is taken never to end.
+MOST_DRAWS = 10**6  # A trial that takes more draws and cards than this is taken never to end.
+USE_AGAIN = (
+    "play all that depends on it in one trial, passing the state on with chance.again(state)"
+)
 
 
 class Chance:
@@ -23,7 +27,8 @@ class Chance:
 
     def __init__(self, players: int, pack: Sequence[Any]) -> None:
         self.players = players
-        self._pack, self._left, self._draws = pack, list(pack), 0
+        self._pack, self._left = pack, list(pack)
+        self.draws = self._cards = 0
         self.notes: dict[str, list[Any]] = {}
 
     def deal(self, n: int) -> list[Any]:
@@ -34,6 +39,7 @@ class Chance:
                 f"deal({n}) needs that many cards, but the pack has {len(self._left)} left; "
                 "shuffle() gathers them all again"
             )
+        self._cards += n
         self._count_a_draw()
         return self._deal(n)
 
@@ -57,9 +63,9 @@ class Chance:
         self._count_a_draw()
         return self._toss(p)
 
-    def note(self, name: str, values: Sequence[Any]) -> None:
+    def note(self, name: str, values: Sequence[Any] | Mapping[int, Any]) -> None:
         """Keep a value for each seat, for `records` and `replay`. A name's latest values stand."""
-        if not isinstance(name, str) or not hasattr(values, "__len__"):
+        if not isinstance(name, str) or not hasattr(values, "__len__") or isinstance(values, Set):
             raise BadType(
                 f"note needs a name and a list of values, not {name!r} and {values!r:.60}"
             )
@@ -67,12 +73,19 @@ class Chance:
             raise BadValue(
                 f"note({name!r}) needs a value for each of {self.players} seats, not {len(values)}"
             )
-        self.notes[name] = list(values)
+        if isinstance(values, Mapping):
+            if set(values) != set(range(self.players)):
+                raise BadValue(f"note({name!r}) needs seats as its keys, not {list(values)!r:.60}")
+            values = [values[seat] for seat in range(self.players)]
+        self._note(name, list(values))
+
+    def _note(self, name: str, values: list[Any]) -> None:
+        self.notes[name] = values
 
     def _count_a_draw(self) -> None:
-        self._draws += 1
-        if self._draws > self.most_draws:
-            raise Endless(f"it drew {self.most_draws:,} times in one trial, and seems never to end")
+        self.draws += 1
+        if self.draws + self._cards > self.most_draws:
+            raise Endless(f"it took {self.most_draws:,} draws and cards, and seems never to end")
 
     def _deal(self, n: int) -> list[Any]:
         raise NotImplementedError
@@ -133,3 +146,54 @@ class SeededChance(Chance):
             word = self._stream._replace(stage=stage).word(MORE_CHOICES, number)
             self._more_tosses += 1
         return word < round(p * WORD)
+
+
+class Call(NamedTuple):
+    """A call on chance: the `method`, any `argument`, and the values that it `gave`."""
+
+    method: str
+    argument: Any
+    gave: tuple[Any, ...]
+
+    def __str__(self) -> str:
+        call = self.argument if self.method == "note" else f"{self.method}({self.argument})"
+        return f"{call}: {' '.join(map(str, self.gave))}" if self.gave else call
+
+
+class RecordedChance(SeededChance):
+    """The same luck, with a list of its `steps`, and with notes that later play cannot alter.
+
+    A note gets back the user's own classes, which `originals` gives by the ids of their copies.
+    """
+
+    def __init__(
+        self, players: int, pack: Sequence[Any], seed: int, trial: int, originals: dict[int, Any]
+    ) -> None:
+        super().__init__(players, pack, seed, trial)
+        self.steps, self._originals = list[Call](), originals
+
+    def shuffle(self) -> None:
+        """Gather all the cards into the pack again."""
+        super().shuffle()
+        self.steps.append(Call("shuffle", "", ()))
+
+    def _deal(self, n: int) -> list[Any]:
+        cards = super()._deal(n)
+        self.steps.append(Call("deal", n, tuple(cards)))
+        return cards
+
+    def _below(self, n: int) -> int:
+        number = super()._below(n)
+        self.steps.append(Call("below", n, (number,)))
+        return number
+
+    def _toss(self, p: float) -> bool:
+        heads = super()._toss(p)
+        self.steps.append(Call("toss", p, (heads,)))
+        return heads
+
+    def _note(self, name: str, values: list[Any]) -> None:
+        if not set(map(type, values)) <= {bool, int, float, str}:
+            values = deepcopy(values, dict(self._originals))
+        super()._note(name, values)
+        self.steps.append(Call("note", name, tuple(values)))

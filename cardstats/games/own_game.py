@@ -1,37 +1,88 @@
 """`OwnGame`: a function of a `Chance`, with its table and its pack."""
 
-from collections.abc import Callable, Iterable, Iterator
+import inspect
+import pickle
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import KW_ONLY, MISSING, dataclass, replace
 from functools import cached_property
+from keyword import iskeyword
+from math import isfinite
 from numbers import Integral
 from typing import Any, ClassVar, NamedTuple, Self
 
-import cloudpickle
+import numpy as np
 
 from cardstats import checks, fields
 from cardstats.cards import Deck
 from cardstats.errors import BadType, BadValue, InputError
-from cardstats.games.chance import Chance, SeededChance
-from cardstats.games.fingerprints import Function, behaviour, fingerprinted
+from cardstats.games.chance import USE_AGAIN, Call, Chance, Endless, RecordedChance, SeededChance
+from cardstats.games.copies import USE_CHANCE, Copier, Copy, copier_of
+from cardstats.games.fingerprints import Function, digest_of, hashed, name_of
 from cardstats.games.playable import BaseGame, Column
 from cardstats.results.wording import EVENTS, ending, printable
 
+# The fixed trials whose results are a function's behaviour. Saved runs depend on these numbers.
+PROBE_SEED, PROBE_TRIALS, PROBE_DRAWS = 0, 200, 20_000
+PROBE_EVERY = 64  # During a run, one of them is played again after this many trials.
+
 
 class OwnReplay(NamedTuple):
-    """One trial of a user's game: the `seats` that had the event, and the game's `notes`."""
+    """One trial of a user's game: the `seats` that had the event, its `notes` and its `steps`."""
 
     seats: tuple[int, ...]
     notes: dict[str, list[Any]]
     event: str
     length: int = 1
+    steps: tuple[Call, ...] = ()
 
     def columns(self) -> dict[str, list[Any]]:
         """Return what `records` keeps."""
         return self.notes
 
     def __str__(self) -> str:
-        lines = [f"{name}: {' '.join(map(str, values))}" for name, values in self.notes.items()]
-        return "\n".join([*map(printable, lines), ending(self.event, self.seats)])
+        return "\n".join([*map(printable, self.steps), ending(self.event, self.seats)])
+
+
+@dataclass
+class Checked:
+    """How far the copy in one game has been checked.
+
+    Attributes
+    ----------
+    probes : list
+        How each of the fixed trials first came out.
+    played, compared : int
+        The trials played in Python, and those compared with compiled code.
+    """
+
+    probes: list[Any]
+    played: int = 0
+    compared: int = 0
+
+
+def _checked_params(field: str, given: Any) -> dict[str, Any] | None:
+    if given is None:
+        return None
+    checks.instance(field, given, Mapping)
+    for name in given:
+        if not (isinstance(name, str) and name.isidentifier()) or iskeyword(name):
+            raise BadValue(f"each key of params must be an argument's name, not {name!r:.60}")
+    return {name: _param(f"params[{name!r}]", given[name]) for name in sorted(given)} or None
+
+
+def _param(field: str, value: Any) -> Any:
+    """Return a value in the form in which it comes back from a saved run."""
+    value = value.item() if isinstance(value, np.generic) else value
+    if type(value) in (tuple, list):
+        return tuple(_param(field, item) for item in value)
+    if type(value) is int:
+        return checks.whole(field, value, -(2**63), 2**63 - 1)
+    if type(value) in (bool, str) or (type(value) is float and isfinite(value)):
+        return value
+    raise BadType(
+        f"{field} must be an int, a finite float, a bool, a string or a tuple of those, "
+        f"not {value!r:.60}"
+    )
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -49,6 +100,11 @@ class OwnGame(BaseGame):
     event : {"loses", "wins", "first_out"}, default "loses"
     compiled : bool, default False
         Run the function through numba, on all cores, for the same counts.
+    params : dict, optional
+        Numbers, strings and tuples that are passed to `play` as keywords. They are printed, saved
+        and compared, and the numbers can change without compiling again.
+    dealer : bool, default True
+        Whether results call the last seat the dealer.
 
     Examples
     --------
@@ -60,21 +116,31 @@ class OwnGame(BaseGame):
     (Fraction(9, 17), Fraction(9, 17))
     """
 
-    play: Callable[[Chance], Any]
+    play: Callable[..., Any] | Function
     players: int = fields.whole("Seats at the table.", MISSING, 2, checks.MOST_PLAYERS)
     _: KW_ONLY
     deck: Deck = fields.part(Deck)
     event: str = fields.choice("What to count.", *EVENTS)
     compiled: bool = fields.flag("Compile the function.", compare=False)
+    params: Mapping[str, Any] | None = fields.optional("The function's keywords.", _checked_params)
+    dealer: bool = fields.flag("The last seat deals.", True)
 
     trial_name = "game"
     length_name = None
     columns: ClassVar[dict[str, Column]] = {}
+    checked: ClassVar[Checked | None] = None  # Each game that is `as_played` has its own.
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        if not callable(self.play):
-            raise BadType(f"play must be a function of one argument, chance, not {self.play!r:.60}")
+        if isinstance(self.play, Function):
+            if not self.play.copy:
+                return
+        elif not callable(self.play):
+            raise BadType(f"play must be a function of chance, not {self.play!r:.60}")
+        try:
+            inspect.signature(self.function, follow_wrapped=False).bind(None, **self.keywords)
+        except TypeError as error:
+            raise BadType(f"{name_of(self.play)} must take chance and params: {error}") from None
 
     @cached_property
     def pack(self) -> list[int]:
@@ -87,27 +153,58 @@ class OwnGame(BaseGame):
         return 0, self.players
 
     @cached_property
-    def function(self) -> Callable[[Chance], Any]:
-        """The user's own function. A game that was loaded from a file has none."""
-        function = self.play.function if isinstance(self.play, Function) else self.play
-        if function is None:
+    def keywords(self) -> Mapping[str, Any]:
+        """What the function is given besides its chance."""
+        return self.params or {}
+
+    @cached_property
+    def function(self) -> Callable[..., Any]:
+        """The user's function, or once the game is `as_played` its copy."""
+        function = self._copy.function if isinstance(self.play, Function) else self.play
+        return getattr(function, "py_func", function)  # The user may have compiled it already.
+
+    @property
+    def _copy(self) -> Copy:
+        if not (copy := self.play.copy if isinstance(self.play, Function) else self.known.copy):
             raise BadValue(
                 f"{self} comes from a saved run, which holds no code; "
                 "make the OwnGame again from its function"
             )
-        return getattr(function, "py_func", function)  # The user may have compiled it already.
+        return copy
 
     def trial(self, chance: Chance) -> OwnReplay:
-        """Play one trial, and check the seats that the function returns."""
-        return OwnReplay(self._seats(self.function(chance)), chance.notes, self.event)
+        """Play one trial, and now and then see that playing has not changed the game."""
+        seats = self._seats(self.function(chance, **self.keywords))
+        if checked := self.checked:
+            checked.played += 1
+            if not checked.played % PROBE_EVERY:
+                self._check_probe(checked.played // PROBE_EVERY % len(checked.probes))
+        return OwnReplay(seats, chance.notes, self.event)
 
     def trials(self, seed: int, start: int, stop: int) -> Iterator[OwnReplay]:
-        """Play trials of a seed. An error says which trial raised it."""
+        """Play trials of a seed."""
         players, pack = self.players, self.pack
-        self.function  # noqa: B018 (a missing function is no fault of any trial)
+        return self._each(
+            seed, start, stop, lambda k: self.trial(SeededChance(players, pack, seed, k))
+        )
+
+    def replays(self, seed: int, start: int, stop: int) -> Iterator[OwnReplay]:
+        """Play trials of a seed, keeping each step, and each note as it was when it was made."""
+        originals = self._copy.originals
+
+        def replay(trial: int) -> OwnReplay:
+            chance = RecordedChance(self.players, self.pack, seed, trial, originals)
+            return self.trial(chance)._replace(steps=tuple(chance.steps))
+
+        return self._each(seed, start, stop, replay)
+
+    def _each(
+        self, seed: int, start: int, stop: int, play: Callable[[int], OwnReplay]
+    ) -> Iterator[OwnReplay]:
+        """Play some trials. An error says which of them raised it."""
         for trial in range(start, stop):
             try:
-                yield self.trial(SeededChance(players, pack, seed, trial))
+                yield play(trial)
             except InputError as mistake:
                 told = type(mistake)(f"in trial {trial} of seed {seed}, {mistake}")
                 raise told.with_traceback(mistake.__traceback__) from None
@@ -131,26 +228,55 @@ class OwnGame(BaseGame):
         return tuple(sorted(map(int, returned)))
 
     def as_played(self) -> Self:
-        """Return the game with a fingerprint of how its function plays just now."""
-        return replace(self, play=fingerprinted(self.function, self.players, self.pack, self.trial))
+        """Return the game with a copy of its function as it is just now, and its fingerprint."""
+        if self.checked:
+            return self
+        if isinstance(self.play, Function):  # A played game was given another table or params.
+            digest, copy = self.play.digest, Copy(self._copy.data, self._copy.classes)
+        else:
+            copier = copier_of(self.function)
+            digest, copy = digest_of(self.function, copier), Copy(copier.data, copier.classes)
+        known = Function(name_of(self.play), "", digest, copy=copy)
+        game = replace(self, play=known)
+        probes, results, draws = list[Any](), [], 0
+        while len(probes) < PROBE_TRIALS and draws <= PROBE_DRAWS:
+            result, drawn = game._probe(len(probes))
+            probes.append((result, drawn))
+            if (draws := draws + drawn) <= PROBE_DRAWS:
+                results.append(result)
+        vars(game).update(play=replace(known, behaviour=hashed(results)), checked=Checked(probes))
+        # Backwards, so that nothing which goes round in a cycle can be in step both times.
+        for number in reversed(range(len(probes))):
+            game._check_probe(number)
+        return game
 
-    def check_unchanged(self) -> None:
-        """A worker that imports the function may find another version, or other globals."""
-        if not (isinstance(self.play, Function) and vars(self).pop("_just_arrived", False)):
-            return
-        if behaviour(self.players, self.pack, self.trial) != self.play.behaviour:
+    def _probe(self, number: int) -> tuple[Any, int]:
+        """Play one of the fixed trials, and return how it ends and how often it draws."""
+        chance = SeededChance(self.players, self.pack, PROBE_SEED, number)
+        try:
+            return self._seats(self.function(chance, **self.keywords)), chance.draws
+        except Endless as endless:
+            raise Endless(f"in trial {number} of seed {PROBE_SEED}, {endless}") from None
+        except Exception as error:  # The run itself will report it, with the user's own seed.
+            return type(error).__name__, chance.draws
+
+    def _check_probe(self, number: int) -> None:
+        if self.checked and self._probe(number) != self.checked.probes[number]:
             raise BadValue(
-                f"{self} plays differently on a worker, which imports its module afresh; "
-                "see that the code and its globals are the same there"
+                f"{name_of(self.play)} plays one trial in different ways. If it remembers earlier "
+                f"trials, {USE_AGAIN}. If it draws its own random numbers, {USE_CHANCE}"
             )
 
     def _table(self) -> tuple[Any, ...]:
-        return self.players, self.deck, self.event
+        # As text, since a function can tell 1 from 1.0.
+        return self.players, self.deck, self.event, repr(self.params), self.dealer
 
     @property
     def known(self) -> Function:
         """The function with its fingerprint."""
-        return self.play if isinstance(self.play, Function) else self.as_played().known
+        if isinstance(self.play, Function) and (self.checked or not self.play.copy):
+            return self.play
+        return self.as_played().known
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, OwnGame) or self._table() != other._table():
@@ -160,15 +286,10 @@ class OwnGame(BaseGame):
     def __hash__(self) -> int:
         return hash(self._table())
 
-    def __getstate__(self) -> bytes:
+    def __reduce__(self) -> Any:
         # Plain pickle cannot send a lambda, or a function from a notebook, to another process.
-        return cloudpickle.dumps(
-            {name: getattr(self, name) for name in self.__dataclass_fields__ if name in vars(self)}
-        )
-
-    def __setstate__(self, state: bytes) -> None:
-        vars(self).update(cloudpickle.loads(state), _just_arrived=True)
+        return pickle.loads, (Copier(self).data,)
 
     def __repr__(self) -> str:
-        name = self.play.name if isinstance(self.play, Function) else Function.name_of(self.play)
-        return f"OwnGame({', '.join([printable(name), *fields.keywords(self, play=self.play)])})"
+        name = printable(name_of(self.play))
+        return f"OwnGame({', '.join([name, *fields.keywords(self, play=self.play)])})"

@@ -43,11 +43,11 @@ class Playable(Game, Protocol):
     def trials(self, seed: int, start: int, stop: int) -> Iterator[Replay]:
         """Play trials `start` to `stop` - 1 of a seed."""
 
-    def as_played(self) -> Self:
-        """Return the game as a result should record it."""
+    def replays(self, seed: int, start: int, stop: int) -> Iterator[Replay]:
+        """Play the same trials, keeping all that `replay` and `records` show."""
 
-    def check_unchanged(self) -> None:
-        """Refuse to go on, in a worker, if this game would not play there as its result says."""
+    def as_played(self) -> Self:
+        """Return the game that a run plays and its result keeps, which no later edit can reach."""
 
 
 @runtime_checkable
@@ -69,6 +69,8 @@ class _HasPlay(Protocol):
 class BaseGame:
     """What the games share. Each is a frozen dataclass of declared fields, defined by `play`."""
 
+    dealer = True
+
     def __post_init__(self) -> None:
         check_fields(self)
 
@@ -81,12 +83,13 @@ class BaseGame:
         players, pack = self.players, self.pack
         return (self.trial(SeededChance(players, pack, seed, k)) for k in range(start, stop))
 
+    def replays(self: Playable, seed: int, start: int, stop: int) -> Iterator[Replay]:
+        """Play the same trials, which already keep all that there is to show."""
+        return self.trials(seed, start, stop)
+
     def as_played(self) -> Self:
         """Return the game as it is, since nothing that it depends on can change."""
         return self
-
-    def check_unchanged(self) -> None:
-        """Do nothing, for the same reason."""
 
     def __repr__(self) -> str:
         return written(self)

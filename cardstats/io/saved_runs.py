@@ -16,7 +16,7 @@ import numpy as np
 from pydantic import BaseModel, ConfigDict, StringConstraints, ValidationError
 
 from cardstats import checks
-from cardstats.cards import Deck
+from cardstats.cards import Deck, spelled
 from cardstats.errors import BadValue
 from cardstats.fields import default_of
 from cardstats.games import GAMES
@@ -207,7 +207,7 @@ FIRST_FIELDS = {
     "Strategy": {"tables"},
     "WatchingTables": {"view", "rows", "choices"},
     "OwnGame": {"play", "players", "deck", "event"},
-    "Function": {"name", "behaviour", "recipe"},
+    "Function": {"name", "behaviour"},
 }
 
 
@@ -238,7 +238,11 @@ def from_record(record: Any) -> Any:
     """Make the part again through its own constructor, which checks it."""
     if not isinstance(record, dict):
         return record
-    values = {name: from_record(value) for name, value in record.items() if name != "type"}
+    values = {
+        name: value if name == "params" else from_record(value)  # Its keys are the user's.
+        for name, value in record.items()
+        if name != "type"
+    }
     if "type" not in record:
         return {int(players): table for players, table in values.items()}
     if (name := record["type"]) not in KNOWN:
@@ -249,4 +253,17 @@ def from_record(record: Any) -> Any:
     given = {field for field, value in values.items() if value is not None}
     if missing := (FIRST_FIELDS.get(name, set()) | values.keys()) - given:
         raise BadValue(f"{name} has no value for {', '.join(sorted(missing))}")
+    if name == "OldMaid" and "hands" in values:
+        values["hands"] = _kept_apart(values["hands"])
     return KNOWN[name](**values)
+
+
+def _kept_apart(hands: list[list[str]]) -> list[list[str]]:
+    """Mark names such as q beside Q, which were different cards when cardstats 0.2 saved them."""
+    marked: dict[str, str] = {}
+    for name in sorted({name for hand in hands for name in hand}, key=str):
+        new = name
+        while spelled(str(new)) in map(spelled, map(str, marked.values())):
+            new = f"{new}'"
+        marked[name] = new
+    return [[marked[name] for name in hand] for hand in hands]

@@ -72,7 +72,7 @@ def test_an_unwritable_checkpoint_is_refused_before_any_work():
 def test_a_run_killed_outright_at_any_moment_ends_with_the_same_counts():
     # With no pause between saves, most kills land in the middle of one.
     script = (
-        "import cardstats as cs; from cardstats.running.checkpoints import Checkpoint;"
+        "import cardstats as cs; from cardstats.experiments.checkpoints import Checkpoint;"
         "Checkpoint.is_due = lambda self: True;"
         "import cardstats.experiments._simulate as running; running.THREAD_BLOCK_SECONDS = 0;"
         "cs.simulate(cs.ChaseTheAce(), 1e15, checkpoint='run.json')"

@@ -7,15 +7,19 @@ import signal
 import subprocess
 import sys
 from concurrent.futures import ProcessPoolExecutor
+from dataclasses import replace
 from fractions import Fraction
 from functools import partial
 from pathlib import Path
 
 import numpy as np
 import pytest
+from matplotlib.figure import Figure
+from matplotlib.text import Text
 
 import cardstats as cs
 from benchmarks.own_games import chase_the_ace
+from cardstats.engines.generic import compiler
 from cardstats.games.chance import Chance
 
 both_ways = pytest.mark.parametrize("compiled", [False, True], ids=["plain", "compiled"])
@@ -92,14 +96,92 @@ def test_a_game_of_ones_own_gets_every_tool():
     assert cs.replay(games[1], 1, 5).seats == cs.replay(cs.ChaseTheAce(3), 1, 5).seats
 
 
-def test_a_replay_shows_the_notes():
+def test_a_replay_lists_every_step_in_order():
     def noting(chance):
-        chance.note("card", chance.deal(3))
-        return 1
+        cards = chance.deal(3)
+        chance.note("card", cards)
+        cards.clear()
+        chance.shuffle()
+        return chance.below(1) + chance.toss(1)
 
+    assert str(cs.replay(cs.OwnGame(noting, 3, event="wins"), 1, 5)).splitlines() == [
+        "deal(3): 3 5 1",
+        "card: 3 5 1",
+        "shuffle()",
+        "below(1): 0",
+        "toss(1): True",
+        "So seat 1 wins",
+    ]
+
+
+def up_to(chance, limit, *, odds=1.0, type="low", seats=(0, 1)):
+    low = chance.deal(1)[0] <= limit and chance.toss(odds)
+    return seats[0] if low == (type == "low") else seats[1]
+
+
+@both_ways
+def test_params_are_played_printed_saved_and_compared(compiled):
+    params = {"limit": np.int8(3), "odds": 0.5, "type": "high", "seats": (1, 0)}
+    game = cs.OwnGame(up_to, 2, params=params, compiled=compiled)
+    params["limit"] = 9
+    assert cs.solve(game, fractions=True).fractions == (Fraction(3, 26), Fraction(23, 26))
+    assert "params={'limit': 3, 'odds': 0.5, 'seats': (1, 0), 'type': 'high'}" in str(game)
+    tally = cs.simulate(game, 100, rng=1, checkpoint="run.json")
+    assert cs.load("run.json").game.params == game.params
+    assert cs.load("run.json") == tally
+
+    compilations = compiler._playing.cache_info().misses
+    other = cs.simulate(replace(tally.game, params=params | {"limit": 13, "odds": 1.0}), 50, rng=2)
+    assert other.counts.tolist() == [50, 0]
+    assert compiler._playing.cache_info().misses == compilations
+    with pytest.raises(ValueError, match=r"different games.*'limit': 3.*'limit': 13"):
+        tally + other
+
+
+@pytest.mark.parametrize(
+    ("params", "message"),
+    [
+        (None, "missing a required argument: 'limit'"),
+        ({"limit": 1, "limt": 2}, "unexpected keyword argument 'limt'"),
+        ({"limit": {1}}, r"params\['limit'\] must be an int"),
+        ({"limit": (1, float("nan"))}, "finite float"),
+        ({"limit": 2**63}, "whole number from"),
+        ({"a b": 1}, "an argument's name"),
+        ([3], "must be a Mapping"),
+    ],
+)
+def test_params_that_cannot_be_passed_or_saved_are_refused(params, message):
+    with pytest.raises((TypeError, ValueError), match=message):
+        cs.OwnGame(up_to, 2, params=params)
+
+
+def test_two_partials_print_differently():
     assert (
-        str(cs.replay(cs.OwnGame(noting, 3, event="wins"), 1, 5)) == "card: 3 5 1\nSo seat 1 wins"
+        str(cs.OwnGame(partial(up_to, limit=3), 2)) == "OwnGame(partial(up_to, limit=3), players=2)"
     )
+
+
+@pytest.mark.parametrize("dealer", [True, False])
+def test_a_game_with_no_dealer_is_never_said_to_have_one(dealer):
+    game = cs.OwnGame(up_to, 2, event="wins", params={"limit": 3}, dealer=dealer)
+    cs.simulate(game, 300, rng=1, checkpoint="run.json")
+    tally, exact, rates = cs.load("run.json"), cs.solve(game, joint=True), cs.sweep({"": game})
+    texts = [tally, exact, cs.stats.compare(tally, 0, 1), cs.settle(game, 0, 1, rng=1)]
+    paired = cs.contrast(game, replace(game, params={"limit": 5}), 300, rng=1)
+    texts += [cs.write_table(table, f"{id(table)}.md").read_text() for table in (tally, paired)]
+    for draw, *drawn in [
+        (cs.plot.seats, tally),
+        (cs.plot.round_table, exact),
+        (cs.plot.residuals, cs.stats.fit(tally, exact)),
+        (cs.plot.contrast, paired),
+        (cs.plot.convergence, cs.convergence(game, 0, 1, 300, rng=1)),
+        (cs.plot.worst_seats, rates),
+        (cs.plot.seat_map, rates),
+    ]:
+        figure = draw(*drawn, ax=Figure().subplots()).figure
+        texts.append([text.get_text() for text in figure.findobj(Text)])
+    for text in texts:
+        assert ("dealer" in str(text).replace("dealer=False", "").lower()) == dealer, text
 
 
 def test_a_function_with_no_name_reaches_other_processes():
@@ -115,11 +197,17 @@ def low_card(chance):
     return [0] if chance.deal(1)[0] <= LIMIT else [1]
 
 
-def test_a_worker_with_other_globals_is_refused(monkeypatch):
+def test_a_worker_with_other_globals_plays_the_copy(monkeypatch):
     monkeypatch.setitem(globals(), "LIMIT", 3)
     pool = ProcessPoolExecutor(1, multiprocessing.get_context("spawn"))
-    with pool, pytest.raises(ValueError, match="plays differently on a worker"):
-        cs.simulate(cs.OwnGame(low_card, 2), 50, executor=pool, workers=1)
+    game = cs.OwnGame(low_card, 2)
+    with pool:
+        tally = cs.simulate(game, 200, rng=1, executor=pool, workers=1)
+    assert tally == cs.simulate(game, 200, rng=1)
+    assert (
+        tally.counts[0]
+        == cs.simulate(cs.OwnGame(up_to, 2, params={"limit": 3}), 200, rng=1).counts[0]
+    )
 
 
 def rarely(mistake):
@@ -146,7 +234,8 @@ def test_a_mistake_is_explained_with_its_seed_and_trial(mistake, error, message,
         cs.simulate(game, 10**5, rng=7)
     told = " ".join([str(caught.value), *getattr(caught.value, "__notes__", [])])
     trial = int(re.search(r"trial (\d+) of seed 7", told)[1])
-    cs.simulate(game, trial, rng=7)
+    if not compiled:  # A compiled game is first checked on trials from all over the run.
+        cs.simulate(game, trial, rng=7)
     with pytest.raises(error, match=message):
         cs.replay(game, 7, trial)
     with pytest.raises(error, match=message):
@@ -206,14 +295,6 @@ def test_code_that_numba_cannot_compile_gets_a_short_message_with_its_line():
     assert len(str(caught.value)) < 500
 
 
-def test_code_that_plays_differently_once_compiled_is_refused():
-    def play(chance):
-        return (chance.deal(1)[0] + 20) ** 20 % 7 % 2
-
-    with pytest.raises(ValueError, match="differently once"):
-        cs.simulate(cs.OwnGame(play, 2, compiled=True), 100, rng=1)
-
-
 def redeal_ties(chance):
     while len(set(cards := chance.deal(2))) == 1:
         chance.shuffle()
@@ -226,13 +307,24 @@ def for_ever(chance):
     return 0
 
 
+def for_ever_if_rare(chance):
+    return for_ever(chance) if chance.toss(1e-9) else 0
+
+
+def lopsided(chance):
+    """Paths taken at random miss the huge part, which is the first that a search goes down."""
+    return sum(chance.deal(20)) % 2 if chance.below(10**6) == 0 else 0
+
+
 @pytest.mark.parametrize(
     ("game", "message"),
     [
         (cs.OwnGame(chase_the_ace, 10), r"10\*\*\d+ ways"),
         (cs.OwnGame(chase_the_ace, 10, compiled=True), r"10\*\*\d+ ways"),
         (cs.OwnGame(redeal_ties, 2), "never end"),
-        (cs.OwnGame(for_ever, 2), "never to end"),
+        (cs.OwnGame(for_ever_if_rare, 2), "never to end"),
+        (cs.OwnGame(lopsided, 2), r"10\*\*\d+ ways"),
+        (cs.OwnGame(lopsided, 2, compiled=True), r"10\*\*\d+ ways"),
     ],
     ids=str,
 )
@@ -241,26 +333,53 @@ def test_a_tree_that_is_too_large_or_endless_is_refused(game, message):
         cs.solve(game)
 
 
-def test_a_trial_that_draws_for_ever_is_stopped(monkeypatch):
+@both_ways
+def test_a_trial_that_draws_for_ever_is_stopped(compiled, monkeypatch):
     monkeypatch.setattr(Chance, "most_draws", 1000)
-    for compiled in False, True:
-        with pytest.raises(ValueError, match=r"trial 0 of seed 1.*never to end"):
-            cs.simulate(cs.OwnGame(for_ever, 2, compiled=compiled), 10, rng=1)
+    with pytest.raises(ValueError, match=r"trial 0 of seed 0.*never to end"):
+        cs.simulate(cs.OwnGame(for_ever, 2, compiled=compiled), 10, rng=1)
+    with pytest.raises(ValueError, match=r"trial \d+ of seed 1.*never to end"):
+        cs.simulate(cs.OwnGame(seldom_ending, 2, compiled=compiled), 1e7, rng=1)
+
+
+def seldom_ending(chance):
+    return for_ever(chance) if chance.below(20_000) == 0 else 0
+
+
+def test_a_long_path_does_not_overflow_once_compiled():
+    def first_heads(chance):
+        for tossed in range(150):
+            if chance.toss(0.123):
+                return tossed % 2
+        return None
+
+    exact = cs.solve(cs.OwnGame(first_heads, 2, compiled=True))
+    first = 0.123 * (1 - 0.877**150) / (1 - 0.877**2)
+    np.testing.assert_allclose(exact.probabilities, [first, 0.877 * first], rtol=1e-13)
 
 
 @pytest.mark.slow
-@both_ways
-def test_ctrl_c_ends_a_game_that_never_does(compiled):
+@pytest.mark.parametrize(
+    ("compiled", "stuck"),
+    [
+        (False, "chance.below(100_000) == 0"),
+        (True, "chance.below(100_000) == 0"),
+        (True, "(chance.below(2) + 2**62) * 2 < 0"),  # At once, and only when compiled.
+    ],
+)
+def test_ctrl_c_ends_a_game_that_never_does(compiled, stuck):
     script = f"""
 import threading, cardstats as cs
+from cardstats.engines.generic.compiler import playing
 def play(chance):
-    stuck = chance.below(100_000) == 0
+    stuck = {stuck}
     while stuck:
         pass
     return 0
 game = cs.OwnGame(play, 2, compiled={compiled})
-cs.simulate(game, 1, rng=1)
-threading.Timer(0.5 if {compiled} else 3, print, ['stuck'], {{'flush': True}}).start()
+if {compiled}:
+    playing(game)
+threading.Timer(1.5 if {compiled} else 3, print, ['stuck'], {{'flush': True}}).start()
 cs.simulate(game, 1e9, rng=1)
 """
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
@@ -282,7 +401,7 @@ def test_a_saved_run_holds_no_code_and_still_resumes():
         "type",
         "name",
         "behaviour",
-        "recipe",
+        "digest",
     }
     loaded = cs.load("run.json")
     assert (loaded, loaded.game, loaded.event) == (tally, game, "wins")
@@ -299,56 +418,10 @@ def test_a_changed_global_is_played_but_never_mixed_in(compiled, monkeypatch):
     monkeypatch.setitem(globals(), "LIMIT", 13)
     after = cs.simulate(game, 100, rng=2)
     assert after.counts.tolist() == [100, 0]
+    assert cs.solve(before.game, fractions=True).fractions[0] == Fraction(7, 13)
+    assert sum(cs.replay(before.game, 1, k).seats == (0,) for k in range(100)) == before.counts[0]
+    assert cs.simulate(before.game, 100, rng=1) == before
     with pytest.raises(ValueError, match="its function, something that it uses"):
         before + after
     with pytest.raises(ValueError, match="different game"):
         cs.simulate(game, 200, checkpoint="run.json")
-
-
-SOURCE = """
-import types
-ODDS, TABLE, LOG = 10**9, {"rare": [0]}, []
-settings = types.ModuleType("settings")
-settings.seat = 0
-class House:
-    seat = 0
-def helper(seat=0):
-    return seat
-def play(chance):
-    LOG.append(1)
-    number = chance.below(10**9)
-    if number == ODDS:
-        return helper() + TABLE["rare"][0] + settings.seat + House().seat + 0
-    return 1
-"""
-
-
-def tally_of(source, seed):
-    names = {"__name__": "mine"}
-    exec(source, names)
-    return cs.simulate(cs.OwnGame(names["play"], 2), 10 * seed, rng=seed)
-
-
-@pytest.mark.parametrize(
-    ("old", "new"),
-    [
-        ("= 10**9,", "= 5,"),
-        ("[0]}", "[1]}"),
-        ("settings.seat = 0", "settings.seat = 1"),
-        ("    seat = 0", "    seat = 1"),
-        ("seat=0", "seat=1"),
-        ("return seat", "return 1 - seat"),
-        ("== ODDS", "> ODDS"),
-        ("+ 0\n", "+ 1\n"),
-    ],
-)
-def test_a_change_too_rare_to_be_seen_is_still_refused(old, new):
-    with pytest.raises(ValueError, match="different games"):
-        tally_of(SOURCE, 1) + tally_of(SOURCE.replace(old, new), 2)
-
-
-def test_comments_and_local_names_are_no_change():
-    edited = SOURCE.replace("number", "n").replace(
-        "(chance):", '(chance):\n    """Mine."""  # Hm.\n'
-    )
-    assert (tally_of(SOURCE, 1) + tally_of(edited, 2)).trials == 30

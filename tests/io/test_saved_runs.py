@@ -36,7 +36,7 @@ def test_an_old_file_opens_whole_and_its_seeds_still_deal_the_same_cards(path):
     again = json.loads(Path("again.json").read_text("utf-8"))
     event = record.get("event") or (record["game"] or {}).get("event", "loses")
     assert again == record | {"version": 2, "event": event}
-    if record["game"]:
+    if record["game"] and not isinstance(tally.game, cs.OwnGame):
         runs = (cs.simulate(tally.game, b - a, rng=seed, start=a) for seed, a, b in tally.runs)
         assert sum(runs) == tally
 
@@ -50,6 +50,43 @@ def test_a_file_of_format_1_extends_to_the_counts_of_one_long_run(name):
     assert (
         longer == cs.load("run.json") == cs.simulate(old.game, longer.trials, rng=seed, start=start)
     )
+
+
+def high_card(chance):
+    cards = chance.deal(chance.players)
+    return [seat for seat in range(chance.players) if cards[seat] == max(cards)]
+
+
+def long_walk(chance):
+    return sum(chance.below(2) for _ in range(150)) % 2
+
+
+@pytest.mark.parametrize("play", [high_card, long_walk])
+def test_an_own_game_with_the_older_fingerprint_extends_and_merges(play):
+    shutil.copy(FORMAT_2[0].with_stem(play.__name__), "run.json")
+    old = cs.load("run.json")
+    game = cs.OwnGame(play, old.players, event="wins")
+    longer = cs.simulate(game, old.trials + 20, checkpoint="run.json")
+    assert longer == old + cs.simulate(game, 20, rng=old.seed, start=old.trials)
+    assert longer == cs.load("run.json")
+    assert cs.load("run.json").game.known.digest == game.known.digest
+
+
+def test_the_older_fingerprint_does_not_let_a_rare_edit_through():
+    def edited(chance):
+        cards = chance.deal(3)
+        return [] if cards == [13] * 3 else [seat for seat in range(3) if cards[seat] == max(cards)]
+
+    shutil.copy(FORMAT_2[0].with_stem("high_card"), "run.json")
+    with pytest.raises(ValueError, match="now gives other counts"):
+        cs.simulate(cs.OwnGame(edited, 3, event="wins"), 6000, checkpoint="run.json")
+    assert Path("run.json").read_bytes() == FORMAT_2[0].with_stem("high_card").read_bytes()
+
+
+def test_cards_that_an_old_position_kept_apart_stay_apart():
+    old = cs.load(FORMAT_2[0].with_name("migrated") / "q_and_Q.json")
+    assert old.game.hands == (("3", "Q", "q'"), ("3", "7"), ("7", "q'"))
+    assert cs.simulate(old.game, old.trials, rng=old.seed) == old
 
 
 def test_a_later_field_is_saved_only_where_it_is_used(monkeypatch):

@@ -1,10 +1,13 @@
 """Simulating and solving a user's compiled function, as `plain` and `enumeration` do in Python."""
 
+import random
+import time
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
-from typing import Any
+from typing import Any, TypeVar
 
 import numba
 import numpy as np
@@ -13,12 +16,13 @@ from numpy import ndarray
 from cardstats.compiling import count_bits
 from cardstats.engines.contracts import Counted, Simulator, Solver, Threads
 from cardstats.engines.generic.compiled_chance import new_list, new_state, next_path
-from cardstats.engines.generic.compiler import ONE, playing
+from cardstats.engines.generic.compiler import ONE, Inexact, playing
 from cardstats.engines.generic.enumeration import (
+    SIZE_CHECKS,
     Enumerator,
     PathChance,
     as_chances,
-    check_steps,
+    check_size,
     estimated_paths,
     follow,
 )
@@ -28,9 +32,33 @@ from cardstats.games.chance import MOST_DRAWS, Endless
 from cardstats.games.own_game import OwnGame
 from cardstats.progress import progress_bar
 from cardstats.results.chances import Chances
-from cardstats.threads import DaemonPool
+from cardstats.threads import interruptibly
 
-CHECKED_TRIALS = 32  # The start of a run is also played in Python, to see that the two agree.
+# Trials or paths that are also played in Python, to see that the two agree. A game that is run
+# again and again, as by `settle`, has only a few more checked each time.
+CHECKED, CHECKED_AGAIN, MOST_CHECKING_SECONDS = 3000, 32, 5.0
+CAUSES = (
+    "compiled whole numbers overflow at 64 bits, sets have another order, and floats can round "
+    "differently, as in sums and round()"
+)
+Played = TypeVar("Played")
+
+
+def _differs(game: OwnGame, where: str, causes: object = CAUSES) -> BadValue:
+    return BadValue(
+        f"{where} comes out differently once {game} is compiled: {causes}. "
+        "Avoid that, or leave out compiled=True"
+    )
+
+
+def _in_time(played: Iterable[Played]) -> list[Played]:
+    """List as many trials or paths as there is time to play in Python."""
+    deadline, kept = time.monotonic() + MOST_CHECKING_SECONDS, []
+    for each in played:
+        kept.append(each)
+        if time.monotonic() > deadline:
+            break
+    return kept
 
 
 @dataclass(frozen=True)
@@ -43,25 +71,28 @@ class CompiledSimulator(Simulator):
 
     def prepare(self, seed: int, start: int, stop: int) -> None:
         """Compile the game, and refuse it if that has changed how it plays."""
-        stop = min(stop, start + CHECKED_TRIALS)
-        for trial in range(start, stop):
-            engines = self, PlainSimulator(self.game)
-            fast, slow = (engine.count(seed, trial, trial + 1).joint for engine in engines)
-            if not np.array_equal(fast, slow):
-                raise BadValue(
-                    f"trial {trial} of seed {seed} comes out differently once {self.game} is "
-                    "compiled, as it can if a whole number passes 64 bits; leave out compiled=True"
-                )
+        game, checked = self.game, self.game.checked
+        playing(game)
+        wanted = max(CHECKED_AGAIN, CHECKED - checked.compared) if checked else CHECKED
+        trials = range(start, stop, max(1, (stop - start) // wanted))[:wanted]
+        slow = _in_time(next(game.trials(seed, k, k + 1)).seats for k in trials)
+        trials, marks = trials[: len(slow)], np.zeros((game.players, len(slow)), np.uint8)
+        interruptibly(_played, game, seed, trials, marks)
+        for trial, seats, fast in zip(trials, slow, marks.T.tolist(), strict=True):
+            if seats != tuple(seat for seat, mark in enumerate(fast) if mark):
+                raise _differs(game, f"trial {trial} of seed {seed}")
+        if checked:
+            checked.compared += len(trials)
 
     def count(self, seed: int, start: int, stop: int) -> Counted:
         """Return the pair counts of trials `start` to `stop` - 1."""
         no_marks = np.zeros((self.game.players, 0), np.uint8)
-        return Counted(_played(self.game, seed, start, stop, no_marks))
+        return Counted(_played(self.game, seed, range(start, stop), no_marks))
 
     def events(self, seed: int, start: int, stop: int) -> ndarray:
         """Return 1 for each seat and trial in which the seat had the event."""
         marks = np.zeros((self.game.players, stop - start), np.uint8)
-        _played(self.game, seed, start, stop, marks)
+        _played(self.game, seed, range(start, stop), marks)
         return marks
 
     def record(self, seed: int, start: int, stop: int) -> dict[str, ndarray]:
@@ -69,39 +100,53 @@ class CompiledSimulator(Simulator):
         return PlainSimulator(self.game).record(seed, start, stop)
 
 
-def _played(game: OwnGame, seed: int, start: int, stop: int, marks: ndarray) -> ndarray:
+def _played(game: OwnGame, seed: int, trials: range, marks: ndarray) -> ndarray:
     """Return pair counts, and fill in `marks` if it has room."""
     state, joint = new_state(game, seed), np.zeros((game.players, game.players), np.int64)
-    counter = _counter(playing(game.known))
+    counter = _counter(playing(game))
     try:
-        counter(state, start, stop, joint, marks)
+        counter(state, _values(game), trials.start, trials.step, len(trials), joint, marks)
     except Exception as error:
         trial = int(state["trial"][0])
         where = f"trial {trial} of seed {seed}"
         if state["draws"][0] > MOST_DRAWS:
-            raise Endless(f"{where} drew {MOST_DRAWS:,} times, and seems never to end") from None
+            raise Endless(
+                f"{where} took {MOST_DRAWS:,} draws and cards, and seems never to end"
+            ) from None
         error.add_note(f"This was raised in {where} of {game}.")
         failure = error
     else:
         return joint
     # Python's own error is the clearer, if it has one.
     PlainSimulator(game).count(seed, trial, trial + 1)
-    raise failure
+    raise _differs(game, where, failure) if isinstance(failure, Inexact) else failure
+
+
+def _values(game: OwnGame) -> tuple[Any, ...]:
+    return tuple(game.keywords.values())
 
 
 @lru_cache(maxsize=32)
 def _counter(play: Any) -> Any:
     @numba.njit(nogil=True)
-    def counter(state: ndarray, start: int, stop: int, joint: ndarray, marks: ndarray) -> int:
+    def counter(
+        state: ndarray,
+        values: Any,
+        start: int,
+        step: int,
+        trials: int,
+        joint: ndarray,
+        marks: ndarray,
+    ) -> int:
         # A thread's cache of small blocks can hold some from another thread's heap. Lists that grow
         # in those would queue for that heap's lock, so take them all out of use until the end.
         set_aside = [new_list(length // 8) for length in range(1024)]
-        for trial in range(start, stop):
-            firsts = seats = play(state[0], trial)
+        for place in range(trials):
+            firsts = seats = play(state[0], start + place * step, values)
             while firsts:
                 first, seconds = count_bits((firsts & -firsts) - ONE), seats
                 if marks.size:
-                    marks[first, trial - start] = 1
+                    marks[first, place] = 1
                 while seconds:
                     joint[first, count_bits((seconds & -seconds) - ONE)] += 1
                     seconds &= seconds - ONE
@@ -113,7 +158,6 @@ def _counter(play: Any) -> Any:
 
 MOST_COMPILED_STEPS = 10**9
 PATHS_AT_ONCE = 2**16  # Paths explored between one look at Ctrl-C and the next.
-EXACT_FLOATS = 2.0**53
 
 
 @dataclass(frozen=True)
@@ -126,27 +170,23 @@ class CompiledEnumerator(Solver):
         """Solve a game."""
         game = self.game
         expected = estimated_paths(game, MOST_COMPILED_STEPS)
-        CompiledSimulator(game).prepare(0, 0, CHECKED_TRIALS)
-        state, explore = new_state(game, exploring=True), _explorer(playing(game.known))
+        CompiledSimulator(game).prepare(0, 0, CHECKED)
+        _check_paths(game)
+        state, explore = new_state(game, exploring=True), _explorer(playing(game))
         found: Any = Counter()
-        steps, rounded = 0, False
+        steps, checked, rounded = 0, 0, False
         bar = progress_bar(progress, total=expected, desc="Solving", unit=" paths", unit_scale=True)
-        with bar, DaemonPool(1) as pool:
+        with bar:
             while state["given"][0] >= 0:
-                try:
-                    sums, paths, forks = pool.submit(explore, state).result()
-                except Exception as error:
-                    failure = error
-                    break
+                sums, paths, forks = _explored(game, state, explore, state, _values(game))
                 for seats, denominator, numerator in sums:
                     found[seats] += Fraction(numerator) / Fraction(denominator or 1)
                     rounded |= not denominator
                 steps += forks
-                check_steps(game, steps, MOST_COMPILED_STEPS)
+                if steps > checked + MOST_COMPILED_STEPS / SIZE_CHECKS:
+                    path = state["branches"][0, : max(0, state["given"][0])].tolist()
+                    check_size(game, path, checked := steps, MOST_COMPILED_STEPS)
                 bar.update(paths)
-        if state["given"][0] >= 0:  # Python's own error is the clearer, if it has one.
-            follow(game, PathChance(game, state["branches"][0, : state["depth"][0]].tolist()))
-            raise failure
         if fractions and rounded:
             return Enumerator(game).chances(joint, fractions, progress)
         seats_in = {mask: tuple(s for s in range(game.players) if mask >> s & 1) for mask in found}
@@ -154,10 +194,38 @@ class CompiledEnumerator(Solver):
         return as_chances(game, endings, joint, fractions)
 
 
+def _explored(game: OwnGame, state: ndarray, function: Any, *arguments: Any) -> Any:
+    """Call something that goes down paths with this state, and explain any error."""
+    try:
+        return interruptibly(function, *arguments)
+    except Exception as error:
+        failure = error
+    # Python's own error is the clearer, if it has one.
+    follow(game, PathChance(game, state["branches"][0, : state["depth"][0]].tolist()))
+    raise _differs(game, "a path", failure) if isinstance(failure, Inexact) else failure
+
+
+def _check_paths(game: OwnGame) -> None:
+    """Refuse a game if compiling has changed any of some paths, which are taken at random."""
+    rng, state, play = random.Random(1), new_state(game, exploring=True), playing(game)
+    chances = (PathChance(game, [], rng) for _ in range(CHECKED))
+    slow = _in_time((chance, follow(game, chance).seats) for chance in chances)
+
+    def agrees(chance: PathChance, seats: tuple[int, ...]) -> bool:
+        state["given"] = depth = len(chance.branches)
+        state["branches"][0, :depth] = chance.branches
+        mask = play(state[0], 0, _values(game))
+        widths = state["widths"][0, : state["depth"][0]].tolist()
+        return (mask, widths) == (sum(1 << seat for seat in seats), chance.widths)
+
+    if not _explored(game, state, all, (agrees(*path) for path in slow)):
+        raise _differs(game, "a path")
+
+
 @lru_cache(maxsize=32)
 def _explorer(play: Any) -> Any:
     @numba.njit(nogil=True)
-    def explore(state: ndarray) -> tuple[list[tuple[int, float, float]], int, int]:
+    def explore(state: ndarray, values: Any) -> tuple[list[tuple[int, float, float]], int, int]:
         """Go down the next paths, and sum their numerators by their seats and denominator.
 
         Floats hold whole numbers exactly up to a point. Past it, the denominator is given as 0 and
@@ -165,8 +233,8 @@ def _explorer(play: Any) -> Any:
         """
         chance, sums, paths, forks = state[0], {(numba.uint64(0), 1.0): 0.0}, 0, 0
         while paths < PATHS_AT_ONCE and chance.given >= 0:
-            key, amount = (play(chance, 0), chance.denominator), chance.numerator
-            if chance.rounded or chance.denominator >= EXACT_FLOATS:
+            key, amount = (play(chance, 0, values), chance.denominator), chance.numerator
+            if chance.rounded:
                 key, amount = (key[0], 0.0), amount / chance.denominator
             sums[key] = sums.get(key, 0.0) + amount
             paths, forks = paths + 1, forks + chance.depth

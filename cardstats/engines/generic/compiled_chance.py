@@ -27,6 +27,7 @@ from cardstats.streams.philox import (
 )
 from cardstats.streams.rows import HALF, LOW_HALF, block_of, fair_word
 
+EXACT_FLOATS = 2.0**53  # Floats hold whole numbers exactly up to here.
 ROOM = 32  # For the ranks: one vector of bytes.
 _WHOLE = "players cards trial stage left draws card_words tosses more_tosses belows"
 STATE = np.dtype(
@@ -70,8 +71,8 @@ def _gather(chance: Any) -> None:
 
 
 @inlined
-def _count_a_draw(chance: Any, allowed: bool) -> None:
-    chance.draws += 1
+def _count_a_draw(chance: Any, allowed: bool, cards: int = 0) -> None:
+    chance.draws += 1 + cards
     if not allowed or chance.draws > MOST_DRAWS:
         raise ValueError("chance was asked for something that it cannot give")
 
@@ -118,6 +119,16 @@ def _fork(chance: Any, width: int) -> int:
 
 
 @inlined
+def _weigh(chance: Any, ways: float, out_of: float) -> None:
+    """Multiply the path's probability by a fraction, which is rounded before it can overflow."""
+    chance.numerator *= ways
+    chance.denominator *= out_of
+    if chance.denominator >= EXACT_FLOATS:
+        chance.numerator /= chance.denominator
+        chance.denominator, chance.rounded = 1.0, 1
+
+
+@inlined
 def next_path(chance: Any) -> None:
     """Move on like an odometer. After the last path, `given` is -1."""
     last = chance.depth - 1
@@ -137,8 +148,7 @@ def _explored_card(chance: Any) -> int:
     while skip >= 0:
         rank += 1
         skip -= up_to[rank] > up_to[rank - 1]
-    chance.numerator *= up_to[rank] - up_to[rank - 1]
-    chance.denominator *= chance.left
+    _weigh(chance, up_to[rank] - up_to[rank - 1], chance.left)
     return _take(chance, up_to[rank - 1])
 
 
@@ -174,7 +184,7 @@ def new_list(context: Any, length: Any) -> Any:
 @kernel
 def deal(chance: Any, n: int) -> list[int]:
     """Do as `Chance.deal`."""
-    _count_a_draw(chance, 0 <= n <= chance.left)
+    _count_a_draw(chance, 0 <= n <= chance.left, n)
     cards = new_list(n)
     if chance.exploring:
         for place in range(n):
@@ -202,7 +212,7 @@ def below(chance: Any, n: int) -> int:
     """Do as `Chance.below`."""
     _count_a_draw(chance, 1 <= n <= WORD)
     if chance.exploring:
-        chance.denominator *= n
+        _weigh(chance, 1, n)
         return _fork(chance, n)
     stage, number = divmod(chance.belows, 4)
     chance.belows += 1
@@ -230,8 +240,7 @@ def toss(chance: Any, p: float) -> bool:
 def _explored_toss(chance: Any, p: float) -> bool:
     heads, (yes, out_of) = _fork(chance, 2) == 1, _as_ratio(p)
     if out_of:
-        chance.numerator *= yes if heads else out_of - yes
-        chance.denominator *= out_of
+        _weigh(chance, yes if heads else out_of - yes, out_of)
     else:
         chance.numerator *= p if heads else 1 - p
         chance.rounded = 1

@@ -1,23 +1,33 @@
 """Compiling a user's function, with its helpers, and explaining it if that cannot be done."""
 
+import dis
 import linecache
+import operator
 import re
 from collections.abc import Callable
+from dataclasses import dataclass, field
 from functools import lru_cache
 from threading import Lock
-from types import CellType, FunctionType
+from types import CellType, CodeType, FunctionType, ModuleType
 from typing import Any
 
 import numba
 import numpy as np
 from numba import types
+from numba.core import analysis, ir
+from numba.core.compiler import CompilerBase, DefaultPassBuilder
+from numba.core.compiler_machinery import FunctionPass, register_pass
 from numba.core.errors import NumbaError, UnsupportedBytecodeError
+from numba.core.ir_utils import build_definitions, get_definition, guard
+from numba.core.typed_passes import NopythonTypeInference
+from numba.core.untyped_passes import LiteralUnroll
 from numba.extending import overload
 
 from cardstats.compiling import inlined
 from cardstats.engines.generic.compiled_chance import STATE_TYPE, as_chance, begin
 from cardstats.errors import BadType
-from cardstats.games.fingerprints import LIBRARIES, Function, codes_in
+from cardstats.games.copies import codes_in
+from cardstats.games.own_game import OwnGame
 
 ONE: Any = np.uint64(1)
 _COMPILING = Lock()
@@ -25,46 +35,223 @@ PLACE = re.compile(r'File "(.+)", line (\d+)')
 NOISE = re.compile(r"\x1b\[\d*m|^Failed in \w+ mode.*|^During:.*", re.MULTILINE)
 
 
-def playing(known: Function) -> Callable[[Any, int], int]:
-    """Return compiled code that plays a trial from a chance, and gives its seats as a bit mask."""
+class Inexact(ArithmeticError):
+    """Compiled code has met a sum that it cannot do as Python does."""
+
+
+@dataclass(frozen=True)
+class _Source:
+    """All that compiled code depends on. numba freezes globals, but the digest covers them."""
+
+    digest: str
+    params: tuple[str, ...]
+    param_types: Any
+    function: Any = field(compare=False)
+
+
+def playing(game: OwnGame) -> Callable[[Any, int, tuple[Any, ...]], int]:
+    """Return compiled code that turns a chance, a trial and the params into a mask of seats."""
+    param_types = numba.typeof(tuple(game.keywords.values()))
     with _COMPILING:
-        return _playing(known)
+        return _playing(
+            _Source(game.known.digest, tuple(game.keywords), param_types, game.function)
+        )
 
 
-@lru_cache(maxsize=32)  # numba freezes globals, so a changed one must have a changed fingerprint.
-def _playing(known: Function) -> Callable[[Any, int], int]:
-    function = getattr(known.function, "py_func", known.function)
+@lru_cache(maxsize=32)
+def _playing(source: _Source) -> Callable[[Any, int, tuple[Any, ...]], int]:
+    function = source.function
     if not isinstance(function, FunctionType):
-        raise BadType(f"compiled=True needs a plain function, not {function!r:.60}")
-    play = _jitted(function, {})
+        raise BadType(
+            f"compiled=True needs a plain function, not {function!r:.60}; "
+            "give it its settings with params="
+        )
+    # numba has no **keywords, so the call is written out. The names are checked identifiers.
+    keywords = "".join(f", {name}=values[{place}]" for place, name in enumerate(source.params))
+    call = eval(f"lambda chance, values: play(chance{keywords})", {"play": _jitted(function, {})})
+    play = numba.njit(call, inline="always")
 
-    def trial(state: Any, number: int) -> int:
+    def trial(state: Any, number: int, values: tuple[Any, ...]) -> int:
         begin(state, number)
-        return _as_mask(play(as_chance(state)), state.players)
+        return _as_mask(play(as_chance(state), values), state.players)
 
     try:
-        return numba.njit((STATE_TYPE, types.int64), nogil=True)(trial)
+        return numba.njit((STATE_TYPE, types.int64, source.param_types), nogil=True)(trial)
     except (NumbaError, UnsupportedBytecodeError, TypeError, ValueError) as error:
         raise BadType(_explained(function, error)) from None
 
 
 def _jitted(function: FunctionType, done: dict[FunctionType, Any]) -> Any:
     """Compile a copy of a function, in which the user's other functions are compiled too."""
+    used = {name for code in codes_in(function.__code__) for name in code.co_names}
 
-    def swapped(value: Any) -> Any:
-        own = (
-            isinstance(value, FunctionType) and str(value.__module__).split(".")[0] not in LIBRARIES
-        )
-        return (done.get(value) or _jitted(value, done)) if own else value
+    def swapped(value: Any, within: tuple[ModuleType, ...] = ()) -> Any:
+        if isinstance(value, ModuleType) and not value.__spec__ and value not in within:
+            module = ModuleType(value.__name__)  # Only the copy of a user's module has no spec.
+            for name in used & vars(value).keys():
+                setattr(module, name, swapped(getattr(value, name), (*within, value)))
+            return module
+        plain = getattr(value, "py_func", value)
+        if not isinstance(plain, FunctionType) or plain.__globals__.get("__spec__"):
+            return value
+        return done.get(plain) or _jitted(plain, done)
 
     names, cells = dict(function.__globals__), [CellType() for _ in function.__closure__ or ()]
-    copy = FunctionType(function.__code__, names, None, function.__defaults__, tuple(cells))
-    done[function] = numba.njit(copy, boundscheck=True)
-    used = {name for code in codes_in(function) for name in code.co_names}
+    code, defaults = _without_keyword_only(function)
+    copy = FunctionType(code, names, None, defaults, tuple(cells))
+    done[function] = numba.njit(copy, boundscheck=True, pipeline_class=_StrictCompiler)
     names.update({name: swapped(names[name]) for name in used & names.keys()})
     for cell, original in zip(cells, function.__closure__ or (), strict=True):
         cell.cell_contents = swapped(original.cell_contents)
     return done[function]
+
+
+def _without_keyword_only(function: FunctionType) -> tuple[CodeType, tuple[Any, ...] | None]:
+    """Return a function's code and defaults as if it had no ``*``, which numba gets wrong."""
+    code, defaults = function.__code__, function.__kwdefaults__ or {}
+    count = code.co_argcount + code.co_kwonlyargcount
+    later = tuple(map(defaults.get, code.co_varnames[code.co_argcount : count]))
+    code = code.replace(co_argcount=count, co_kwonlyargcount=0)
+    return code, (function.__defaults__ or ()) + later or None
+
+
+class _StrictCompiler(CompilerBase):
+    """numba's compiler, without the liberties by which it would count differently from Python."""
+
+    def define_pipelines(self) -> list[Any]:
+        """Add two passes to the usual ones."""
+        pipeline = DefaultPassBuilder.define_nopython_pipeline(self.state)
+        pipeline.add_pass_after(_CheckStatements, LiteralUnroll)
+        pipeline.add_pass_after(_CheckReturns, NopythonTypeInference)
+        pipeline.finalize()
+        return [pipeline]
+
+
+@register_pass(mutates_CFG=False, analysis_only=False)
+class _CheckStatements(FunctionPass):
+    """Refuses unstable sorts, and makes errors of what numba would take for 0."""
+
+    _name = "cardstats_check_statements"
+
+    def __init__(self) -> None:
+        super().__init__()
+
+    def run_pass(self, state: Any) -> bool:
+        """Check one function."""
+        code = state.func_ir
+        code._definitions = build_definitions(code.blocks)
+        # From Python 3.12, a comprehension reads any variable that it hides, whether set or not.
+        steps = dis.get_instructions(state.func_id.code)
+        hidden = {step.argval for step in steps if step.opname == "LOAD_FAST_AND_CLEAR"}
+        unset, scope = _maybe_unset(code.blocks) - hidden, code.blocks[min(code.blocks)].scope
+        # Each variable that may be read before it is set gets a flag that says if it has been.
+        flags = {name: scope.define(f"${name}_is_set", code.loc) for name in unset}
+        for label, block in code.blocks.items():
+            body = []
+            if label == min(code.blocks):
+                body = [ir.Assign(ir.Const(False, f.loc), f, f.loc) for f in flags.values()]
+            for statement in block.body:
+                target, value = (
+                    getattr(statement, "target", None),
+                    getattr(statement, "value", None),
+                )
+                assigned = target if isinstance(statement, ir.Assign) else None
+                for variable in statement.list_vars():
+                    if variable.name in unset and variable is not assigned:
+                        body += _calling(_check_set, [flags[variable.name]], block, statement.loc)
+                if isinstance(value, ir.Expr):
+                    _refuse_unstable_sort(code, value)
+                    if value.op.endswith("binop") and value.fn in (operator.pow, operator.ipow):
+                        body += _calling(_check_power, [value.lhs, value.rhs], block, value.loc)
+                body.append(statement)
+                if assigned and assigned.name in unset:
+                    body.append(
+                        ir.Assign(ir.Const(True, block.loc), flags[assigned.name], block.loc)
+                    )
+            block.body = body
+        code._definitions = build_definitions(code.blocks)
+        return True
+
+
+def _maybe_unset(blocks: dict[int, Any]) -> set[str]:
+    """Return the variables that are live on entry, which some path reads before it sets them."""
+    uses, sets = analysis.compute_use_defs(blocks)
+    live = {label: set(uses[label]) for label in blocks}
+    for _ in blocks:  # No path needs more steps than there are blocks.
+        for label, block in blocks.items():
+            for successor in block.terminator.get_targets():
+                live[label] |= live[successor] - sets[label]
+    return {name for name in live[min(blocks)] if not name.startswith("$")}
+
+
+def _refuse_unstable_sort(code: Any, expression: Any) -> None:
+    if expression.op == "call" and "kind" not in dict(expression.kws):
+        called = guard(get_definition, code, expression.func)
+        function = getattr(called, "value", None)
+        name = getattr(called, "attr", None) or getattr(function, "__name__", None)
+        if name in ("argsort", "argpartition"):
+            problem = f'{name} would put ties in another order, so use argsort(kind="stable")'
+            raise NumbaError(problem, expression.loc)
+
+
+def _calling(check: Any, arguments: list[Any], block: Any, place: Any) -> list[Any]:
+    """Return the statements that call a check."""
+    function, result = (block.scope.redefine(name, place) for name in ("$check", "$checked"))
+    return [
+        ir.Assign(ir.Global(check.__name__, check, place), function, place),
+        ir.Assign(ir.Expr.call(function, arguments, (), place), result, place),
+    ]
+
+
+@inlined
+def _check_set(is_set: bool) -> None:
+    if not is_set:
+        raise UnboundLocalError("a variable is used before it is set")
+
+
+def _check_power(base: Any, exponent: Any) -> None:
+    """Refuse a power that numba would round to 0. Only compiled code calls this."""
+    raise NotImplementedError
+
+
+@overload(_check_power, strict=False)
+def _check_power_by_type(base: Any, exponent: Any) -> Any:
+    def of_whole_numbers(base: int, exponent: int) -> None:
+        if exponent < 0:
+            raise Inexact("a whole number to a negative power stays whole, unlike 2.0 ** n")
+
+    if isinstance(base, types.Integer) and isinstance(exponent, types.Integer):
+        return of_whole_numbers
+    return lambda base, exponent: None
+
+
+@register_pass(mutates_CFG=False, analysis_only=True)
+class _CheckReturns(FunctionPass):
+    """Refuses a function that returns both numbers and bools, since False would become seat 0."""
+
+    _name = "cardstats_check_returns"
+
+    def __init__(self) -> None:
+        super().__init__()
+
+    def run_pass(self, state: Any) -> bool:
+        """Check one function, by following what it returns back to where that was made."""
+        if not isinstance(getattr(state.return_type, "type", state.return_type), types.Integer):
+            return False
+        blocks = state.func_ir.blocks
+        definitions = build_definitions(blocks)
+        returned = [each.value for block in blocks.values() for each in block.find_insts(ir.Return)]
+        for variable in returned:
+            if isinstance(state.typemap[variable.name], types.Boolean):
+                raise NumbaError(
+                    "it can return a bool as well as a number, so return None for nobody",
+                    variable.loc,
+                )
+            for value in definitions[variable.name]:
+                if isinstance(value, ir.Var) or getattr(value, "op", None) in ("cast", "phi"):
+                    sources = [value] if isinstance(value, ir.Var) else value.list_vars()
+                    returned += [source for source in sources if source not in returned]
+        return False
 
 
 def _explained(function: FunctionType, error: Exception) -> str:
@@ -76,10 +263,10 @@ def _explained(function: FunctionType, error: Exception) -> str:
     file, line = next(iter(places), (code.co_filename, code.co_firstlineno))
     source = linecache.getline(file, line).strip()
     quoted = f" ({source})" if source else ""
+    reason = reason[:200].rstrip(".:")
     return (
-        f"numba cannot compile {function.__name__}, at line {line} of {file}"
-        f"{quoted}: {reason[:200].rstrip('.:')}. Keep to numbers, lists and "
-        "arrays there, or leave out compiled=True"
+        f"numba cannot compile {function.__name__}, at line {line} of {file}{quoted}: {reason}. "
+        "Change that line, keeping to numbers, lists and arrays, or leave out compiled=True"
     )
 
 

@@ -21,7 +21,7 @@ from cardstats.progress import progress_bar
 from cardstats.results.chances import Chances
 
 MOST_FORKS, MOST_PATH_DRAWS = 200, 10**5  # On one path.
-PROBES, TRIES_TO_DEEPEN = 300, 1500
+PROBES, TRIES_TO_DEEPEN, TRIES_PER_PATH = 300, 1500, 10
 LARGEST_DENOMINATOR = 10**9
 
 
@@ -121,26 +121,50 @@ def estimated_paths(game: Independent, most_steps: float) -> int:
     redeal. So the longest path found is then varied near its end, for as long as it grows.
     """
     rng = random.Random(0)
-    paths, steps, longest = 0, 0, list[int]()
-    for _ in range(PROBES):
-        follow(game, chance := PathChance(game, [], rng))
-        paths += prod(chance.widths)
-        steps += prod(chance.widths) * len(chance.widths)
-        longest = max(longest, chance.branches, key=len)
-        if steps > most_steps * PROBES:
-            digits = len(str(paths // PROBES)) - 1
-            raise Unsolvable(game, f"it can go in 10**{digits} ways or more, which is too many")
+    paths, longest = _estimate(game, [], most_steps, rng)
     failures = 0
-    while longest and failures < TRIES_TO_DEEPEN:
+    while longest and failures < min(TRIES_TO_DEEPEN, TRIES_PER_PATH * paths):
         changed = round(len(longest) ** rng.random())
         follow(game, chance := PathChance(game, longest[:-changed], rng))
         failures = 0 if len(chance.branches) > len(longest) else failures + 1
         longest = max(chance.branches, longest, key=len)
-    return paths // PROBES
+    check_size(game, longest, 0, most_steps)
+    return paths
+
+
+def _estimate(
+    game: Independent, start: list[int], most_steps: float, rng: random.Random
+) -> tuple[int, list[int]]:
+    """Estimate the paths that begin with these branches, and return the longest one seen too."""
+    paths, steps, longest = 0, 0, list[int]()
+    for _ in range(PROBES):
+        follow(game, chance := PathChance(game, start, rng))
+        ways = prod(chance.widths[len(start) :])
+        paths, steps = paths + ways, steps + ways * len(chance.widths)
+        longest = max(longest, chance.branches, key=len)
+        if steps > most_steps * PROBES:
+            digits = len(str(paths // PROBES)) - 1
+            raise Unsolvable(game, f"it can go in 10**{digits} ways or more, which is too many")
+    return paths // PROBES, longest
+
+
+def check_size(game: Independent, path: list[int], steps: int, most_steps: float) -> None:
+    """Give up on a tree that has taken too many `steps`, or has too many below a fork of `path`.
+
+    A search that is lost in a rare but huge part of the tree has that part's root on its path.
+    """
+    most_steps, rng = ESTIMATE_SLACK * most_steps, random.Random(steps)
+    if steps > most_steps:
+        raise Unsolvable(game, "some rare draws open up too many ways for it to go")
+    for depth in range(1, len(path)):
+        follow(game, chance := PathChance(game, path[:depth], rng))
+        if prod(chance.widths[depth:]) * len(chance.widths) > most_steps:
+            _estimate(game, path[:depth], most_steps, rng)
 
 
 MOST_STEPS = 10**7  # Forks, added up over all the paths.
 ESTIMATE_SLACK = 2  # A tree that proves this much over the limit is given up on.
+SIZE_CHECKS = 50  # On the way to the limit.
 
 
 @dataclass(frozen=True)
@@ -156,14 +180,15 @@ class Enumerator(Solver):
         # The paths' probabilities, as sums of numerators, by their ending, length and denominator.
         found: Counter[tuple[Any, ...]] = Counter()
         branches: list[int] | None = []
-        steps = 0
+        steps = checked = 0
         with progress_bar(progress, total=expected, desc="Solving", unit=" paths") as bar:
             while branches is not None:
                 played = follow(game, chance := PathChance(game, branches))
                 found[played.seats, played.length, chance.denominator] += chance.numerator
-                branches = _next_path(chance.branches, chance.widths)
                 steps += len(chance.widths)
-                check_steps(game, steps, MOST_STEPS)
+                if steps > checked + MOST_STEPS / SIZE_CHECKS:
+                    check_size(game, chance.branches, checked := steps, MOST_STEPS)
+                branches = _next_path(chance.branches, chance.widths)
                 bar.update()
         endings: Any = Counter()
         mean_length = Fraction(0)
@@ -178,12 +203,6 @@ def _next_path(branches: list[int], widths: list[int]) -> list[int] | None:
     while branches and branches[-1] == widths[len(branches) - 1] - 1:
         branches.pop()
     return [*branches[:-1], branches[-1] + 1] if branches else None
-
-
-def check_steps(game: Independent, steps: int, most: float) -> None:
-    """Give up on a tree that has proved far larger than its estimate."""
-    if steps > ESTIMATE_SLACK * most:
-        raise Unsolvable(game, "some rare draws open up too many ways for it to go")
 
 
 def as_chances(

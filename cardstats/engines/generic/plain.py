@@ -45,7 +45,7 @@ class PlainSimulator(Simulator):
         game = self.game
         shape = stop - start, game.players
         columns = {game.event: np.zeros(shape, bool)}
-        for trial, played in enumerate(game.trials(seed, start, stop)):
+        for trial, played in enumerate(game.replays(seed, start, stop)):
             columns[game.event][trial, played.seats] = True
             for name, values in played.columns().items():
                 if name in ("trial", "seat", game.event):

@@ -1,0 +1,278 @@
+"""Copying a user's function by value, with all that it reaches.
+
+cloudpickle names whatever can be imported, and within one process it gives back the very classes
+that it was given. `Copier` pickles all of the user's own code by value, and names only libraries.
+"""
+
+import builtins
+import dis
+import marshal
+import pickle
+import sys
+import sysconfig
+from collections.abc import Callable, Iterator, Sequence
+from enum import Enum
+from functools import cache, cached_property, lru_cache, partial
+from importlib.util import find_spec
+from io import BytesIO
+from pathlib import Path
+from types import CellType, CodeType, FunctionType, ModuleType
+from typing import Any
+from uuid import uuid4
+
+import cloudpickle
+import numpy as np
+from cloudpickle.cloudpickle import _dynamic_class_reduce
+
+from cardstats.errors import BadType, BadValue, InputError
+from cardstats.games.playable import BaseGame
+
+RANDOM_MODULES = ("random.", "_random.", "secrets.", "numpy.random.")
+USE_CHANCE = "take all luck from chance.deal, chance.below and chance.toss"
+ATTRIBUTES = "__name__", "__qualname__", "__module__", "__defaults__", "__kwdefaults__", "__dict__"
+LRU_CACHE = type(cache(len))
+
+
+class Copier(cloudpickle.Pickler):
+    """Pickles a value as `data`. The package called `home` is copied even if it is installed."""
+
+    def __init__(self, value: Any, home: str = "") -> None:
+        self.home, self.names = home, set[str]()
+        # Of a module, only the attributes that some code names are copied. They may name more.
+        while True:
+            self.classes: list[type] = []
+            self._namespaces: dict[int, _Namespace] = {}
+            names_before = len(self.names)
+            super().__init__(file := BytesIO())
+            self.dump(value)
+            self.dump(self.classes)
+            if len(self.names) == names_before:
+                break
+        self.data = file.getvalue()
+
+    def is_own(self, module: str | None) -> bool:
+        """Say whether the module of this name is the user's."""
+        return str(module).partition(".")[0] == self.home or not _is_library(str(module))
+
+    def reducer_override(self, value: Any) -> Any:
+        """Say how to make a value again, as `__reduce__` does, unless pickle knows."""
+        if isinstance(value, ModuleType):
+            _refuse_luck(value.__name__)
+            return self._module(value) if self.is_own(value.__name__) else NotImplemented
+        if value is _shared_generator():  # SciPy's distributions hold it, and need not use it.
+            return _shared_generator, ()
+        _refuse_luck(getattr(value, "__module__", type(value).__module__))
+        if isinstance(value, CodeType):  # cloudpickle drops the file's name, which errors need.
+            return marshal.loads, (marshal.dumps(value),)
+        if isinstance(value, FunctionType):
+            if self.is_own(value.__module__) or self.is_own(value.__globals__.get("__name__")):
+                return self._function(value)
+        elif isinstance(value, type):
+            if self.is_own(value.__module__):
+                return self._class(value)
+        elif isinstance(value, CellType):  # Functions that share a variable must go on sharing it.
+            is_empty = value == CellType()
+            return (
+                CellType,
+                (),
+                None if is_empty else (None, {"cell_contents": value.cell_contents}),
+            )
+        elif isinstance(value, Enum) and self.is_own(type(value).__module__):
+            return type(value), (value._value_,), vars(value)
+        elif isinstance(value, LRU_CACHE | cached_property | BaseGame):
+            return _without_cache(value)
+        elif type(value).__name__ == "CPUDispatcher" and self.is_own(value.__module__):
+            return type(value), (value.py_func, value.locals, value.targetoptions)  # From numba.
+        return super().reducer_override(value)
+
+    def _namespace(self, names: dict[str, Any]) -> "_Namespace":
+        return self._namespaces.setdefault(id(names), _Namespace(names.get("__name__")))
+
+    def _module(self, module: ModuleType) -> Any:
+        everything = self.names & {"getattr", "vars", "dir", "__dict__"}
+        used = {
+            name: value
+            for name, value in sorted(vars(module).items())
+            if not name.startswith("__") and (everything or name in self.names)
+        }
+        return _last, (self._namespace(vars(module)),), used
+
+    def _function(self, function: FunctionType) -> Any:
+        code, names = function.__code__, function.__globals__
+        steps = [step for each in codes_in(code) for step in dis.get_instructions(each)]
+        self.names |= {step.argval for step in steps if isinstance(step.argval, str)}
+        loaded = [step.argval for step in steps if step.opname in ("LOAD_GLOBAL", "LOAD_NAME")]
+        used = {name: names[name] for name in loaded if name in names}
+        imported = [step.argval for step in steps if step.opname == "IMPORT_NAME"]
+        if own := [name for name in imported if self.is_own(name)]:
+            raise BadValue(
+                f"{function.__name__} imports {own[0] or 'a module'} as it runs, too late for it "
+                "to be copied; move the import to the top of the file"
+            )
+        if "globals" in loaded:
+            raise BadValue(f"{function.__name__} calls globals(); put what it looks up in a dict")
+        modules = imported + [each.__name__ for each in used.values() if type(each) is ModuleType]
+        attributes = {name for each in codes_in(code) for name in each.co_names}
+        inside = sorted(f"{module}.{name}" for module in modules for name in attributes)
+        for module in inside:
+            _refuse_luck(module)
+        state = {
+            "globals": used,
+            "attributes": {name: getattr(function, name) for name in ATTRIBUTES},
+            # Naming these makes a worker import them.
+            "_cloudpickle_submodules": [
+                sys.modules[name] for name in inside if name in sys.modules
+            ],
+        }
+        made = code, self._namespace(names), function.__closure__
+        return _new_function, made, state, None, None, _fill_function
+
+    def _class(self, kind: type) -> Any:
+        if kind not in self.classes:
+            self.classes.append(kind)
+            # Its bases may lead back to it. Pickling them first keeps it from being made twice.
+            return _last, (*kind.__bases__, kind)
+        make, arguments, (attributes, slots), *rest = _dynamic_class_reduce(kind)
+        if issubclass(kind, Enum):
+            attributes["_copied_members"] = list(kind.__members__.values())
+            # Its module moves to the attributes, where a fingerprint knows to pass over it.
+            attributes["__module__"], arguments = kind.__module__, (*arguments[:4], "", None, None)
+        if "__subclasses__" in self.names:
+            attributes["_copied_subclasses"] = kind.__subclasses__()
+        attributes.pop("__init_subclass__", None)  # What it did is being copied already.
+        untracked = *arguments[:-2], None, None  # An id there would lead back to the original.
+        return make, untracked, (dict(sorted(attributes.items())), slots), *rest
+
+
+class _Namespace:
+    """Unpickles as an empty module, which the copies of one module's functions have as globals."""
+
+    def __init__(self, name: str | None) -> None:
+        self.name = name
+
+    def __reduce__(self) -> Any:
+        return ModuleType, ("",), {"__name__": self.name, "__builtins__": builtins}
+
+
+def _last(*values: Any) -> Any:
+    return values[-1]
+
+
+def _new_function(code: CodeType, module: ModuleType, closure: Any) -> FunctionType:
+    return FunctionType(code, vars(module), closure=closure)
+
+
+def _fill_function(function: FunctionType, state: dict[str, Any]) -> None:
+    function.__globals__.update(state["globals"])
+    for name, value in state["attributes"].items():
+        setattr(function, name, value)
+
+
+def _without_cache(value: Any) -> Any:
+    if isinstance(value, cached_property):
+        return cached_property, (value.func,), {"attrname": value.attrname}
+    if isinstance(value, BaseGame):
+        cached = {
+            name for name in vars(value) if type(getattr(type(value), name, 0)) is cached_property
+        }
+        return (
+            object.__new__,
+            (type(value),),
+            {k: v for k, v in vars(value).items() if k not in cached},
+        )
+    return _new_lru_cache, (value.__wrapped__, value.cache_parameters())
+
+
+def _new_lru_cache(function: Any, options: dict[str, Any]) -> Any:
+    return lru_cache(**options)(function)
+
+
+def _shared_generator() -> Any:
+    return np.random.get_state.__self__  # type: ignore[attr-defined]
+
+
+def _refuse_luck(module: str | None) -> None:
+    for source in RANDOM_MODULES:
+        if f"{module}.".startswith(source):
+            raise BadValue(
+                f"the game draws its own random numbers, from {source[:-1]}; {USE_CHANCE}"
+            )
+
+
+def _is_library(module: str) -> bool:
+    """Say whether a module is part of Python or of an installed package, or is machine code."""
+    package = module.partition(".")[0]
+    if package in ("cardstats", *sys.builtin_module_names):
+        return True
+    if package in ("", "__main__"):
+        return False
+    if module in sys.modules or package in sys.modules:
+        found = sys.modules.get(module) or sys.modules[package]
+        file = getattr(found, "__file__", None) or next(iter(getattr(found, "__path__", ())), None)
+    else:
+        file = getattr(find_spec(package), "origin", None)
+    if file in (None, "frozen"):
+        return package in sys.stdlib_module_names
+    path = Path(str(file))
+    installed = {"site-packages", "dist-packages"} & set(path.parts) or path.suffix in (
+        ".so",
+        ".pyd",
+    )
+    return bool(installed) or path.is_relative_to(sysconfig.get_path("stdlib"))
+
+
+def codes_in(code: CodeType) -> Iterator[CodeType]:
+    """Yield some code, and that of the functions and comprehensions within it."""
+    yield code
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from codes_in(constant)
+
+
+def copier_of(function: Callable[..., Any]) -> Copier:
+    """Pickle a function, or explain what stands in the way."""
+    inner = function.func if isinstance(function, partial) else function
+    home = str(getattr(inner, "__module__", "")).partition(".")[0]
+    try:
+        return Copier(function, "" if home in ("cardstats", *sys.stdlib_module_names) else home)
+    except InputError:
+        raise
+    except Exception as error:  # An object that will not be pickled may raise anything.
+        raise BadType(
+            f"a run plays a copy of the function, but something that it uses cannot be copied "
+            f"({error}); keep open files, locks and generators out of its globals"
+        ) from None
+
+
+class Copy:
+    """A function that no edit can reach. It is sent to a worker as it was before it was played.
+
+    Attributes
+    ----------
+    data : bytes
+        From a `Copier`.
+    classes : list of type
+        The user's own classes, as that `Copier` lists them.
+    originals : dict
+        Those classes and their enum members, by the ids of their copies.
+    """
+
+    def __init__(self, data: bytes, classes: Sequence[type] = ()) -> None:
+        self.data, self.classes, self._token = data, classes, uuid4()
+        unpickler = pickle.Unpickler(BytesIO(data))
+        self.function, self._copied_classes = unpickler.load(), unpickler.load()
+        self.originals: dict[int, Any] = {}
+        for copied, original in zip(self._copied_classes, classes, strict=False):
+            self.originals[id(copied)] = original
+            if issubclass(original, Enum):
+                for name, member in original.__members__.items():
+                    self.originals[id(copied[name])] = member
+
+    def __reduce__(self) -> Any:
+        return _received, (self.data, self._token)
+
+
+@lru_cache(maxsize=4)
+def _received(data: bytes, token: object) -> Copy:
+    """Make one copy for each run, so that a worker keeps its memos from one block to the next."""
+    return Copy(data)
