@@ -1,7 +1,10 @@
 """`records`: every seat in every trial, as a tidy table."""
 
+import gc
+import sys
 from collections import defaultdict
 from collections.abc import Iterator
+from types import FunctionType, ModuleType
 from typing import Any
 
 import numpy as np
@@ -16,7 +19,7 @@ from cardstats.progress import progress_bar
 from cardstats.results.runs import seed_from
 
 PIECE = 2**15  # Trials recorded at a time.
-SAMPLE = 16  # Trials that are played to see how much room each takes.
+SAMPLE = 200  # Trials that are played to see how much room each takes.
 # A table may take this much of the free memory, which leaves room to build it and to work with it.
 MOST_OF_MEMORY = 0.4
 
@@ -64,15 +67,29 @@ def in_pieces(game: Playable, seed: int, trials: range) -> Iterator[pd.DataFrame
 
 
 def _check_room(game: Playable, seed: int, trials: range) -> None:
-    sample = simulator_for(game).record(seed, trials.start, trials[:SAMPLE].stop)
-    row_bytes = 8 + 1 + sum(column.itemsize + 1 for column in sample.values())
-    most = int(MOST_OF_MEMORY * psutil.virtual_memory().available / row_bytes / game.players)
+    sample = trials[:SAMPLE]
+    if len(sample) == len(trials):
+        return
+    recorded = simulator_for(game).record(seed, sample.start, sample.stop)
+    table = _frame(game, seed, sample, lambda played: None).memory_usage(index=False).sum()
+    notes = _bytes_in([values.tolist() for values in recorded.values() if values.dtype == object])
+    most = int(MOST_OF_MEMORY * psutil.virtual_memory().available * len(sample) / (table + notes))
     if len(trials) > most:
         raise BadValue(
             f"{len(trials):,} trials are too many to hold: this machine has room for about "
             f"{most:,}. Take them in pieces, with one rng and start=0, start={most:,} and so on, "
             "or write them to a file with cardstats simulate --records"
         )
+
+
+def _bytes_in(values: list[Any]) -> int:
+    """Measure some objects with all that they hold, counting what they share once."""
+    sizes: dict[int, int] = {}
+    for value in values:  # The list grows, and keeps each id from being reused.
+        if id(value) not in sizes and not isinstance(value, type | FunctionType | ModuleType):
+            sizes[id(value)] = sys.getsizeof(value)
+            values += gc.get_referents(value)
+    return sum(sizes.values())
 
 
 def _frame(game: Playable, seed: int, trials: range, played: Any) -> pd.DataFrame:
@@ -90,10 +107,8 @@ def _frame(game: Playable, seed: int, trials: range, played: Any) -> pd.DataFram
             found[first] = np.full(min(PIECE, trials.stop - first) * game.players, None)
         values = np.concatenate([found.pop(first) for first in trials[::PIECE]])
         columns[name] = _column(values, declared[name]) if name in declared else _note(values)
-    numbers = np.arange(
-        trials.start, trials.stop, dtype=np.int32 if trials.stop < 2**31 else np.int64
-    )
-    seats = np.tile(np.arange(game.players, dtype=np.int8), len(trials))
+    numbers = np.arange(trials.start, trials.stop, dtype=np.int64)
+    seats = np.tile(np.arange(game.players, dtype=np.int32), len(trials))
     frame = pd.DataFrame(
         {"trial": numbers.repeat(game.players), "seat": seats} | columns, copy=False
     )
@@ -104,16 +119,19 @@ def _frame(game: Playable, seed: int, trials: range, played: Any) -> pd.DataFram
 def _column(values: np.ndarray, column: Column) -> Any:
     if column.categories:
         return pd.Categorical.from_codes(values, list(column.categories), validate=False)
+    if values.dtype.kind == "i":  # Engines use the narrowest type, in which products overflow.
+        values = values.astype(np.int32 if values.itemsize == 1 else np.int64)
     return pd.arrays.IntegerArray(values, values == 0) if column.missing_if_0 else values
 
 
 def _note(values: np.ndarray) -> Any:
-    """Give a user's values the smallest type that holds them."""
+    """Give a user's values the type that pandas has for their kind."""
     column = pd.Series(values)
     kind = pd.api.types.infer_dtype(column)
     if kind == "string":
         return column.astype("category")
-    if kind in ("integer", "boolean"):
-        column = column.convert_dtypes() if column.hasnans else column.infer_objects()
-        return pd.to_numeric(column, downcast="integer") if kind == "integer" else column
+    if kind == "boolean":
+        return column.astype("boolean" if column.hasnans else bool)
+    if kind == "integer" and max(-int(column.dropna().min()), column.dropna().max()) < 2**63:
+        return column.astype("Int64" if column.hasnans else np.int64)
     return column.astype(float) if kind in ("floating", "mixed-integer-float") else column

@@ -1,5 +1,11 @@
 """`records` and `contrast`."""
 
+import re
+from dataclasses import dataclass
+from enum import Enum
+from itertools import combinations_with_replacement
+from types import SimpleNamespace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -48,7 +54,7 @@ def test_records_run_on_across_pieces_and_batches(game):
     )
     tail = cs.records(game, 5, rng=1, start=40_772)
     pd.testing.assert_frame_equal(frame.tail(len(tail)).reset_index(drop=True), tail)
-    assert frame.memory_usage(deep=True).sum() < 16 * len(frame)
+    assert frame.memory_usage(deep=True).sum() < 36 * len(frame)
 
 
 def test_a_knockouts_places_follow_its_story():
@@ -79,7 +85,7 @@ def test_records_go_straight_into_statsmodels():
     assert fitted.params["move[T.blocked]"] > 0
 
 
-def test_notes_become_columns_of_the_smallest_type(monkeypatch):
+def test_notes_become_columns_of_their_own_kind(monkeypatch):
     def noting(chance):
         cards = chance.deal(2)
         chance.note("card", cards)
@@ -91,10 +97,65 @@ def test_notes_become_columns_of_the_smallest_type(monkeypatch):
     monkeypatch.setattr(trials_module, "PIECE", 4)
     frame = cs.records(cs.OwnGame(noting, 2), 101, rng=1)
     kinds = frame.dtypes.astype(str)[["loses", "card", "half", "kind", "rare"]]
-    assert kinds.tolist() == ["bool", "int8", "float64", "category", "Int16"]
+    assert kinds.tolist() == ["bool", "int64", "float64", "category", "Int64"]
     assert (frame.rare.notna() == (frame.groupby("trial").card.transform("first") == 1)).all()
     with pytest.raises(ValueError, match="cannot be called 'seat'"):
         cs.records(cs.OwnGame(lambda chance: chance.note("seat", [0, 1]), 2), 1)
+
+
+@pytest.mark.parametrize(
+    "game", [cs.ChaseTheAce(51), cs.Knockout(cs.ChaseTheAce(12), lives=20), cs.OldMaid(2), OWN[0]]
+)
+def test_no_sum_or_product_of_two_columns_overflows(game):
+    whole = cs.records(game, 20, rng=1, start=10**9).select_dtypes("integer").dropna()
+    for a, b in combinations_with_replacement(whole, 2):
+        exact = list(zip(whole[a].tolist(), whole[b].tolist(), strict=True))
+        assert (whole[a] * whole[b]).tolist() == [x * y for x, y in exact]
+        assert (whole[a] + whole[b]).tolist() == [x + y for x, y in exact]
+
+
+class Suit(Enum):
+    CLUBS, HEARTS = range(2)
+
+
+@dataclass
+class Hand:
+    cards: list
+
+
+def test_a_note_is_kept_as_it_was_made():
+    def noting(chance):
+        hands = [[1, 2], [3]]
+        chance.note("hand", hands)
+        chance.note("held", [Hand(cards) for cards in hands])
+        chance.note("suit", list(Suit))
+        chance.note("score", {1: np.int8(120), 0: 100})
+        chance.note("huge", [2**64, 1])
+        hands[0].clear()
+
+    frame = cs.records(cs.OwnGame(noting, 2), 1)
+    assert frame.hand.tolist() == [[1, 2], [3]]
+    assert frame.held.tolist() == [Hand([1, 2]), Hand([3])]
+    assert frame.suit.tolist() == [Suit.CLUBS, Suit.HEARTS]
+    assert (frame.score + frame.score).tolist() == [200, 240]
+    assert frame.huge.tolist() == [2**64, 1]
+
+
+@pytest.mark.parametrize("values", [{"Ann": 1, "Bo": 2}, {5, 6}])
+def test_a_note_that_is_not_by_seat_is_refused(values):
+    with pytest.raises((TypeError, ValueError), match=r"seats as its keys|a list of values"):
+        cs.records(cs.OwnGame(lambda chance: chance.note("score", values), 2), 1)
+
+
+def test_the_room_for_noted_hands_is_measured(monkeypatch):
+    game = cs.OwnGame(lambda chance: chance.note("hand", [chance.deal(13), chance.deal(13)]), 2)
+    free = SimpleNamespace(available=10**6)
+    monkeypatch.setattr(trials_module.psutil, "virtual_memory", lambda: free)
+    with pytest.raises(ValueError, match="room for about") as refusal:
+        cs.records(game, 1e4, rng=1)
+    room = int(re.search(r"about ([\d,]+)", str(refusal.value))[1].replace(",", ""))
+    taken = cs.records(game, room, rng=1).memory_usage(deep=True).sum()
+    assert 0.3 < taken / free.available <= 0.4
 
 
 def test_records_too_large_for_memory_are_refused_with_the_way_round():
