@@ -14,7 +14,7 @@ from numpy import ndarray
 
 from cardstats.best_play.search import GOAL
 from cardstats.best_play.trembling_hand import regrets, unmixed
-from cardstats.cards import Deck, said
+from cardstats.cards import Deck, Rank, said
 from cardstats.engines.chase_the_ace.solvers.move_values import HandDecisions
 from cardstats.games.chase_the_ace.rules import ChaseTheAce
 from cardstats.games.chase_the_ace.strategies import Threshold
@@ -71,7 +71,7 @@ def _handed(deck: Deck, chances: ndarray, possible: ndarray) -> str:
 
     Among rules that are equally near, it is the one that does best against other kinds of player.
     """
-    rules = [Threshold(*rule) for rule in product(range(deck.ranks + 1), (False, True))]
+    rules = [Threshold(*rule) for rule in product(map(Rank, range(deck.ranks + 1)), (False, True))]
     wrong = {rule: rule.table(1, deck.ranks)[0] != chances for rule in rules}
     rule = min(rules, key=lambda rule: (wrong[rule][possible].sum(), wrong[rule][1:].sum()))
     assert isinstance(rule.rank, int)

@@ -10,8 +10,8 @@ from numpy import ndarray
 from numpy.typing import ArrayLike
 
 from cardstats import checks
-from cardstats.cards import MOST_RANKS, Deck
-from cardstats.errors import BadType, BadValue
+from cardstats.cards import MOST_RANKS, Deck, Rank
+from cardstats.errors import BadType, BadValue, InputError
 from cardstats.games.chase_the_ace.information_sets import MOST_WATCHERS, InformationSets
 from cardstats.games.chase_the_ace.strategy_table import StrategyTable
 from cardstats.games.chase_the_ace.turn import (
@@ -22,6 +22,10 @@ from cardstats.games.chase_the_ace.turn import (
     checked_turn,
     watched_turn,
 )
+from cardstats.games.copies import copier_of
+
+SAMPLED_TURNS = 5000  # At each size of table, a function is asked again about this many at most.
+MOST_REPEATS, MOST_QUESTIONS = 200, 10**6
 
 
 @dataclass(frozen=True)
@@ -61,7 +65,10 @@ class Threshold:
         """Return the strategy with any names replaced by their ranks in this pack."""
 
         def rank_of(card: int | str) -> int:
-            return deck.rank_of(card, "threshold") if isinstance(card, str) else card
+            if isinstance(card, str):
+                return deck.rank_of(card, "threshold")
+            deck.check_unambiguous(card, "threshold")
+            return Rank(card)
 
         if isinstance(self.rank, int | str):
             return replace(self, rank=rank_of(self.rank))
@@ -100,7 +107,10 @@ class Threshold:
 
 
 def _rank_or_name(card: Any) -> int | str:
-    return str(card) if isinstance(card, str) else checks.whole("threshold", card, 0, MOST_RANKS)
+    if isinstance(card, str):
+        return str(card)
+    rank = checks.whole("threshold", card, 0, MOST_RANKS)
+    return Rank(rank) if isinstance(card, Rank) else rank
 
 
 @dataclass(frozen=True, init=False, eq=False, repr=False)
@@ -242,12 +252,32 @@ def strategy_over(
 
 def _tabulated(function: Callable[[Turn], float], largest: InformationSets) -> StrategyTable:
     """Ask a function about every turn, at every table from 2 seats up to the largest."""
-    tables = {}
+    tables, sample = {}, list[tuple[Turn, float]]()
     for sets in map(largest.resized, range(2, largest.players + 1)):
+        answers, step = [], int(sets.choices.sum()) // SAMPLED_TURNS + 1
+        for number, turn in enumerate(sets.turns()):
+            answers.append(answer_to(function, turn))
+            if not number % step:
+                sample.append((turn, answers[-1]))
         tables[sets] = np.zeros(sets.choices.shape)
-        answers = (answer_to(function, turn) for turn in sets.turns())
-        tables[sets][sets.choices] = np.fromiter(answers, float)
+        tables[sets][sets.choices] = answers
+    _check_repeatable(function, sample)
     return strategy_over(tables, function)
+
+
+def _check_repeatable(function: Callable[[Turn], float], asked: list[tuple[Turn, float]]) -> None:
+    """Ask about some turns again: many times over, if random numbers may be within reach."""
+    try:
+        copier_of(function)
+        repeats = 1
+    except InputError:
+        repeats = min(MOST_REPEATS, MOST_QUESTIONS // len(asked) + 1)
+    for turn, answer in asked[::-1] * repeats:
+        if float(function(turn)) != answer:
+            raise BadValue(
+                f"strategy gives different answers for {turn}, so it draws random numbers or "
+                "remembers earlier turns; to mix, return the chance of swapping"
+            )
 
 
 def answer_to(choose: Callable[[Turn], float], turn: Turn) -> float:
@@ -266,7 +296,7 @@ def answer_to(choose: Callable[[Turn], float], turn: Turn) -> float:
 
 def middle_threshold(deck: Deck) -> Threshold:
     """Return the default strategy: swap the middle rank or lower."""
-    return Threshold((deck.ranks + 1) // 2)
+    return Threshold(Rank((deck.ranks + 1) // 2))
 
 
 def as_strategy(given: Any, sets: InformationSets, deck: Deck) -> Threshold | StrategyTable:

@@ -2,11 +2,12 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Set
+from itertools import chain
 from numbers import Real
 from typing import Any, NamedTuple
 
 from cardstats import checks
-from cardstats.cards import MOST_CARDS, Deck
+from cardstats.cards import MOST_CARDS, Deck, spelled
 from cardstats.errors import BadType, BadValue
 from cardstats.results.wording import listed
 
@@ -61,6 +62,9 @@ def checked_hands(field: str, hands: Any) -> Hands | None:
         tuple(map(_name, hand if isinstance(hand, Set) else checks.in_order("each hand", hand)))
         for hand in checks.in_order(field, hands)
     )
+    # Of q, Q and Queen, the first in alphabetical order stands for them all.
+    usual = {spelled(name): name for name in sorted(chain(*named), reverse=True)}
+    named = tuple(tuple(usual[spelled(name)] for name in hand) for hand in named)
     checks.whole("the number of hands", len(named), 2, checks.MOST_PLAYERS)
     copies = Counter(name for hand in named for name in hand)
     if len(odd := [name for name in copies if copies[name] % 2]) != 1:

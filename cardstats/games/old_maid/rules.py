@@ -111,8 +111,8 @@ class OldMaid(BaseGame):
         Parameters
         ----------
         hands : list of lists
-            Each seat's cards, as any names or numbers. Two alike are a pair, and exactly one card
-            must be left over. An empty hand is a seat that is out.
+            Each seat's cards, as any names or numbers. Two alike are a pair, as are q, Q and
+            Queen, and exactly one card must be left over. An empty hand is a seat that is out.
         first_draw : int, default 0
             The seat that draws first or, if it is out, the next that is in.
         draw_from, event

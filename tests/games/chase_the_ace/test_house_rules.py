@@ -110,3 +110,46 @@ def test_the_odd_card_goes_by_name_where_the_pack_has_it(deck, odd_card, missing
 def test_bad_names_are_refused(make, message):
     with pytest.raises(ValueError, match=message):
         make()
+
+
+def test_a_number_that_names_one_card_and_ranks_another_is_refused():
+    deck = replace(cs.Deck.named([7, 8, 9, 10, "J", "Q", "K", "A"]), suits=2)
+    game = cs.ChaseTheAce(3, deck=deck)
+    for use in (
+        lambda: cs.advise(game, 7),
+        lambda: cs.advise(game, "J", moves=["swap"], lost=np.int64(8)),
+        lambda: replace(game, strategy=cs.Threshold([1, 1, 7])),
+    ):
+        with pytest.raises(ValueError, match=r"ambiguous.*as a string"):
+            use()
+    assert "With a 7" in str(cs.advise(game, "7")) == str(cs.advise(game, 1))
+    assert "With a king" in str(cs.advise(cs.ChaseTheAce(3, deck=PIQUET), 7))
+
+
+def test_the_packages_own_ranks_are_never_taken_for_names():
+    numbers, words = (cs.Deck.named(list(map(kind, range(2, 8)))) for kind in (int, str))
+    for strategy in None, cs.Threshold("5"):
+        games = [cs.ChaseTheAce(3, deck=deck, strategy=strategy) for deck in (numbers, words)]
+        assert replace(games[0], players=4) == replace(games[1], players=4)
+        assert cs.simulate(cs.Knockout(games[0]), 9, rng=1) == cs.simulate(
+            cs.Knockout(games[1]), 9, rng=1
+        )
+    assert str(cs.equilibrium(games[0])) == str(cs.equilibrium(games[1]))
+    assert str(cs.strategy_sheet(games[0])) == str(cs.strategy_sheet(games[1]))
+
+
+@pytest.mark.parametrize("kind", [lambda function: function, cs.Watching])
+def test_a_strategy_that_draws_random_numbers_is_refused(kind):
+    generator, asked = np.random.default_rng(1), []
+
+    def at_one_turn(turn):
+        return (turn.players, turn.seat, turn.held) == (3, 0, 7) and generator.random() < 0.1
+
+    def by_turns(turn):
+        asked.append(turn)
+        return len(asked) % 2
+
+    for strategy in at_one_turn, by_turns:
+        with pytest.raises(ValueError, match=r"draws random numbers.*return the chance"):
+            cs.ChaseTheAce(3, strategy=kind(strategy))
+    cs.ChaseTheAce(2, strategy=kind(at_one_turn))  # It has a generator, but never draws.

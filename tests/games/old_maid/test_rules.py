@@ -101,3 +101,10 @@ def test_simulated_games_match_the_reference(fields, rows):
 def test_bad_fields_are_refused_with_the_reason(fields, message):
     with pytest.raises(ValueError, match=message):
         cs.OldMaid(**fields)
+
+
+def test_a_card_is_the_same_however_it_is_spelled():
+    game = cs.OldMaid.from_hands([["q", "3", "K"], ["Q", 3], ["queen", "king"]])
+    assert game == cs.OldMaid.from_hands([["Q", "3", "K"], ["Q", "3"], ["Q", "K"]])
+    with pytest.raises(ValueError, match="every card has a partner"):
+        cs.OldMaid(2, hands=[["q"], ["Q"]])
