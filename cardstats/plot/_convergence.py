@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from cardstats import checks
 from cardstats.errors import BadValue
 from cardstats.plot import canvas, theme
-from cardstats.plot.seat_labels import seats_of
+from cardstats.plot.seat_labels import Seats, seats_of
 from cardstats.results.chances import Chances
 from cardstats.results.wording import words_for
 
@@ -49,6 +49,8 @@ def convergence(
     checks.frame("gaps", gaps, COLUMNS, "convergence")
     last = gaps.iloc[-1]
     table, a, b = seats_of(int(last["players"]), first_seat), int(last["a"]), int(last["b"])
+    if not last.get("dealer", True):
+        table = Seats(table.labels, dealer=None)
     (colour,) = theme.colours([""], color, palette)
     trials, points = gaps["trials"], 100 * gaps[["difference", "low", "high"]]
 

@@ -1,6 +1,7 @@
 """A figure of how far counts are from a model."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -46,7 +47,7 @@ def residuals(
     widest = max(named.values(), key=lambda each: len(each.labels))
     players = len(widest.labels)
     table, styles = (
-        seats_of(widest.labels, first_seat, labels),
+        replace(seats_of(widest.labels, first_seat, labels), dealer=widest.dealer),
         theme.series(list(named), color, palette),
     )
     ax = canvas.axes(ax)

@@ -90,11 +90,11 @@ def worst_seats(
     >>> worst_seats(rates).get_title()
     'The dealer loses most often with 2 to 5 players'
     """
-    summary, words = stats.worst_seats(rates), _words(rates)
+    summary = stats.worst_seats(rates)
     rows, labels = pd.factorize(summary["label"], use_na_sentinel=False)
     clear, before = summary["clear"], summary["before_dealer"].fillna(-1).astype(int)
     kinds = {
-        "dealer": (clear & (before == 0), "s"),
+        _last_seat(rates): (clear & (before == 0), "s"),
         "second-to-last": (clear & (before == 1), "o"),
         "an earlier seat": (clear & (before > 1), "<"),
         "tied or unclear": (~clear, "x"),
@@ -111,7 +111,7 @@ def worst_seats(
     ax.set_yticks(range(len(labels)), list(map(canvas.as_typed, labels)), parse_math=False)
     ax.set_ylim(len(labels) - 0.5, -0.5)
     _players_axis(ax)
-    return canvas.finish(ax, _dealer_finding(summary, words), entries)
+    return canvas.finish(ax, _dealer_finding(summary, rates), entries)
 
 
 @canvas.without_tex
@@ -170,14 +170,18 @@ def seat_map(
     minus = mark(limits[limits["high"].to_numpy() < fair - SAME_RATE], "_")
     dots = mark(summary[summary["clear"]], "o")
     seat_axis(ax, Seats(numbers, dealer=None), offset=0.5)
-    ax.set(xlabel="Seat (each row ends with the dealer)", ylabel="Players")
+    ax.set(xlabel=f"Seat (each row ends with the {_last_seat(rates)})", ylabel="Players")
     sure = "" if summary["exact"].all() else "clearly "
     entries = [(dots, f"{sure}highest"), (minus, f"{sure}below fair")]
-    return canvas.finish(ax, _dealer_finding(summary, _words(rates)), entries)
+    return canvas.finish(ax, _dealer_finding(summary, rates), entries)
 
 
 def _words(rates: pd.DataFrame) -> Words:
     return words_for(rates.get("event", ()))
+
+
+def _last_seat(rates: pd.DataFrame) -> str:
+    return "dealer" if all(rates.get("dealer", ())) else "last seat"
 
 
 def _players_axis(ax: Axes) -> None:
@@ -201,9 +205,9 @@ def _excess_finding(summary: pd.DataFrame, words: Words) -> str:
     return f"A table's highest seat {words.does} {amount} more often than is fair"
 
 
-def _dealer_finding(summary: pd.DataFrame, words: Words) -> str:
+def _dealer_finding(summary: pd.DataFrame, rates: pd.DataFrame) -> str:
     """Say where the dealer is the highest seat, and at how many tables that is left open."""
-    clear = summary[summary["clear"]]
+    clear, words = summary[summary["clear"]], _words(rates)
     if clear.empty:
         tables = "this table" if len(summary) == 1 else f"any of these {len(summary)} tables"
         return f"No one seat clearly {words.does} most often at {tables}"
@@ -217,7 +221,7 @@ def _dealer_finding(summary: pd.DataFrame, words: Words) -> str:
             for span in ([f"{run[0]} to {run[-1]}"] if len(run) > 2 else map(str, run))
         ]
         where = f"with {listed(spans)} players"
-    finding = f"The dealer {words.does} most often {where}"
+    finding = f"The {_last_seat(rates)} {words.does} most often {where}"
     if unclear := len(summary) - len(clear):
         finding += f"; {unclear} {'tables are' if unclear > 1 else 'table is'} tied or unclear"
     return finding

@@ -57,6 +57,10 @@ class Game(Protocol):
         """What is counted for each seat: a key of `wording.EVENTS`."""
 
     @property
+    def dealer(self) -> bool:
+        """Whether the last seat deals."""
+
+    @property
     def seats_per_trial(self) -> tuple[int, int]:
         """Bounds on the number of seats that have the event in one trial."""
 
@@ -103,12 +107,17 @@ class BySeat(ArrayValue):
         """Whether the seats have names of their own, in which case none is called the dealer."""
         return self.labels != numbered(self.players)
 
+    @property
+    def dealer(self) -> int | None:
+        """The seat that is called the dealer, if any is."""
+        return None if self.named or (self.game and not self.game.dealer) else self.players - 1
+
     def seat_name(self, seat: int) -> str:
         """Name a seat in a sentence."""
         if self.named:
             label = printable(self.labels[seat])
             return f"seat {label}" if label.isdigit() else label
-        return "the dealer" if seat == self.players - 1 else f"seat {seat}"
+        return "the dealer" if seat == self.dealer else f"seat {seat}"
 
     def to_frame(self) -> "pd.DataFrame":
         """Return the numbers as a table, with a row for each seat."""
@@ -121,7 +130,7 @@ class BySeat(ArrayValue):
         seats = pd.Index(self.labels if self.named else range(self.players), name="seat")
         frame = pd.DataFrame(data, seats, columns)
         if not self.named:
-            frame.attrs["dealer"] = self.players - 1
+            frame.attrs["dealer"] = self.dealer
         return frame
 
     def _columns(self) -> dict[str, Any]:
@@ -150,8 +159,9 @@ class BySeat(ArrayValue):
 
     def cells(self) -> dict[str, list[str]]:
         """Return the table as it is printed, by heading."""
-        numbers = [seat_label(seat, self.players) for seat in range(self.players)]
-        seats = list(map(printable, self.labels)) if self.named else numbers
+        seats = list(map(printable, self.labels))
+        if self.dealer is not None:
+            seats[self.dealer] = seat_label(self.dealer, self.players)
         return {"seat": seats, **self._printed_columns()}
 
     def __str__(self) -> str:

@@ -53,6 +53,8 @@ class Fit(Significance):
         95% limits for the largest difference at any seat between the truth and the model.
     measure : str
         ``"rate"``, or ``"share"`` if a number of trials is unknown.
+    dealer : int or None
+        The seat that deals, if one does.
     labels : tuple of str
         The tally's seats.
     """
@@ -62,6 +64,7 @@ class Fit(Significance):
     high: float
     measure: str
     labels: tuple[str, ...] = field(repr=False)
+    dealer: int | None = field(repr=False)
 
 
 class FitOutcome(NamedTuple):
@@ -151,6 +154,7 @@ def fit(tally: Tally, model: Chances | Tally) -> Fit:
         )
     return Fit(
         labels=tuple(tally.labels),
+        dealer=tally.dealer,
         statistic=outcome.statistic,
         df=outcome.df,
         log10_pvalue=log10_p,
