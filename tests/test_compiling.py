@@ -66,7 +66,8 @@ def test_each_kind_of_cpu_has_its_own_cache():
 
 def test_if_numbas_private_parts_move_kernels_still_run():
     moved = (
-        "import numba.core.caching as caching, numba.core.cpu as cpu;"
+        "import numba, numba.core.caching as caching, numba.core.cpu as cpu;"
+        "numba.njit(lambda: 0)();"  # So that numba has taken what it needs itself.
         "del caching.FunctionCache;"
         "[delattr(each, '_nrt') for each in cpu.CPUTargetOptions.__mro__ if '_nrt' in vars(each)];"
     )

@@ -1,6 +1,7 @@
 """`records`: every seat in every trial, as a tidy table."""
 
 import gc
+import os
 import sys
 from collections import defaultdict
 from collections.abc import Iterator
@@ -9,7 +10,6 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-import psutil
 
 from cardstats import checks
 from cardstats.engines.selection import simulator_for
@@ -20,8 +20,9 @@ from cardstats.results.runs import seed_from
 
 PIECE = 2**15  # Trials recorded at a time.
 SAMPLE = 200  # Trials that are played to see how much room each takes.
-# A table may take this much of the free memory, which leaves room to build it and to work with it.
-MOST_OF_MEMORY = 0.4
+# A table may take this much of the memory, which leaves room to build it and to work with it.
+MOST_OF_MEMORY = 0.25
+USUAL_MEMORY = 16e9
 
 
 def records(game: Playable, trials: float, *, rng: Any = None, start: int = 0) -> pd.DataFrame:
@@ -73,13 +74,20 @@ def _check_room(game: Playable, seed: int, trials: range) -> None:
     recorded = simulator_for(game).record(seed, sample.start, sample.stop)
     table = _frame(game, seed, sample, lambda played: None).memory_usage(index=False).sum()
     notes = _bytes_in([values.tolist() for values in recorded.values() if values.dtype == object])
-    most = int(MOST_OF_MEMORY * psutil.virtual_memory().available * len(sample) / (table + notes))
+    most = int(MOST_OF_MEMORY * _memory() * len(sample) / (table + notes))
     if len(trials) > most:
         raise BadValue(
             f"{len(trials):,} trials are too many to hold: this machine has room for about "
             f"{most:,}. Take them in pieces, with one rng and start=0, start={most:,} and so on, "
             "or write them to a file with cardstats simulate --records"
         )
+
+
+def _memory() -> float:
+    """Return the machine's bytes. Windows does not say, but refuses at once what it cannot give."""
+    if sys.platform == "win32":
+        return USUAL_MEMORY
+    return os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
 
 
 def _bytes_in(values: list[Any]) -> int:

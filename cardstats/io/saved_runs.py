@@ -15,7 +15,7 @@ from typing import Annotated, Any, Literal
 import numpy as np
 from pydantic import BaseModel, ConfigDict, StringConstraints, ValidationError
 
-from cardstats import checks
+from cardstats import __version__, checks
 from cardstats.cards import Deck, spelled
 from cardstats.errors import BadValue
 from cardstats.fields import default_of
@@ -29,9 +29,9 @@ from cardstats.results.runs import covers
 from cardstats.results.tally import Tally
 
 FORMAT: Literal["cardstats run"] = "cardstats run"
-VERSION = 2
+VERSION = 3
 MOST_BYTES = 135 * 10**6
-_WAYS_OUT = "choose another file, or replace it with overwrite=True (--overwrite)"
+_WAY_OUT = "choose another file"  # Never overwriting, which would lose what this one holds.
 
 
 class Header(BaseModel):
@@ -58,15 +58,25 @@ class Version1(Header):
     game: dict[str, Any] | None
 
     def migrated(self) -> "SavedRun":
-        """Bring the run up to version 2. Before that, counts from elsewhere were all losses."""
+        """Bring the run up to date. In this version, counts from elsewhere were all losses."""
         event = (self.game or {}).get("event", "loses")
-        return SavedRun.model_validate(dict(self) | {"version": 2, "event": event})
+        return Version2.model_validate(dict(self) | {"event": event}).migrated()
 
 
-class SavedRun(Version1):
+class Version2(Version1):
     """Version 2, which adds the event, and lets a game's later fields be left out."""
 
     event: Annotated[str, StringConstraints(min_length=1)]
+
+    def migrated(self) -> "SavedRun":
+        """Bring the run up to date."""
+        return SavedRun.model_validate({"cardstats": None} | dict(self))
+
+
+class SavedRun(Version2):
+    """Version 3, which adds the version of cardstats that saved the run."""
+
+    cardstats: str | None
 
 
 def save(tally: Tally, path: AnyPath, *, overwrite: bool = False) -> None:
@@ -92,7 +102,8 @@ def save(tally: Tally, path: AnyPath, *, overwrite: bool = False) -> None:
     path = as_path(path)
     overwrite = checks.flag("overwrite", overwrite)
     record = {name: as_record(getattr(tally, name, None)) for name in SavedRun.model_fields}
-    text = _laid_out(record | {"format": FORMAT, "version": VERSION}) + "\n"
+    record |= {"format": FORMAT, "version": VERSION, "cardstats": __version__}
+    text = _laid_out(record) + "\n"
     with locked(path):
         saved = None if overwrite else already_at(path)
         if saved and not _contains(tally, saved):
@@ -134,12 +145,8 @@ def parsed(data: bytes, name: str) -> Tally:
             raise TooNew(f"it has format version {version}, and this one reads up to {VERSION}")
         if version < 1:
             raise BadValue(f"there is no format version {version}")
-        run = (
-            Version1.model_validate_json(text).migrated()
-            if version == 1
-            else SavedRun.model_validate_json(text)
-        )
-        parts = {key: value for key, value in run if key not in Header.model_fields}
+        run = (Version1, Version2, SavedRun)[version - 1].model_validate_json(text).migrated()
+        parts = run.model_dump(exclude={"format", "version", "cardstats"})
         if run.game is not None:
             parts["game"] = from_record(run.game)
             check_game(parts["game"])
@@ -160,12 +167,12 @@ def already_at(path: Path) -> Tally | None:
     try:
         return load(path)
     except BadValue as error:
-        raise BadValue(f"{error}; {_WAYS_OUT}") from None
+        raise BadValue(f"{error}; {_WAY_OUT}") from None
 
 
 def refusal(path: Path, reason: str) -> BadValue:
     """Make the error for a file that is in the way."""
-    return BadValue(f"{path} {reason}; {_WAYS_OUT}")
+    return BadValue(f"{path} {reason}; {_WAY_OUT}")
 
 
 def _contains(tally: Tally, saved: Tally) -> bool:

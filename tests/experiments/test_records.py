@@ -4,7 +4,6 @@ import re
 from dataclasses import dataclass
 from enum import Enum
 from itertools import combinations_with_replacement
-from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
@@ -149,13 +148,12 @@ def test_a_note_that_is_not_by_seat_is_refused(values):
 
 def test_the_room_for_noted_hands_is_measured(monkeypatch):
     game = cs.OwnGame(lambda chance: chance.note("hand", [chance.deal(13), chance.deal(13)]), 2)
-    free = SimpleNamespace(available=10**6)
-    monkeypatch.setattr(trials_module.psutil, "virtual_memory", lambda: free)
+    monkeypatch.setattr(trials_module, "_memory", lambda: 1.6e6)
     with pytest.raises(ValueError, match="room for about") as refusal:
         cs.records(game, 1e4, rng=1)
     room = int(re.search(r"about ([\d,]+)", str(refusal.value))[1].replace(",", ""))
     taken = cs.records(game, room, rng=1).memory_usage(deep=True).sum()
-    assert 0.3 < taken / free.available <= 0.4
+    assert 0.75 < taken / (0.25 * 1.6e6) <= 1
 
 
 def test_records_too_large_for_memory_are_refused_with_the_way_round():

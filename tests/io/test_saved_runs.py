@@ -16,6 +16,7 @@ from tests.generating import hands, knockouts, old_maids, seeds
 # Written by the first release of each format. Never rewrite these files.
 FORMAT_1 = sorted(Path(__file__).with_name("format_1").glob("*.json"))
 FORMAT_2 = sorted(Path(__file__).with_name("format_2").glob("*.json"))
+FORMAT_3 = sorted(Path(__file__).with_name("format_3").glob("*.json"))
 RUN = cs.simulate(cs.OldMaid(3), 1000, rng=1)
 
 
@@ -28,14 +29,14 @@ def test_any_run_comes_back_whole(game, seed):
 
 
 @pytest.mark.parametrize(
-    "path", FORMAT_1 + FORMAT_2, ids=lambda path: f"{path.parent.name}/{path.stem}"
+    "path", FORMAT_1 + FORMAT_2 + FORMAT_3, ids=lambda path: f"{path.parent.name}/{path.stem}"
 )
 def test_an_old_file_opens_whole_and_its_seeds_still_deal_the_same_cards(path):
     tally, record = cs.load(path), json.loads(path.read_text("utf-8"))
     cs.save(tally, "again.json")
     again = json.loads(Path("again.json").read_text("utf-8"))
     event = record.get("event") or (record["game"] or {}).get("event", "loses")
-    assert again == record | {"version": 2, "event": event}
+    assert again == record | {"version": 3, "event": event, "cardstats": cs.__version__}
     if record["game"] and not isinstance(tally.game, cs.OwnGame):
         runs = (cs.simulate(tally.game, b - a, rng=seed, start=a) for seed, a, b in tally.runs)
         assert sum(runs) == tally
@@ -125,7 +126,7 @@ def test_saving_replaces_only_what_the_new_run_contains():
     cs.save(longer, "run.json")
     Path("notes.txt").write_text("mine")
     for tally, path in (RUN, "run.json"), (cs.datasets.blog(), "run.json"), (RUN, "notes.txt"):
-        with pytest.raises(ValueError, match="overwrite=True"):
+        with pytest.raises(ValueError, match=r"choose another file$"):
             cs.save(tally, path)
     assert (cs.load("run.json"), Path("notes.txt").read_text()) == (longer, "mine")
     cs.save(RUN, "run.json", overwrite=True)
@@ -167,7 +168,7 @@ def test_a_file_cut_off_anywhere_is_refused():
     ("change", "message"),
     [
         (lambda run: run.clear(), "not a run saved by cardstats"),
-        (lambda run: run.update(version=3, extra=1), "needs a newer cardstats"),
+        (lambda run: run.update(version=4, extra=1), "needs a newer cardstats"),
         (lambda run: run.update(trials=999), "damaged"),
         (lambda run: run.update(runs=[[1, 0, 500]]), "runs cover 500"),
         (lambda run: run.update(runs=[[1, 0, 500], [1, 0, 500]]), "share trials"),

@@ -10,7 +10,6 @@ import numba
 import numpy as np
 from llvmlite import ir
 from numba import int64, types, uint8, uint64
-from numba.cpython.listobj import ListInstance
 from numba.extending import intrinsic, models, overload_attribute, overload_method, register_model
 
 from cardstats.compiling import inlined, kernel
@@ -174,6 +173,10 @@ def new_list(context: Any, length: Any) -> Any:
     """Make a list to be filled with whole numbers. ``[0] * length`` would make two."""
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        try:
+            from numba.cpython.listobj import ListInstance
+        except ImportError:  # It is private, and only gains speed.
+            return context.compile_internal(builder, lambda n: [0] * n, signature, arguments)
         made = ListInstance.allocate(context, builder, signature.return_type, arguments[0])
         made.size = arguments[0]
         return made.value
