@@ -31,7 +31,8 @@ def print_json(result: Any) -> None:
 
 
 def _plain(value: Any) -> Any:
-    from cardstats.results.by_seat import BySeat, Game
+    from cardstats.results.by_seat import BySeat
+    from cardstats.results.known_game import Game
 
     if isinstance(value, Game | Fraction):
         return str(value)

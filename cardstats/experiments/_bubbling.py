@@ -6,6 +6,7 @@ import pandas as pd
 from cardstats import checks
 from cardstats.engines.chase_the_ace.solvers.journeys import journeys
 from cardstats.games.chase_the_ace.rules import ChaseTheAce
+from cardstats.results.column_kinds import declared
 
 
 def bubbling(game: ChaseTheAce) -> pd.DataFrame:
@@ -21,7 +22,7 @@ def bubbling(game: ChaseTheAce) -> pd.DataFrame:
     DataFrame
         The `probability` that a card of `rank` dealt to `seat` ends at `destination`. That is a
         seat, or the number of players for a card that the dealer `discarded` into the pack. A named
-        pack adds the `card`.
+        pack adds the `card`. Each row repeats the numbers of `players` and `ranks`.
 
     Examples
     --------
@@ -45,7 +46,7 @@ def final_cards(game: ChaseTheAce) -> pd.DataFrame:
     Returns
     -------
     DataFrame
-        The `probability` that `seat` ends with `rank`. A named pack adds the `card`.
+        The `probability` that `seat` ends with `rank`. The other columns are as in `bubbling`.
 
     Examples
     --------
@@ -60,4 +61,8 @@ def _tidy(game: ChaseTheAce, chances: np.ndarray, axes: list[str]) -> pd.DataFra
     index = pd.MultiIndex.from_product([range(size) for size in chances.shape], names=axes)
     frame = pd.DataFrame({"probability": chances.ravel()}, index=index).reset_index()
     frame["rank"] += 1
-    return frame.assign(card=frame["rank"].map(game.deck.name)) if game.deck.names else frame
+    if game.deck.names:
+        frame["card"] = frame["rank"].map(game.deck.name)
+    frame = frame.assign(players=game.players, ranks=chances.shape[1])
+    seats = ["seat", "destination"]
+    return declared(frame, chance=["probability"], seat=seats, note=["players", "ranks"])

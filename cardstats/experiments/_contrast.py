@@ -15,7 +15,7 @@ from cardstats.experiments.blocks import THREAD_BLOCK_SECONDS, local_pool, playe
 from cardstats.games.playable import Playable, check_game
 from cardstats.progress import progress_bar
 from cardstats.results.runs import seed_from
-from cardstats.stats._difference import paired_difference
+from cardstats.stats._difference import paired_difference, with_notes
 from cardstats.threads import cores
 
 PIECE = 2**17  # Trials compared at a time: enough to hide the cost of each call.
@@ -42,7 +42,8 @@ def contrast(
     -------
     DataFrame
         By seat: the rates `a` and `b`, their `difference` (a minus b) with limits `low` and
-        `high`, and the `pvalue` of McNemar's exact test. Each row stands alone.
+        `high`, and the `pvalue` of McNemar's exact test. Each row stands alone. The other columns
+        say what was compared, for `plot.contrast`.
 
     Examples
     --------
@@ -70,10 +71,8 @@ def contrast(
             bar.update(stop - bar.n)
     in_a, in_b, in_both = counts.tolist()
     frame = paired_difference(in_a, in_b, in_both, trials, alpha)
-    frame.attrs.update(seed=seed, event=a.event, confidence_level=confidence_level)
-    if not (a.dealer and b.dealer):
-        frame.attrs["dealer"] = None
-    return frame
+    frame.attrs.update(seed=seed, dealer=a.players - 1 if a.dealer and b.dealer else None)
+    return with_notes(frame, a.event, confidence_level)
 
 
 def _compared(

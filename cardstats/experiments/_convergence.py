@@ -9,6 +9,7 @@ from cardstats import checks
 from cardstats.experiments._simulate import simulate
 from cardstats.games.playable import Playable, check_game
 from cardstats.progress import progress_bar
+from cardstats.results.column_kinds import declared
 from cardstats.results.wording import numbered
 from cardstats.stats.confidence_sequences import anytime_interval
 from cardstats.stats.contrasts import two_seats
@@ -73,4 +74,5 @@ def convergence(
     if not game.dealer:
         frame["dealer"] = False
     frame.attrs["seed"] = tallies[0].seed
-    return frame
+    notes = ["players", "event", "unit", "level", "dealer"]
+    return declared(frame, chance=["difference", "low", "high"], seat=["a", "b"], note=notes)

@@ -16,6 +16,7 @@ from cardstats.engines.selection import simulator_for
 from cardstats.errors import BadValue
 from cardstats.games.playable import Column, Playable, check_game
 from cardstats.progress import progress_bar
+from cardstats.results.column_kinds import declared
 from cardstats.results.runs import seed_from
 
 PIECE = 2**15  # Trials recorded at a time.
@@ -108,20 +109,20 @@ def _frame(game: Playable, seed: int, trials: range, played: Any) -> pd.DataFram
             pieces[name][first] = values.ravel()
         played(stop - first)
 
-    columns, declared = {}, {game.event: Column("bool"), **game.columns}
+    columns, known = {}, {game.event: Column("bool"), **game.columns}
     for name in list(pieces):
         found = pieces.pop(name)
         for first in set(trials[::PIECE]) - set(found):  # A rare note can miss a whole piece.
             found[first] = np.full(min(PIECE, trials.stop - first) * game.players, None)
         values = np.concatenate([found.pop(first) for first in trials[::PIECE]])
-        columns[name] = _column(values, declared[name]) if name in declared else _note(values)
+        columns[name] = _column(values, known[name]) if name in known else _note(values)
     numbers = np.arange(trials.start, trials.stop, dtype=np.int64)
     seats = np.tile(np.arange(game.players, dtype=np.int32), len(trials))
     frame = pd.DataFrame(
         {"trial": numbers.repeat(game.players), "seat": seats} | columns, copy=False
     )
     frame.attrs["seed"] = seed
-    return frame
+    return declared(frame, serial=["trial"], seat=["seat"])
 
 
 def _column(values: np.ndarray, column: Column) -> Any:

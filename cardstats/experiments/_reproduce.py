@@ -9,6 +9,7 @@ from cardstats.experiments._simulate import simulate
 from cardstats.experiments._solve import solve
 from cardstats.games.blog_script import BlogScript
 from cardstats.results.chances import Chances
+from cardstats.results.column_kinds import declared
 from cardstats.results.tally import Tally
 from cardstats.stats._compare import Comparison, compare
 from cardstats.stats._equal_seats import equal_seats
@@ -59,9 +60,10 @@ class Study:
                 ("post_", "stated_", "script_"), self.side_by_side.values(), strict=True
             )
         ]
-        return self.exact.frame_of(
+        frame = self.exact.frame_of(
             pd.concat(parts, axis=1).assign(exact_rate=self.exact.probabilities)
         )
+        return declared(frame, chance=list(frame.select_dtypes(float)), seat=["seat"])
 
 
 def reproduce(hands: float = 10**7, seed: int = 2015) -> Study:

@@ -16,6 +16,7 @@ from cardstats.experiments._solve import solve
 from cardstats.games.playable import Playable, check_game
 from cardstats.progress import progress_bar
 from cardstats.results.chances import Chances
+from cardstats.results.column_kinds import declared
 from cardstats.results.runs import seed_from
 from cardstats.stats._intervals import intervals
 from cardstats.stats._worst_seats import SWEEP_COLUMNS
@@ -88,11 +89,11 @@ def sweep(
                 found = [(p, low, high, False) for p, low, high in intervals(tally).to_numpy()]
                 bar.update()
             rows += [(label, players, seat, *row, game.event) for seat, row in enumerate(found)]
-    frame = pd.DataFrame(rows, columns=[*SWEEP_COLUMNS, "event"])
+    frame = pd.DataFrame(rows, columns=SWEEP_COLUMNS)
     if not all(game.dealer for game in todo.values()):
         frame["dealer"] = [game.dealer for game in todo.values() for _ in range(game.players)]
     frame.attrs["seed"] = seed
-    return frame
+    return declared(frame, chance=["rate", "low", "high"], seat=["seat"])
 
 
 def _most_at_once(game: Playable) -> int:

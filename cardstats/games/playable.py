@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, Protocol, Self, runtime_checkable
 from cardstats.errors import BadType
 from cardstats.fields import check_fields, written
 from cardstats.games.chance import Chance, SeededChance
-from cardstats.results.by_seat import Game
+from cardstats.results.known_game import Game
 
 
 class Replay(Protocol):

@@ -8,10 +8,12 @@ from matplotlib.colors import PowerNorm
 
 from cardstats import checks
 from cardstats.cards import said
+from cardstats.errors import BadValue
 from cardstats.plot import canvas, theme
 from cardstats.plot.heatmaps import card_names, heatmap
 from cardstats.plot.seat_labels import Seats, seat_axis, seats_of
 
+COLUMNS = ("seat", "rank", "probability", "players", "ranks")
 LOWEST_SHOWN = 4
 
 
@@ -45,12 +47,10 @@ def bubbling(
     >>> bubbling(cs.bubbling(cs.ChaseTheAce(4))).get_title()
     'From seat 0, an ace moves +4.0 places...'
     """
-    checks.frame("journeys", journeys, ["seat", "rank", "destination", "probability"], "bubbling")
-    players = int(journeys["destination"].max())
+    checks.frame("journeys", journeys, [*COLUMNS, "destination"], "bubbling")
+    players = int(journeys["players"].max())
     seat = checks.whole("seat", seat, -players, players - 1) % players
-    grid = journeys[journeys["seat"] == seat].pivot(
-        index="rank", columns="destination", values="probability"
-    )
+    grid = _whole_grid(journeys[journeys["seat"] == seat], "destination", players + 1)
     table, cards = seats_of(players, first_seat), card_names(journeys)
     ax = canvas.axes(ax, grid=False)
     bar = {"label": "Chance", "format": canvas.Percents(), "ticks": [0, 0.05, 0.25, 0.5, 1]}
@@ -97,8 +97,8 @@ def final_cards(
     >>> final_cards(cs.final_cards(cs.ChaseTheAce(4))).get_title()
     'The dealer ends with a 4 or lower...'
     """
-    checks.frame("finals", finals, ["seat", "rank", "probability"], "final_cards")
-    grid = finals.pivot(index="seat", columns="rank", values="probability")
+    checks.frame("finals", finals, COLUMNS, "final_cards")
+    grid = _whole_grid(finals, "seat", int(finals["players"].max())).T
     low = min(LOWEST_SHOWN, grid.shape[1] // 2)
     table, cards = seats_of(len(grid), first_seat), card_names(finals)
     styles = theme.series(cards[:low], color, palette)
@@ -116,3 +116,15 @@ def final_cards(
         f"{chance.iloc[-1]:.0%} of hands, and {table.name(0)} in {chance.iloc[0]:.0%}"
     )
     return canvas.finish(ax, title, [*entries, (higher[0], "each higher card")])
+
+
+def _whole_grid(table: pd.DataFrame, across: str, count: int) -> pd.DataFrame:
+    """Set the chances out with a row for each rank. A title would be untrue of only some."""
+    grid = table.pivot(index="rank", columns=across, values="probability")
+    if (
+        table.empty
+        or list(grid) != list(range(count))
+        or len(table) != count * table["ranks"].max()
+    ):
+        raise BadValue(f"the table must have a row for every rank and {across}, counted from 0")
+    return grid

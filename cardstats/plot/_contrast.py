@@ -8,12 +8,13 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from cardstats import checks
+from cardstats.errors import BadValue
 from cardstats.plot import canvas, theme
-from cardstats.plot.seat_labels import Seats, seat_axis, seats_of
-from cardstats.results.wording import listed, words_for
+from cardstats.plot.seat_labels import Seats, seat_axis
+from cardstats.results.wording import listed, printable, words_for
 from cardstats.stats.verdicts import CONVENTIONAL
 
-COLUMNS = ("a", "b", "difference", "low", "high", "pvalue")
+COLUMNS = ("a", "b", "difference", "low", "high", "pvalue", "deals", "players", "event", "level")
 MOST_NAMED = 2
 
 
@@ -60,8 +61,7 @@ def contrast(
     marks = ax.errorbar(range(len(table)), points[0], np.abs(points[1:] - points[0]), **style)
     zero = ax.axhline(0, color=theme.ink(ax), linestyle=":", linewidth=canvas.line_width())
     ax.set_ylabel("Difference in rate\n(percentage points)")
-    level = table.attrs.get("confidence_level")
-    interval = f"{100 * level:g}% interval" if level else "interval"
+    interval = f"{100 * table['level'].iloc[0]:g}% interval"
     seat_axis(ax, seats)
     entries = [(marks, f"{names[0]} minus {names[1]}, with {interval}"), (zero, "no difference")]
     return canvas.finish(ax, _finding(table.reset_index(drop=True), names, seats), entries)
@@ -69,21 +69,24 @@ def contrast(
 
 def _seats(table: pd.DataFrame, first_seat: int) -> Seats:
     """Label the rows, which may be only some of the seats, or in another order."""
-    if not pd.api.types.is_integer_dtype(table.index):
-        return seats_of(list(map(str, table.index)), first_seat)
-    seats, everyone = table.index.tolist(), seats_of(int(table.index.max()) + 1, first_seat)
-    dealer = table.attrs.get("dealer", len(table) - 1 if len(table) > max(seats) else None)
-    labels = tuple(everyone.labels[seat] for seat in seats)
-    return Seats(labels, seats.index(dealer) if dealer in seats else None)
+    if "seat" not in [*table.columns, table.index.name]:
+        raise BadValue("table has lost its seats: it needs a column, or an index, called 'seat'")
+    seats = pd.Index(table.get("seat", table.index))
+    first_seat = checks.whole("first_seat", first_seat, 0, 1)
+    labels = seats + first_seat if pd.api.types.is_integer_dtype(seats) else seats
+    dealer = next(iter(np.flatnonzero(table["deals"]).tolist()), None)
+    return Seats(tuple(map(printable, labels)), dealer)
 
 
 def _finding(table: pd.DataFrame, names: Sequence[str], seats: Seats) -> str:
     """Name the seats that differ, allowing for how many were looked at."""
-    words = words_for(filter(None, [table.attrs.get("event")]))
-    differing = table[table["pvalue"] < CONVENTIONAL / len(table)]
+    words = words_for(table["event"])
+    players = table["players"].max()
+    differing = table[table["pvalue"] < CONVENTIONAL / players]
     if differing.empty:
         most = np.ceil(1e4 * table[["low", "high"]].abs().max(axis=None)) / 100
-        return f"No seat differs by more than {most:g} points between {names[0]} and {names[1]}"
+        none = "No seat" if len(table) == players else "None of these seats"
+        return f"{none} differs by more than {most:g} points between {names[0]} and {names[1]}"
     changes = []
     for side, sign in ("more", 1), ("less", -1):
         called = list(map(seats.name, differing.index[sign * differing["difference"] > 0]))

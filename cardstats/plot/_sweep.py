@@ -1,4 +1,4 @@
-"""Figures of a sweep across table sizes."""
+"""Figures of a sweep."""
 
 from typing import Any
 
@@ -12,25 +12,34 @@ from cardstats import stats
 from cardstats.errors import BadValue
 from cardstats.plot import canvas, theme
 from cardstats.plot.heatmaps import heatmap
+from cardstats.plot.rule_sweep import rates_by_rule
 from cardstats.plot.seat_labels import Seats, seat_axis, seats_of
 from cardstats.results.wording import Words, listed, words_for
-from cardstats.stats._worst_seats import SAME_RATE, with_simultaneous_limits
+from cardstats.stats._worst_seats import SAME_RATE, counts_wins, with_simultaneous_limits
 
 MOST_STRETCHES = 4
 
 
 @canvas.without_tex
 def sweep(
-    rates: pd.DataFrame, *, color: Any = None, palette: Any = None, ax: Axes | None = None
+    rates: pd.DataFrame,
+    *,
+    first_seat: int = 0,
+    color: Any = None,
+    palette: Any = None,
+    ax: Axes | None = None,
 ) -> Axes:
     """Draw how unequal the seats are at each table size, with a line for each label.
+
+    If several labels all have one table size, the sweep is over a rule. Then each seat's rate is
+    drawn against the label, and the title names the fairest.
 
     Parameters
     ----------
     rates : DataFrame
         From `cardstats.sweep`. Simulated tables get hollow markers, and intervals that hold for
         all of them at once.
-    color, palette, ax
+    first_seat, color, palette, ax
         As for `seats`.
 
     Returns
@@ -45,6 +54,8 @@ def sweep(
     "A table's highest seat loses..."
     """
     summary, words = stats.worst_seats(rates), _words(rates)
+    if len(summary) > 1 and summary["players"].nunique() == 1:
+        return rates_by_rule(rates, first_seat, color, palette, ax)
     groups = dict(list(summary.groupby("label", sort=False, dropna=False)))
     styles = theme.series(list(groups), color, palette)
     ax = canvas.axes(ax)
@@ -70,7 +81,7 @@ def sweep(
 def worst_seats(
     rates: pd.DataFrame, *, color: Any = None, palette: Any = None, ax: Axes | None = None
 ) -> Axes:
-    """Draw which seat has the highest rate at each table size, with a row for each label.
+    """Draw which seat is worst off at each table size, with a row for each label.
 
     Parameters
     ----------
@@ -123,7 +134,7 @@ def seat_map(
     palette: Any = None,
     ax: Axes | None = None,
 ) -> Axes:
-    """Draw every seat of every table against a fair table, and mark each table's highest.
+    """Draw every seat of every table against a fair table, and mark each table's worst.
 
     Parameters
     ----------
@@ -172,12 +183,15 @@ def seat_map(
     seat_axis(ax, Seats(numbers, dealer=None), offset=0.5)
     ax.set(xlabel=f"Seat (each row ends with the {_last_seat(rates)})", ylabel="Players")
     sure = "" if summary["exact"].all() else "clearly "
-    entries = [(dots, f"{sure}highest"), (minus, f"{sure}below fair")]
+    entries = [
+        (dots, sure + ("lowest" if counts_wins(rates) else "highest")),
+        (minus, f"{sure}below fair"),
+    ]
     return canvas.finish(ax, _dealer_finding(summary, rates), entries)
 
 
 def _words(rates: pd.DataFrame) -> Words:
-    return words_for(rates.get("event", ()))
+    return words_for(rates["event"])
 
 
 def _last_seat(rates: pd.DataFrame) -> str:
@@ -206,11 +220,14 @@ def _excess_finding(summary: pd.DataFrame, words: Words) -> str:
 
 
 def _dealer_finding(summary: pd.DataFrame, rates: pd.DataFrame) -> str:
-    """Say where the dealer is the highest seat, and at how many tables that is left open."""
-    clear, words = summary[summary["clear"]], _words(rates)
+    """Say where the dealer is the worst seat, and at how many tables that is left open."""
+    clear = summary[summary["clear"]]
+    fares = f"{_words(rates).does} {'least' if counts_wins(rates) else 'most'} often"
+    if "wins" in set(rates["event"]) and not counts_wins(rates):
+        fares = "fares worst"
     if clear.empty:
         tables = "this table" if len(summary) == 1 else f"any of these {len(summary)} tables"
-        return f"No one seat clearly {words.does} most often at {tables}"
+        return f"No one seat clearly {fares} at {tables}"
     sizes = np.sort(clear["players"][clear["before_dealer"] == 0].to_numpy())
     stretches = np.split(sizes, np.flatnonzero(np.diff(sizes) > 1) + 1)
     where = f"at {len(sizes)} of these {len(summary)} tables"
@@ -221,7 +238,7 @@ def _dealer_finding(summary: pd.DataFrame, rates: pd.DataFrame) -> str:
             for span in ([f"{run[0]} to {run[-1]}"] if len(run) > 2 else map(str, run))
         ]
         where = f"with {listed(spans)} players"
-    finding = f"The {_last_seat(rates)} {words.does} most often {where}"
+    finding = f"The {_last_seat(rates)} {fares} {where}"
     if unclear := len(summary) - len(clear):
         finding += f"; {unclear} {'tables are' if unclear > 1 else 'table is'} tied or unclear"
     return finding

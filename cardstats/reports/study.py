@@ -83,6 +83,7 @@ def _as_posted(study: Study) -> Report:
     post = study.tallies[POST]
     by_seat = zip(post.cells()["seat"], post.counts, post.shares, strict=True)
     columns = {seat: [f"{count:,}", f"{share:.2%}"] for seat, count, share in by_seat}
+    columns["Total"] = [f"{post.counts.sum():,}", f"{post.shares.sum():.2%}"]
     return [
         Heading("The post's table"),
         Paragraph("From Jim Mackin's 2015 post on the curse of the dealer."),

@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import fields
-from typing import TYPE_CHECKING, Any, Protocol, runtime_checkable
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from cardstats.results.column_kinds import declared
+from cardstats.results.known_game import Game
 from cardstats.results.wording import (
     EVENTS,
     Words,
@@ -42,35 +44,6 @@ class ArrayValue:
 
 if TYPE_CHECKING:
     import pandas as pd
-
-
-@runtime_checkable
-class Game(Protocol):
-    """All that a result knows about a game."""
-
-    @property
-    def players(self) -> int:
-        """The number of seats."""
-
-    @property
-    def event(self) -> str:
-        """What is counted for each seat: a key of `wording.EVENTS`."""
-
-    @property
-    def dealer(self) -> bool:
-        """Whether the last seat deals."""
-
-    @property
-    def seats_per_trial(self) -> tuple[int, int]:
-        """Bounds on the number of seats that have the event in one trial."""
-
-    @property
-    def trial_name(self) -> str:
-        """What one trial is called: ``"hand"`` or ``"game"``."""
-
-    @property
-    def length_name(self) -> str | None:
-        """What the length of a trial is counted in, if trials have one."""
 
 
 class BySeat(ArrayValue):
@@ -121,7 +94,8 @@ class BySeat(ArrayValue):
 
     def to_frame(self) -> "pd.DataFrame":
         """Return the numbers as a table, with a row for each seat."""
-        return self.frame_of(self._columns())
+        chances = ["share", "rate", "probability"]
+        return declared(self.frame_of(self._columns()), chance=chances, seat=["seat"])
 
     def frame_of(self, data: Any, columns: Sequence[str] | None = None) -> "pd.DataFrame":
         """Make a table with a row for each seat. ``attrs["dealer"]`` lets a printed one name it."""

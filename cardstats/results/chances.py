@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 from numpy import ndarray
 
-from cardstats.results.by_seat import BySeat, Game
+from cardstats.results.by_seat import BySeat
+from cardstats.results.known_game import Game
 from cardstats.results.wording import numbered
 
 

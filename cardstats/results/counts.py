@@ -9,7 +9,7 @@ from numpy import ndarray
 
 from cardstats import checks
 from cardstats.errors import BadValue
-from cardstats.results.by_seat import Game
+from cardstats.results.known_game import Game
 
 
 def whole_counts(field: str, values: Any, dimensions: int) -> ndarray:

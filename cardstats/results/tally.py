@@ -11,8 +11,9 @@ from numpy.typing import ArrayLike
 
 from cardstats import checks
 from cardstats.errors import BadValue
-from cardstats.results.by_seat import BySeat, Game
+from cardstats.results.by_seat import BySeat
 from cardstats.results.counts import check_joint, check_trials, in_seat_order, whole_counts
+from cardstats.results.known_game import Game
 from cardstats.results.runs import Run, joined, merged
 from cardstats.results.wording import EVENTS, listed, numbered, plural, told_apart
 

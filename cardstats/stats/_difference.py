@@ -7,6 +7,7 @@ import pandas as pd
 from cardstats import checks
 from cardstats.errors import BadValue
 from cardstats.results.chances import Chances
+from cardstats.results.column_kinds import declared
 from cardstats.results.runs import joined
 from cardstats.results.tally import Tally
 from cardstats.stats.contrasts import Contrast
@@ -32,7 +33,8 @@ def difference(a: Tally, b: Tally, *, confidence_level: float = 0.95) -> pd.Data
     -------
     DataFrame
         By seat: the rates `a` and `b`, their `difference` (a minus b) with limits `low` and
-        `high`, and the `pvalue` of Fisher's exact test.
+        `high`, and the `pvalue` of Fisher's exact test. The other columns say what was compared,
+        for `plot.contrast`.
 
     Examples
     --------
@@ -56,8 +58,8 @@ def difference(a: Tally, b: Tally, *, confidence_level: float = 0.95) -> pd.Data
             low, high = min(low, 0.0), max(high, 0.0)
         rows.append((*rates, rates[0] - rates[1], low, high, pvalue))
     frame = (a if a.named else b).frame_of(rows, COLUMNS)
-    frame.attrs.update(method=METHOD, event=a.event, confidence_level=confidence_level)
-    return frame
+    frame.attrs["method"] = METHOD
+    return with_notes(frame, a.event, confidence_level)
 
 
 def paired_difference(
@@ -70,8 +72,17 @@ def paired_difference(
         limits, pvalue = contrast.interval(trials, alpha), as_pvalue(contrast.log10_pvalue())
         rows.append((first / trials, second / trials, *limits, pvalue))
     frame = pd.DataFrame(rows, columns=COLUMNS).rename_axis("seat")
-    frame.attrs.update(method=method, dealer=len(rows) - 1)
+    frame.attrs["method"] = method
     return frame
+
+
+def with_notes(frame: pd.DataFrame, event: str, level: float) -> pd.DataFrame:
+    """Add to either table, as columns, what a figure must know to describe it."""
+    deals = frame.index == frame.attrs.get("dealer")
+    notes = {"deals": deals, "players": len(frame), "event": event, "level": level}
+    chances = ["a", "b", "difference", "low", "high"]
+    frame = frame.assign(**notes)
+    return declared(frame, chance=chances, pvalue=["pvalue"], seat=["seat"], note=list(notes))
 
 
 def newcombe(

@@ -5,10 +5,11 @@ import pandas as pd
 
 from cardstats import checks
 from cardstats.errors import BadValue
+from cardstats.results.column_kinds import declared
 from cardstats.stats.tails import normal_quantile
 from cardstats.stats.verdicts import CONVENTIONAL
 
-SWEEP_COLUMNS = ("label", "players", "seat", "rate", "low", "high", "exact")
+SWEEP_COLUMNS = ("label", "players", "seat", "rate", "low", "high", "exact", "event")
 SAME_RATE = 1e-12  # Exact rates closer than this differ only by rounding.
 
 
@@ -23,12 +24,13 @@ def worst_seats(rates: pd.DataFrame) -> pd.DataFrame:
     Returns
     -------
     DataFrame
-        A row for each `label` and number of `players`. `clear` says whether one seat has the
-        highest rate beyond doubt; if so `seat` is that seat (the worst one, if the event is
-        losing) and `before_dealer` its distance from the dealer, and otherwise both are missing.
-        `rate` is the highest rate, `ratio` that over the lowest, and `excess` that over the mean.
-        Noise inflates all three where the rates are not `exact`, so go by `excess_low` and
-        `excess_high`, which are 95% limits for all the tables at once.
+        A row for each `label` and number of `players`. The worst seat has the lowest rate of
+        winning, or the highest of any other event. `clear` says whether one seat is worst beyond
+        doubt; if so `seat` is that seat and `before_dealer` its distance from the dealer, and
+        otherwise both are missing. `rate` is the worst rate. `ratio` is the highest rate over the
+        lowest, and `excess` the highest over the mean. Noise inflates these where the rates are
+        not `exact`, so go by `excess_low` and `excess_high`, which are 95% limits for all the
+        tables at once.
 
     Examples
     --------
@@ -44,7 +46,7 @@ def worst_seats(rates: pd.DataFrame) -> pd.DataFrame:
     ]
     summary = pd.DataFrame(rows).astype({"seat": "Int64", "before_dealer": "Int64"})
     summary.attrs.update(rates.attrs)
-    return summary
+    return declared(summary, chance=["rate"], seat=["seat"])
 
 
 def with_simultaneous_limits(rates: pd.DataFrame) -> pd.DataFrame:
@@ -54,6 +56,13 @@ def with_simultaneous_limits(rates: pd.DataFrame) -> pd.DataFrame:
     if len(repeats):
         label, players = repeats.iloc[0][["label", "players"]]
         raise BadValue(f"{label!r} has two tables of {players} players; give each its own label")
+    tables = rates.groupby(["label", "players"], dropna=False)["seat"]
+    partial = rates[(tables.transform("size") != rates["players"]) | (tables.transform("min") != 0)]
+    if len(partial):
+        label, players = partial.iloc[0][["label", "players"]]
+        raise BadValue(
+            f"{label!r} with {players} players needs a row for each seat, counted from 0"
+        )
     simulated = max(1, (~rates["exact"]).sum())
     stretch = normal_quantile(CONVENTIONAL / simulated) / normal_quantile(CONVENTIONAL)
     rate = rates["rate"]
@@ -63,21 +72,27 @@ def with_simultaneous_limits(rates: pd.DataFrame) -> pd.DataFrame:
     )
 
 
+def counts_wins(rates: pd.DataFrame) -> bool:
+    """Say whether a sweep's rates are all of winning, so that the lowest is the worst."""
+    return set(rates["event"]) == {"wins"}
+
+
 def _summary(table: pd.DataFrame, players: int) -> dict[str, object]:
     rate, low, high = (table[column].to_numpy(float) for column in ("rate", "low", "high"))
-    top = rate.argmax()
-    clear = bool(low[top] > np.delete(high, top).max(initial=0) + SAME_RATE)
-    seat = table["seat"].iloc[top]
+    harm, least, most = (-rate, -high, -low) if counts_wins(table) else (rate, low, high)
+    worst = harm.argmax()
+    clear = bool(least[worst] > np.delete(most, worst).max() + SAME_RATE)
+    seat = table["seat"].iloc[worst]
     return {
         "seat": seat if clear else pd.NA,
         "before_dealer": players - 1 - seat if clear else pd.NA,
         "clear": clear,
-        "rate": rate[top],
-        "ratio": rate[top] / rate.min() if rate.min() else np.inf,
+        "rate": rate[worst],
+        "ratio": rate.max() / rate.min() if rate.min() else np.inf,
         "excess": _excess(rate, rate),
         "excess_low": _excess(low, high),
         "excess_high": _excess(high, low),
-        "exact": table["exact"].iloc[top],
+        "exact": table["exact"].iloc[worst],
     }
 
 

@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 
 import cardstats as cs
 from cardstats.engines.chase_the_ace.kernels import hand, plans
+from cardstats.engines.chase_the_ace.solvers import cases, watchers
 from cardstats.engines.chase_the_ace.solvers import own_cards as chances
-from cardstats.engines.chase_the_ace.solvers import watchers
 from cardstats.engines.contracts import ANY_DECK, rules_beyond
 from cardstats.engines.generic.enumeration import Enumerator, as_ratio
 from cardstats.engines.generic.plain import PlainSimulator
@@ -89,7 +89,8 @@ def wary(turn):
 )
 def test_the_hands_engines_follow_whichever_rank_blocks(monkeypatch, blocker, strategy, rules):
     monkeypatch.setattr(cs.ChaseTheAce, "blocking_rank", lambda game, seat: blocker)
-    # The kernel keeps its plans by game, and knows nothing of the patch.
+    # Plans and cases are kept by game, and know nothing of the patch.
+    monkeypatch.setattr(cases, "_case", cases._case.__wrapped__)
     monkeypatch.setattr(plans, "_shared_plan", plans._shared_plan.__wrapped__)
     game = cs.ChaseTheAce(3, deck=cs.Deck(5, 3), strategy=strategy, king_blocks=True, **rules)
     slow = Enumerator(game).chances(True, False, False)

@@ -24,15 +24,49 @@ def test_counts_are_whole_chances_are_percentages_and_the_dealer_is_named(kind):
 
 def test_the_posts_layout_has_the_seats_across():
     positions, _, losses, shares = rows(POST, layout="post", digits=4, first_seat=1)
-    assert positions == ["Position", *map(str, range(1, 10)), "10 (dealer)"]
-    assert losses == ["Loses", *(f"{count:,}" for count in POST.counts)]
-    assert shares == ["% Loses", *(f"{share:.2%}" for share in POST.shares)]
+    assert positions == ["Position", *map(str, range(1, 10)), "10 (dealer)", "Total"]
+    assert losses == ["Loses", *(f"{count:,}" for count in POST.counts), f"{POST.counts.sum():,}"]
+    assert shares == ["% Loses", *(f"{share:.2%}" for share in POST.shares), "100.00%"]
 
 
 def test_decimals_line_up_and_small_numbers_do_not_vanish():
     table = pd.DataFrame({"rate": [0.5, 0.01234], "size": [1.5, 10.25], "pvalue": [0.5, 1e-30]})
-    assert rows(table)[2:] == [["50.000%", "1.50", "0.5"], ["1.234%", "10.25", "1e-30"]]
-    assert rows(table, percent=[])[2][0] == "0.50000"
+    assert rows(table, percent=["rate"])[2:] == [
+        ["50.000%", "1.50", "0.5"],
+        ["1.234%", "10.25", "1e-30"],
+    ]
+    assert rows(POST, percent=[])[2][2] == f"{POST.shares[0]:.5f}"
+
+
+def test_nothing_is_read_into_a_users_headings():
+    table = pd.DataFrame(
+        {"% difference": [0.4], "rate": [0.5], "a": [13], "seat": [2], "when": [2015]}
+    )
+    assert rows(table)[2] == ["0.4", "0.5", "13", "2", "2015"]
+    assert rows(table, seats=["seat"], first_seat=1)[2] == ["0.4", "0.5", "13", "3", "2015"]
+    with pytest.raises(ValueError, match="first_seat needs seats="):
+        rows(table, first_seat=1)
+    assert rows(POST.to_frame().assign(a=13, chance=0.4), first_seat=1)[2][-2:] == ["13", "0.4"]
+
+
+def test_chances_that_a_user_has_turned_into_points_are_not_multiplied_again():
+    table = cs.stats.intervals(cs.Tally.from_counts([4, 3], trials=1000))[["estimate"]]
+    assert rows(table)[2] == ["0", "0.4%"]
+    assert rows(100 * table)[2] == ["0", "0.4"]
+
+
+def test_a_dict_of_results_stands_side_by_side():
+    tally = cs.Tally.from_counts([1, 3])
+    headings, _, first, last = rows({"ours": tally, "exact": cs.solve(cs.ChaseTheAce(2))})
+    assert headings == ["seat", "ours losses", "ours share", "exact probability", "exact share"]
+    assert (first[:3], last[:3]) == (["0", "1", "25.000%"], ["1 (dealer)", "3", "75.000%"])
+    with pytest.raises(ValueError, match="'ours' and 'post' have different rows"):
+        rows({"ours": tally, "post": POST})
+
+
+def test_what_only_a_figure_needs_is_left_out_of_print():
+    table = cs.contrast(cs.ChaseTheAce(2), cs.ChaseTheAce.cuckoo(2), 100, rng=1)
+    assert rows(table)[0] == ["seat", "a", "b", "difference", "low", "high", "pvalue"]
 
 
 def test_counts_stay_whole_in_a_table_that_was_turned_round():

@@ -43,16 +43,14 @@ def test_worst_seats_allows_for_every_simulated_rate_in_the_sweep(tables, clear)
         for seat, rate in enumerate([0.45, 0.55])
     ]
     rates = pd.DataFrame(rows, columns=["label", "players", "seat", "rate", "low", "high", "exact"])
-    worst = stats.worst_seats(rates).iloc[0]
+    worst = stats.worst_seats(rates.assign(event="loses")).iloc[0]
     assert worst.clear == clear
     assert worst.excess_high == pytest.approx(2 * (0.55 + 0.02 * norm.isf(0.025 / (2 * tables))))
 
 
 @pytest.mark.parametrize(("pvalue", "named"), [(0.0124, True), (0.0126, False)])
 def test_a_contrasts_title_allows_for_the_seats_that_were_looked_at(pvalue, named):
-    table = pd.DataFrame(
-        {"a": 0.3, "b": 0.2, "difference": 0.1, "low": 0.01, "high": 0.2}, range(4)
-    )
+    table = stats.difference(*(cs.Tally.from_counts([n] * 4, trials=100) for n in (30, 20)))
     title = cs.plot.contrast(table.assign(pvalue=[pvalue, 0.5, 0.5, 0.5])).get_title()
     assert ("seat 0" in title) == named
 

@@ -1,0 +1,128 @@
+"""Any result, table or dict of them as a list of columns, each of which knows what it holds."""
+
+from collections.abc import Collection, Hashable, Mapping
+from dataclasses import dataclass, replace
+from numbers import Integral
+from typing import Any
+
+import pandas as pd
+
+from cardstats import checks
+from cardstats.errors import BadValue
+from cardstats.results.column_kinds import kind_of
+from cardstats.results.tally import Tally
+
+
+@dataclass(frozen=True)
+class Column:
+    """A column to be written.
+
+    Attributes
+    ----------
+    heading, title
+        What the table calls it, and what is written above it.
+    values : list
+    kind : str or None
+        As in `column_kinds.declared`. None is for a user's own column.
+    dealer : int or None
+        Among seats, the one to mark.
+    """
+
+    heading: Hashable
+    title: Hashable
+    values: list[Any]
+    kind: str | None
+    dealer: int | None = None
+
+
+def columns_of(table: Any, as_posted: bool, for_print: bool) -> list[Column]:
+    """List the columns of a table, or of several side by side, starting with the rows' names."""
+    split = _as_posted if as_posted else _split
+    if not isinstance(table, Mapping):
+        names, body = split(table, for_print)
+        return names + body
+    if not table:
+        raise BadValue("table must hold at least one result")
+    parts = {label: split(each, for_print) for label, each in table.items()}
+    (first, (names, body)), *others = parts.items()
+    for label, (other_names, other_body) in others:
+        if _rows(names, body) != _rows(other_names, other_body):
+            raise BadValue(f"{first!r} and {label!r} have different rows, so cannot share a table")
+        if [name.dealer for name in names] != [name.dealer for name in other_names]:
+            names = [replace(name, dealer=None) for name in names]
+    return names + [
+        replace(column, title=f"{label} {column.title}")
+        for label, (_, body) in parts.items()
+        for column in body
+    ]
+
+
+def _rows(names: list[Column], body: list[Column]) -> object:
+    return [name.values for name in names], {len(column.values) for column in body}
+
+
+def _split(table: Any, for_print: bool) -> tuple[list[Column], list[Column]]:
+    """Return the columns of a table's index, unless it only numbers the rows, and the rest."""
+    frame = table.to_frame() if hasattr(table, "to_frame") else table
+    checks.instance("table", frame, pd.DataFrame)
+    titles: dict[Hashable, str] = {}
+    if for_print and isinstance(table, Tally):
+        titles = {"count": table.words.plural, "rate": f"rate per {table.trial_name}"}
+    only_numbers = pd.api.types.is_integer_dtype(frame.index) and not any(frame.index.names)
+    columns = []
+    for heading, values in frame.reset_index(drop=only_numbers, allow_duplicates=True).items():
+        levels = heading if isinstance(heading, tuple) else ()
+        title = " ".join(filter(None, map(str, levels))) or titles.get(heading, heading)
+        kind, dealer = kind_of(frame, heading, values), None
+        if heading == "seat":
+            dealer = frame.attrs.get("dealer")
+        columns.append(Column(heading, title, values.astype(object).tolist(), kind, dealer))
+    in_index = len(columns) - len(frame.columns)
+    body = [column for column in columns[in_index:] if column.kind != "note" or not for_print]
+    if for_print and not body:
+        raise BadValue("the table has no columns")
+    return columns[:in_index], body
+
+
+def _as_posted(tally: Any, for_print: bool) -> tuple[list[Column], list[Column]]:
+    checks.instance("a table in the post's layout", tally, Tally)
+    (seats,), does = _split(tally, for_print)[0], tally.words.does.capitalize()
+    shares = [*tally.shares, 1.0] if for_print else [*(100 * tally.shares), 100.0]
+    return [replace(seats, title="Position", values=[*seats.values, "Total"])], [
+        Column(does, does, [*tally.counts, tally.counts.sum()], "amount"),
+        Column(f"% {does}", f"% {does}", shares, "chance"),
+    ]
+
+
+def as_told(
+    columns: list[Column], option: str, named: Collection[Hashable] | None, kind: str
+) -> list[Column]:
+    """Make the columns that an option names, if it was given, the only ones of a kind."""
+    if named is None:
+        return columns
+    named = [named] if isinstance(named, str) else list(named)
+    for name in named:
+        if not any(name in (column.heading, column.title) for column in columns):
+            titles = [column.title for column in columns]
+            raise BadValue(f"{option} names {name!r}, but the columns are {titles}")
+    return [
+        replace(column, kind=kind)
+        if column.heading in named or column.title in named
+        else replace(column, kind="amount" if column.kind == kind else column.kind)
+        for column in columns
+    ]
+
+
+def numbered_from(column: Column, first_seat: int, name_dealer: bool) -> Column:
+    """Number a column of seats as it is to be shown."""
+
+    def shown(seat: Any) -> Any:
+        if isinstance(seat, float) and seat.is_integer():  # As pandas holds them beside blanks.
+            seat = int(seat)
+        if not isinstance(seat, Integral):
+            return seat
+        number = int(seat) + first_seat
+        return f"{number} (dealer)" if name_dealer and seat == column.dealer else number
+
+    is_seats = column.kind == "seat"
+    return replace(column, values=list(map(shown, column.values))) if is_seats else column

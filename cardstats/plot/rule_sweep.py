@@ -1,0 +1,83 @@
+"""What `plot.sweep` draws when the games differ in a rule, and not in their seats."""
+
+from numbers import Real
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.lines import Line2D
+
+from cardstats.plot import canvas, theme
+from cardstats.plot.seat_labels import Seats, seat_axis, seats_of
+from cardstats.results.wording import listed, printable, words_for
+from cardstats.stats._worst_seats import SAME_RATE, with_simultaneous_limits
+
+MOST_NAMED = 3  # Labels in a title.
+MOST_IN_LEGEND = 6  # Seats. Those of a larger table are shades of one scale.
+
+
+def rates_by_rule(
+    rates: pd.DataFrame, first_seat: int, color: Any, palette: Any, ax: Axes | None
+) -> Axes:
+    """Draw a line for each seat: its rate against the label."""
+    rates, players = with_simultaneous_limits(rates), int(rates["players"].iloc[0])
+    order, labels = pd.factorize(rates["label"], use_na_sentinel=False)
+    are_numbers = all(isinstance(x, Real) and not isinstance(x, bool) for x in labels.tolist())
+    are_numbers = are_numbers and bool(np.isfinite(labels.to_numpy(float)).all())
+    rates = rates.assign(x=rates["label"].astype(float) if are_numbers else order).sort_values("x")
+    seats = seats_of(players, first_seat)
+    if not all(rates.get("dealer", ())):
+        seats = Seats(seats.labels, dealer=None)
+    names = list(map(seats.name, range(players)))
+    if players > MOST_IN_LEGEND and color is None and palette is None:
+        palette = "viridis"
+    styles = theme.series(names, color, palette)
+
+    ax = canvas.axes(ax)
+    size, entries = canvas.marker_size(ax, 1.5 * len(labels)), []
+    hollow: Any = {"markersize": size, "markerfacecolor": theme.paper(ax), "linestyle": ""}
+    joined = "-" if are_numbers else ":"
+    for (_, own), name, style in zip(rates.groupby("seat"), names, styles, strict=True):
+        (line,) = ax.plot(own["x"], own["rate"], markersize=size, linestyle=joined, **style)
+        rough = own[~own["exact"]]
+        whiskers = np.abs(rough[["low", "high"]].T - rough["rate"]).to_numpy()
+        ax.errorbar(rough["x"], rough["rate"], whiskers, **hollow, **style)
+        entries.append((line, name))
+    shown = np.linspace(0, players - 1, min(players, MOST_IN_LEGEND)).round().astype(int)
+    entries = [entries[seat] for seat in shown]
+    if not rates["exact"].all():
+        mark = Line2D([], [], marker="o", color=theme.ink(ax), **hollow)
+        entries.append((mark, "simulated, with 95% interval"))
+    canvas.percent_axis(ax, f"How often each seat {words_for(rates['event']).does}")
+    if not are_numbers:
+        seat_axis(ax, Seats(tuple(map(printable, labels)), dealer=None))
+    elif (rates["x"] % 1 == 0).all():
+        canvas.whole_ticks(ax.xaxis)
+    ax.set_xlabel("Rule")
+    return canvas.finish(ax, _fairest(rates), entries)
+
+
+def _fairest(rates: pd.DataFrame) -> str:
+    """Name every label that could have the smallest gap between its highest and lowest seats."""
+    tables = rates.groupby("x")
+    least = (tables["low"].max() - tables["high"].min()).clip(lower=0)
+    most = tables["high"].max() - tables["low"].min()
+    names = list(
+        map(printable, tables["label"].first(skipna=False)[least <= most.min() + SAME_RATE])
+    )
+    exact = rates["exact"].all()
+    if len(names) > MOST_NAMED:
+        which = (
+            f"{len(names)} rules are equally fair"
+            if exact
+            else f"Any of {len(names)} rules could be the fairest"
+        )
+    elif exact and len(names) > 1:
+        which = f"Of these rules the fairest are {listed(names)}"
+    else:
+        which = f"Of these rules the fairest is {listed(names, 'or')}"
+    if most.min() <= SAME_RATE:
+        return f"{which}, with all seats alike"
+    gap = f"{100 * most.min():.2f}" if exact else f"at most {np.ceil(1e4 * most.min()) / 100:.2f}"
+    return f"{which}, with a gap of {gap} points between the highest seat and the lowest"
