@@ -8,25 +8,32 @@ import click
 
 import cardstats as cs
 from cardstats.cli.options import Count, FileName, option
-from cardstats.cli.out_folder import USUAL_FOLDER, OutFolder, named_charts, out_options
+from cardstats.cli.out_folder import USUAL_FOLDER, OutFolder, named_charts, out_options, was_given
 from cardstats.cli.printing import JSON, print_json, print_report
 from cardstats.errors import BadValue
 
 if TYPE_CHECKING:
-    import pandas as pd
-
-    from cardstats.results.tally import Tally
+    from cardstats.reports.own_results import Results
 
 TABLE_ENDINGS = ("csv", "md", "tex")
 PAGE = "report.html"
 PIPE = "table"  # What the files made from a pipe are called.
+RULE = "VALUE|highest|lowest|person"
 TABLE_OPTIONS = [
-    option("--seat", metavar="COLUMN[,...]", help="The column of seats, or a log's seat columns."),
-    option("--count", metavar="COLUMN", help="The column of totals, or of 0 and 1 by trial."),
-    option("--trial", metavar="COLUMN", help="The column that numbers the hands or games."),
+    option("--trial", metavar="COLUMN", help="The column that says which game a row is in."),
+    option("--seat", metavar="COLUMN[,...]", help="The column of seats, or a column for each."),
+    option("--first", metavar="COLUMN", help="Or who went first, as true and false or by name."),
+    option("--person", metavar="COLUMN", help="The column of who played, to allow for skill."),
+    option("--outcome", metavar="COLUMN", help="The column of scores, places or results."),
+    option("--wins", metavar=RULE, help="Which outcome wins, unless it is yes or no."),
+    option("--loses", metavar=RULE, help="Or which outcome loses."),
+    option("--draw", metavar="VALUE", help="The outcome that means that nobody won."),
+    option("--players", metavar="N|COLUMN", help="How many played, where a row is a whole game."),
+    option("--count", metavar="COLUMN", help="The column of totals."),
     option("--trials", metavar="N|COLUMN", help="The number of hands or games, or its column."),
+    option("--separate", is_flag=True, help="Each total is from games of its own."),
     option("--event", metavar="loses|wins|first_out", help="What is counted."),
-    option("--where", metavar="COLUMN=VALUE", multiple=True, help="Read only these rows."),
+    option("--where", metavar="COLUMN[!]=VALUE", multiple=True, help="Read only these."),
     option("--seating", metavar="NAME,NAME,...", help="Everyone, in playing order."),
     option("--lives", type=int, help="For a games night at which losers are knocked out."),
     option("--sheet", metavar="NAME", help="The worksheet, if several hold tables."),
@@ -42,7 +49,7 @@ TABLE_OPTIONS = [
     ]
 )
 def test(file: Path, out: Path, preset: str, kind: str, as_json: bool, **options: Any) -> None:
-    """Test a saved run, or your own table or games night. FILE may be - for standard input."""
+    """Test a saved run, or your own games, totals or night. FILE may be - for standard input."""
     from cardstats.reports.own_results import findings_in
 
     result, notes = _read(file, options)
@@ -64,45 +71,51 @@ def test(file: Path, out: Path, preset: str, kind: str, as_json: bool, **options
     folder.announce(files)
 
 
-def _read(file: Path, given: dict[str, Any]) -> tuple["Tally | pd.DataFrame", list[str]]:
-    """Return a tally or a night, and notes on how the file was read."""
+def _read(file: Path, given: dict[str, Any]) -> tuple["Results", list[str]]:
+    """Return what a file holds, and notes on how it was read."""
     from cardstats.io import nights, saved_runs
-    from cardstats.io._read_table import checked_options, opened, tally_in
+    from cardstats.io._read_table import checked_options, opened, results_in
     from cardstats.io.files import about, source_contents
-    from cardstats.io.tables.cells import MOST_BYTES
+    from cardstats.io.tables.cells import MOST_BYTES, is_bg_stats
+    from cardstats.results.games import Games
 
     with about(file):
         data = source_contents(sys.stdin.buffer if str(file) == "-" else file, MOST_BYTES)
-    if file.suffix.lower() == ".json" or data.startswith(b"{"):
-        if used := [f"--{name}" for name, value in given.items() if value not in (None, ())]:
+    if (file.suffix.lower() == ".json" or data.startswith(b"{")) and not is_bg_stats(data):
+        if used := [f"--{name}" for name in given if was_given(name)]:
             raise BadValue(f"{', '.join(used)} is for tables, and this is a saved run")
         return saved_runs.parsed(data, str(file)), []
 
+    where, lives, sheet = _picks(given.pop("where")), given.pop("lives"), given.pop("sheet")
     seat, seating, event = given["seat"], given["seating"], given["event"]
-    options = checked_options(
-        _number_or_column(given["trials"]),
-        seat.split(",") if seat and "," in seat else seat,
-        given["count"],
-        given["trial"],
-        event and event.replace("-", "_"),
-        seating and seating.split(","),
-    )
-    if not all("=" in pick for pick in given["where"]):
-        raise BadValue("--where must be a heading and a value, such as --where players=4")
-    where = dict(pick.split("=", 1) for pick in given["where"])
+    given |= {
+        "trials": _number_or_column(given["trials"]),
+        "players": _number_or_column(given["players"]),
+        "seat": seat.split(",") if seat and "," in seat else seat,
+        "event": event and event.replace("-", "_"),
+        "seating": seating and seating.split(","),
+    }
+    options = checked_options(**given)
     with about(file):
-        table = opened(data, options, where, given["sheet"])
-        if given["lives"] is None and (seat or not nights.is_night(table)):
-            return tally_in(table, options), table.notes + table.doubts
-        night = nights.night_in(table, options.seating, given["lives"])
-        if night.unlike_a_tally or given["lives"]:
-            if night.unlike_a_tally:
-                table.notes.append(f"It is tested hand by hand, as {night.unlike_a_tally}.")
-            return night.to_frame(), table.notes
-        return night.to_tally(options.trials, options.event), table.notes
+        table, options = opened(data, options, where, sheet)
+        if lives is None and not nights.is_night(table, options):
+            return results_in(table, options), table.notes + table.doubts
+        night = nights.night_in(table, options.seating, lives)
+        night.check(options.trials, options.event)
+        return Games.of(night.to_frame()), table.notes
 
 
-def _number_or_column(trials: str | None) -> Any:
-    if trials and trials.lstrip("+-")[:1].isdigit():
-        return Count().convert(trials, None, None)
-    return trials
+def _picks(picks: tuple[str, ...]) -> dict[str, list[str]]:
+    where: dict[str, list[str]] = {}
+    for pick in picks:
+        heading, equals, value = pick.partition("=")
+        if not equals:
+            raise BadValue("--where must be a heading and a value, such as --where players=4")
+        where.setdefault(f"{heading}=" if heading.endswith("!") else heading, []).append(value)
+    return where
+
+
+def _number_or_column(text: str | None) -> Any:
+    if text and text.lstrip("+-")[:1].isdigit():
+        return Count().convert(text, None, None)
+    return text

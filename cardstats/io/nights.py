@@ -7,7 +7,7 @@ who is always in. So who played each hand is followed, and checked against the w
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -19,8 +19,9 @@ from cardstats.errors import BadValue
 from cardstats.games.knockout import MOST_LIVES
 from cardstats.io.tables import summaries, words
 from cardstats.io.tables.cells import as_text
-from cardstats.io.tables.counting import tally_of
+from cardstats.io.tables.columns import Options
 from cardstats.io.tables.table import Table
+from cardstats.results.games import Games
 from cardstats.results.tally import Tally
 
 PLAYING, DATE = re.compile(r"playing|players in|still in"), re.compile(r"date|day|night")
@@ -38,6 +39,7 @@ class ScoredHand(NamedTuple):
     dealer: int
     losers: People
     playing: People
+    date: str
     new_date: bool
     new_game: bool
 
@@ -70,6 +72,8 @@ class Night:
             "person": pd.Categorical.from_codes(order[playing], list(self.seating)),
             "loses": loses[playing],
         }
+        if any(dates := [hand.date for hand in self.hands]):
+            columns["date"] = pd.Categorical(dates)[trial]
         return pd.DataFrame(columns)
 
     def to_tally(self, trials: object = None, event: str | None = None) -> Tally:
@@ -79,12 +83,15 @@ class Night:
                 f"{self.unlike_a_tally}, so its seats cannot be compared by their counts; "
                 "use read_night and stats.seat_effect"
             )
+        self.check(trials, event)
+        return replace(Games.of(self.to_frame()).to_tally(), event=event or "loses")
+
+    def check(self, trials: object, event: str | None) -> None:
+        """Refuse options that contradict the sheet."""
         if trials not in (None, len(self.hands)):
             raise BadValue(f"it has {len(self.hands):,} rows of hands, but trials is {trials!r}")
         if event == "wins":
             raise BadValue("it names losers, which cannot be counted as wins")
-        marks = self.to_frame()["loses"].to_numpy().reshape(-1, len(self.seating))
-        return tally_of(pd.DataFrame(marks), event or "loses")
 
 
 def _as_rows(groups: Sequence[People], chairs: int) -> np.ndarray:
@@ -102,15 +109,15 @@ def checked_seating(seating: Any) -> list[str]:
     return names
 
 
-def is_night(table: Table) -> bool:
-    """Say whether a table names dealers and losers."""
-    seated = table.headed(words.SEATS[0])  # Then it has a row for each seat in each hand.
+def is_night(table: Table, options: Options) -> bool:
+    """Say whether a table names dealers and losers, and the user asks for no other reading."""
+    seated = options.seat or options.first or table.headed(words.SEATS[0])
     return bool(table.headed(words.DEALER) and table.headed(words.NAMING["loses"]) and not seated)
 
 
 def night_in(table: Table, seating: Sequence[str] | None, lives: int | None) -> Night:
     """Read the hands, and work out who played each."""
-    if not is_night(table):
+    if not is_night(table, Options()):
         raise table.question("a games night needs columns headed dealer and loser")
     if seating is None:
         raise BadValue(
@@ -193,7 +200,9 @@ def _hands(table: Table, seating: Sequence[str]) -> Iterator[ScoredHand]:
             hand = hand._replace(losers=frozenset(lost))
         else:
             yield from [hand] if hand else []
-            hand = ScoredHand(row, dealer, frozenset(lost), playing, new_date, new_game)
+            hand = ScoredHand(
+                row, dealer, frozenset(lost), playing, date or last_date, new_date, new_game
+            )
         if len(hand.losers) < len(lost):
             raise table.fault(row, losers[0], "someone loses that hand twice")
         last_date, last_game, last_number = date or last_date, game or last_game, number
@@ -244,13 +253,14 @@ def _knocked_out(
 def _how_the_deal_passes(
     table: Table, hands: Sequence[ScoredHand], seating: Sequence[str]
 ) -> str | None:
-    """Describe a deal that does not rotate. Refuse one that suggests that someone was out."""
+    """Describe a deal that is not shared evenly. Refuse one that suggests that someone was out."""
     steps = [(before, hand) for before, hand in pairwise(hands) if not hand.new_date]
     broken = [(a, b) for a, b in steps if b.dealer != (a.dealer + 1) % len(seating)]
     if len(hands) > 1 and len({hand.dealer for hand in hands}) == 1:
         return "one person always deals"
     if not broken:
-        return None
+        deals = np.bincount([hand.dealer for hand in hands], minlength=len(seating))
+        return "its people did not deal equally often" if np.ptp(deals) > 1 else None
     if all(hand.dealer == before.dealer for before, hand in steps):
         return "one person deals all night"
     if all(hand.dealer in before.losers for before, hand in steps):

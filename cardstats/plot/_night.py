@@ -7,9 +7,11 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
+from cardstats.errors import BadValue
 from cardstats.plot import canvas, theme
 from cardstats.plot.seat_labels import seat_axis, seats_of
-from cardstats.stats._seat_effect import SeatEffect, by_person, seat_effect
+from cardstats.results.games import Games
+from cardstats.stats._seat_effect import SeatEffect, by_person, effect_of
 from cardstats.stats.verdicts import evidence
 
 
@@ -37,7 +39,10 @@ def night(
     >>> night(cs.read_night(sheet, ["A", "B", "C"])).get_title()
     'The dealer lost 2 hands against a fair 2.0, which chance can explain'
     """
-    people, dealer = by_person(hands), seat_effect(hands)
+    games = Games.of(hands, "hands")
+    if not games.has_dealer:
+        raise BadValue("hands must count losses, by seats from 0; use plot.seats for other games")
+    people, dealer = by_person(games), effect_of(games, -1)
     places = np.arange(len(people) + 1)
     person_colour, dealer_colour = theme.colours(["people", "dealer"], color, palette)
     ax = canvas.axes(ax)

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
+import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
@@ -15,10 +16,12 @@ from cardstats.plot import canvas, theme
 from cardstats.plot.canvas import Entry
 from cardstats.plot.seat_labels import Seats, seat_axis, seats_of
 from cardstats.results.chances import Chances
+from cardstats.results.games import Games
 from cardstats.results.tally import Tally
-from cardstats.results.wording import listed, plural, words_for
+from cardstats.results.wording import EVENTS, listed, plural, words_for
 from cardstats.stats._equal_seats import equal_seats
 from cardstats.stats._intervals import intervals
+from cardstats.stats._seat_effect import Seating, seating_of
 from cardstats.stats._worst_seats import SAME_RATE
 from cardstats.stats.multiple_comparisons import highest_seat
 from cardstats.stats.verdicts import evidence
@@ -94,7 +97,7 @@ HATCHES = (None, "..", "\\\\", "xx", "--", "++", "oo", "||", "**")  # One for ea
 
 @canvas.without_tex
 def seats(
-    result: Result | Mapping[str, Result],
+    result: Result | Mapping[str, Result] | pd.DataFrame,
     *,
     exact: Chances | None = None,
     measure: str | None = None,
@@ -112,8 +115,10 @@ def seats(
 
     Parameters
     ----------
-    result : Tally, Chances, or a mapping of labels to them
+    result : Tally, Chances, a mapping of labels to them, or DataFrame
         Several are drawn side by side, and the title is about the first unless they all agree.
+        Games from `read_games`, `read_night` or `records` are drawn as in `stats.by_seat`, and take
+        no `exact`, `measure`, `only` or `dealer`.
     exact : Chances, optional
         Marked as a dash at each seat.
     measure : {"rate", "share"}, optional
@@ -147,6 +152,15 @@ def seats(
     >>> seats(cs.datasets.blog(), bars=True, first_seat=1, color="teal").get_title()
     'Seat 9 loses most often'
     """
+    if isinstance(result, pd.DataFrame):
+        if any(option is not None for option in (exact, measure, only, dealer)):
+            raise BadValue("exact, measure, only and dealer are for tallies, and not for games")
+        level = checks.level("confidence_level", confidence_level)
+        seating, colour = (
+            seating_of(Games.of(result, "result"), level),
+            theme.colours([0], color, palette)[0],
+        )
+        return ratios(seating, level, checks.flag("bars", bars), first_seat, labels, colour, ax)
     results = _checked(result, exact)
     first, every = next(iter(results.values())), list(results.values())
     table, measure = (
@@ -208,6 +222,41 @@ def seats(
     agreed = len(set(findings)) == 1
     title = table.sentence(findings[0]) if agreed else f"{next(iter(results))}: {findings[0]}"
     return canvas.finish(ax, title, entries)
+
+
+@canvas.without_tex
+def ratios(
+    seating: Seating,
+    level: float = 0.95,
+    bars: bool = False,
+    first_seat: int = 0,
+    labels: Sequence[object] | None = None,
+    color: Any = None,
+    ax: Axes | None = None,
+) -> Axes:
+    """Draw each seat's events as a multiple of a fair table's."""
+    table, words, ax = seating.table, EVENTS[seating.event], canvas.axes(ax)
+    places, (style,) = np.arange(len(table)), theme.series([""], color, None)
+    numbers = Estimates(*table[["ratio", "low", "high"]].to_numpy().T)
+    draw, size = (_bars, BARS_WIDTH) if bars else (_points, canvas.marker_size(ax, len(table)))
+    entries = [
+        (draw(ax, places, numbers, size, style), f"observed, with {100 * level:g}% interval")
+    ]
+    entries.append(_fair_lines(ax, [1], [style]))
+    allowing = ""
+    if seating.adjusted is not None:
+        heights, allowing = seating.adjusted / table["expected"], ", allowing for skill"
+        look = {"color": theme.ink(ax), "linewidth": canvas.line_width()}
+        entries.append(
+            (ax.hlines(heights, places - 0.3, places + 0.3, **look), "given who sat there")
+        )
+    ax.set_ylabel(f"{words.plural.capitalize()}, as a multiple of a fair table's")
+    seat_axis(ax, Seats(seats_of(list(table["label"]), first_seat, labels).labels, None))
+    if evidence(seating.verdict.log10_pvalue, 1 - level):
+        return canvas.finish(
+            ax, f"The seats do not all {words.do} equally often{allowing}", entries
+        )
+    return canvas.finish(ax, f"The seats differ no more than chance can explain{allowing}", entries)
 
 
 def _checked(result: Any, exact: Chances | None) -> dict[str, Result]:

@@ -64,7 +64,8 @@ def seats_of(
     shown: Any = own if has_names else range(first, first + len(own))
     if labels is not None and len(shown := checks.in_order("labels", labels)) != len(own):
         raise BadValue(f"there are {len(shown)} labels for {len(own)} seats")
-    last = table.dealer if isinstance(table, BySeat) else None if has_names else len(own) - 1
+    last = None if has_names else len(own) - 1
+    last = table.dealer if isinstance(table, BySeat) else last
     deals = last if dealer is None else checks.seat("dealer", dealer, own)
     return Seats(tuple(map(printable, shown)), deals)
 

@@ -1,4 +1,4 @@
-"""What ``cardstats test`` finds in a saved run, a user's table or a games night."""
+"""What ``cardstats test`` finds in a saved run, or in a user's totals, games or games night."""
 
 from dataclasses import dataclass
 from functools import partial
@@ -7,13 +7,24 @@ from typing import Any
 import pandas as pd
 
 from cardstats import plot, stats
+from cardstats.checks import MOST_PLAYERS
 from cardstats.experiments._solve import solve
 from cardstats.games.chase_the_ace.rules import ChaseTheAce
+from cardstats.plot._seats import ratios
 from cardstats.reports.blocks import Chart, Grid, Heading, Paragraph, Report, Title
 from cardstats.reports.results import SeatVerdicts, seats_table
+from cardstats.results.games import FIRST, Games, Groups
 from cardstats.results.tally import Tally
-from cardstats.results.wording import printable
-from cardstats.stats._seat_effect import by_person
+from cardstats.results.wording import EVENTS, plural, printable
+from cardstats.stats._seat_effect import Seating, by_person, effect_of, seating_of
+from cardstats.stats.verdicts import Significance, evidence
+
+Results = Tally | Games | Groups
+MOST_PEOPLE_LISTED = 30
+GROWING = (
+    "These p-values are for one look. Testing a growing log again and again, until something "
+    "shows, makes them too small."
+)
 
 
 @dataclass(frozen=True)
@@ -25,10 +36,13 @@ class Findings:
     tables: dict[str, pd.DataFrame]
 
 
-def findings_in(result: Tally | pd.DataFrame, name: str, notes: list[str]) -> Findings:
-    """Test a tally or a night, whose file has this name and was read as the `notes` say."""
-    found = _of_a_tally(result) if isinstance(result, Tally) else _of_a_night(result)
+def findings_in(result: Results, name: str, notes: list[str]) -> Findings:
+    """Test some results, whose file has this name and was read as the `notes` say."""
+    if isinstance(result, Games) and result.at_one_table and not result.people:
+        result = result.to_tally()
+    found = _of_a_tally(result) if isinstance(result, Tally) else _of_games(result)
     report = [Title("Does the seat matter?"), Paragraph(name, lead="Data"), *found.report]
+    report.append(Paragraph(GROWING))
     if notes:
         report += [Heading("How the file was read"), *map(Paragraph, notes)]
     return Findings(report, found.data | {"reading": notes}, found.tables)
@@ -50,29 +64,90 @@ def _of_a_tally(tally: Tally) -> Findings:
     return Findings(report, data, {"intervals": intervals.rename(columns={"estimate": measure})})
 
 
-def _of_a_night(night: pd.DataFrame) -> Findings:
-    dealer, people = stats.seat_effect(night), by_person(night)
-    losers = night[night["loses"]].groupby("players").size()
-    # Each loss is the dealer's with the dealer's share of the losses at a table of that size.
-    expected = float(losers @ [solve(ChaseTheAce(players)).shares[-1] for players in losers.index])
-    columns = {
-        "person": list(map(printable, people.index)),
-        **{name: [f"{n:,}" for n in people[name]] for name in ("hands", "dealt", "losses")},
-        "expected at a fair table": [f"{losses:,.1f}" for losses in people["expected"]],
+def _of_games(games: Games | Groups) -> Findings:
+    seating = seating_of(games)
+    report: Report = [Paragraph(seating.verdict.sentence)]
+    data: dict[str, Any] = {
+        "by_seat": seating.table.astype(object).replace({pd.NA: None}).to_dict("list")
     }
-    report: Report = [
-        Paragraph(dealer.sentence),
-        Paragraph(
-            "Under the rules of Chase the Ace, with the post's strategy, the dealer would be "
-            f"expected to lose {expected:,.1f} of these hands."
-        ),
-        Chart(partial(plot.night, night), "night"),
-        Heading("How each person did"),
-        Grid(columns),
+    tables = {"by_seat": seating.table.drop(columns="seat").set_index("label")}
+    if isinstance(games, Groups) or games.are_separate:
+        data["equal_rates"] = seating.verdict
+        report.append(
+            Paragraph(
+                "The seats are compared as separate groups. If some are used only at larger "
+                "tables, that alone lowers their rates, and a row for each player is needed."
+            )
+        )
+        return Findings(report + _by_seat(seating), data, tables)
+
+    data["equal_seats"] = seating.verdict
+    if games.at_one_table:
+        data["tally"] = games.to_tally()
+    if games.has_dealer or list(games.labels) == [FIRST]:
+        effect = data["seat_effect"] = effect_of(games, -1 if games.has_dealer else 0)
+        if len(seating.table) == 2:  # Then the two are one test.
+            report = []
+        report += [Paragraph(effect.sentence), *_reconciled(seating.verdict, effect)]
+    if not games.people:
+        unknown = "It does not say who sat where, so a seat may owe its record to who took it."
+        return Findings([*report, Paragraph(unknown), *_by_seat(seating)], data, tables)
+
+    people = tables["people"] = by_person(games)
+    data["people"] = people.to_dict("index")
+    charts: Report = []
+    if games.has_dealer:
+        expected = data["expected_under_the_rules"] = _under_the_rules(games)
+        rules = "Under the rules of Chase the Ace, with the post's strategy, the dealer would be"
+        report.append(Paragraph(f"{rules} expected to lose {expected:,.1f} of these hands."))
+        if len(people) <= MOST_PLAYERS:
+            charts = [Chart(partial(plot.night, games), "night")]
+    return Findings([*report, *_by_seat(seating), *_people(people), *charts], data, tables)
+
+
+def _reconciled(all_seats: Significance, one_seat: Significance) -> Report:
+    """Explain how the test of one seat can find what the test of all does not."""
+    if evidence(all_seats.log10_pvalue) or not evidence(one_seat.log10_pvalue):
+        return []
+    why = "A test of one seat is keener than a test of all."
+    return [
+        Paragraph(f"{why} Go by it only if you asked about that seat before seeing the results.")
     ]
-    data = {
-        "seat_effect": dealer,
-        "expected_under_the_rules": expected,
-        "people": people.to_dict("index"),
+
+
+def _by_seat(seating: Seating) -> Report:
+    table, events = seating.table, EVENTS[seating.event].plural
+    columns = _written(table[["played", "observed", "expected"]], "seat", table["label"])
+    if seating.adjusted is not None:
+        columns["allowing for skill"] = [f"{count:,.1f}" for count in seating.adjusted]
+    limits = table[["ratio", "low", "high"]].to_numpy()
+    columns["ratio (95% interval)"] = ["{:.2f} ({:.2f} to {:.2f})".format(*row) for row in limits]
+    heading = Heading(f"{events.capitalize()} by seat, against those expected at a fair table")
+    return [heading, Grid(columns), Chart(partial(ratios, seating), "seats")]
+
+
+def _people(people: pd.DataFrame) -> Report:
+    listed = people
+    if len(people) > MOST_PEOPLE_LISTED:
+        listed = people.nlargest(MOST_PEOPLE_LISTED, people.columns[0])
+    report: Report = [
+        Heading("How each person did"),
+        Grid(_written(listed, "person", listed.index)),
+    ]
+    if more := len(people) - len(listed):
+        report.append(Paragraph(f"The table of people has {plural(more, 'more row')}."))
+    return report
+
+
+def _written(table: pd.DataFrame, heading: str, labels: Any) -> dict[str, list[str]]:
+    numbers = {
+        name: [format(value, ",.1f" if name == "expected" else ",") for value in column]
+        for name, column in table.items()
     }
-    return Findings(report, data, {"people": people})
+    return {heading: list(map(printable, labels)), **numbers}
+
+
+def _under_the_rules(games: Games) -> float:
+    """Give the dealer each loss with the dealer's share of the losses at a table of that size."""
+    losses = pd.Series(games.sizes[games.trial[games.had]]).value_counts().drop(1, errors="ignore")
+    return float(losses @ [solve(ChaseTheAce(players)).shares[-1] for players in losses.index])

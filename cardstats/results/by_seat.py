@@ -14,6 +14,7 @@ from cardstats.results.wording import (
     printable,
     seat_label,
     tabulated,
+    trial_name,
 )
 
 
@@ -21,7 +22,7 @@ class ArrayValue:
     """Makes a frozen dataclass that holds arrays compare, hash and pickle as a value."""
 
     def _key(self: Any) -> tuple[Any, ...]:
-        parts = (getattr(self, field.name) for field in fields(self))
+        parts = (getattr(self, field.name) for field in fields(self) if field.compare)
         return tuple(part.tobytes() if isinstance(part, np.ndarray) else part for part in parts)
 
     def _set(self, field: str, value: Any) -> None:
@@ -93,9 +94,7 @@ class BySeat(ArrayValue):
     @property
     def trial_name(self) -> str:
         """What one trial is called."""
-        if self.game:
-            return self.game.trial_name
-        return "hand" if self.event == "loses" else "game"
+        return self.game.trial_name if self.game else trial_name(self.event)
 
     @property
     def can_tie(self) -> bool:
@@ -110,7 +109,8 @@ class BySeat(ArrayValue):
     @property
     def dealer(self) -> int | None:
         """The seat that is called the dealer, if any is."""
-        return None if self.named or (self.game and not self.game.dealer) else self.players - 1
+        deals = self.game.dealer if self.game else self.event == "loses"
+        return self.players - 1 if deals and not self.named else None
 
     def seat_name(self, seat: int) -> str:
         """Name a seat in a sentence."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from copy import copy
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -14,7 +14,7 @@ from cardstats.errors import BadValue
 from cardstats.results.by_seat import BySeat, Game
 from cardstats.results.counts import check_joint, check_trials, in_seat_order, whole_counts
 from cardstats.results.runs import Run, joined, merged
-from cardstats.results.wording import EVENTS, listed, numbered, plural, told_apart
+from cardstats.results.wording import EVENTS, are_numbers, listed, numbered, plural, told_apart
 
 MOST_SEEDS_LISTED = 5
 
@@ -45,6 +45,8 @@ class Tally(BySeat):
         The version of the dealing that played the runs. Under another, a seed gives other cards.
     event : {"loses", "wins", "first_out"}
         What is counted: the game's event, and by default losing.
+    ordered : bool
+        Whether the seats are known to be in playing order, which `stats.trend` needs.
 
     Examples
     --------
@@ -67,6 +69,7 @@ class Tally(BySeat):
     lengths: ndarray | None = None
     dealing: int | None = None
     event: str = ""
+    ordered: bool = field(default=True, compare=False)
 
     def __post_init__(self) -> None:
         self._set("counts", whole_counts("counts", self.counts, 1))
@@ -134,9 +137,12 @@ class Tally(BySeat):
         array([1, 0, 2])
         """
         labels = None if labels is None else checks.in_order("labels", labels)
+        ordered = True
         if hasattr(counts, "items") and getattr(counts, "ndim", 1) == 1:
+            ordered = labels is not None
             counts, labels, joint = in_seat_order(counts, labels, joint)
-        parts: Any = {"counts": counts, "trials": trials, "joint": joint}
+            ordered = ordered or are_numbers(labels)
+        parts: Any = {"counts": counts, "trials": trials, "joint": joint, "ordered": ordered}
         return cls(**parts, labels=labels or (), event=checks.one_of("event", event, EVENTS))
 
     @property
@@ -194,6 +200,7 @@ class Tally(BySeat):
         total._set("counts", self.counts + other.counts)
         total._set("trials", self.trials + other.trials if self.trials and other.trials else None)
         checks.whole("trials", total.trials or int(total.counts.max()), 0, checks.MOST_TRIALS)
+        total._set("ordered", self.ordered or other.ordered)
         total._set("joint", None)
         if self.joint is not None and other.joint is not None:
             total._set("joint", self.joint + other.joint)

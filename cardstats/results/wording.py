@@ -16,20 +16,29 @@ class Words:
     does: str
     do: str
     plural: str
+    did: str
+    doing: str
 
 
 EVENTS = {
-    "loses": Words("loses", "lose", "losses"),
-    "wins": Words("wins", "win", "wins"),
-    "first_out": Words("goes out first", "go out first", "first exits"),
+    "loses": Words("loses", "lose", "losses", "lost", "losing"),
+    "wins": Words("wins", "win", "wins", "won", "winning"),
+    "first_out": Words(
+        "goes out first", "go out first", "first exits", "went out first in", "going out first"
+    ),
 }
-ANY_EVENT = Words("has the event", "have the event", "events")
+ANY_EVENT = Words("has the event", "have the event", "events", "had it in", "having it")
 
 
 def words_for(events: Iterable[str]) -> Words:
     """Speak of several results' event, in neutral words unless they all count the same one."""
     kinds = set(events)
     return EVENTS.get(kinds.pop(), ANY_EVENT) if len(kinds) == 1 else ANY_EVENT
+
+
+def trial_name(event: str) -> str:
+    """Say what one trial is called, in results of no known game."""
+    return "hand" if event == "loses" else "game"
 
 
 def printable(label: object) -> str:
@@ -41,6 +50,11 @@ def printable(label: object) -> str:
 def numbered(players: int) -> tuple[str, ...]:
     """Return the labels of seats that have no names."""
     return tuple(map(str, range(players)))
+
+
+def are_numbers(labels: Sequence[str]) -> bool:
+    """Say whether seats are numbered, though the last may be marked as the dealer's."""
+    return all(label.removesuffix(" (dealer)").isdecimal() for label in labels)
 
 
 def listed(names: Sequence[str], joiner: str = "and") -> str:

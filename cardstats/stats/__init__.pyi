@@ -1,11 +1,13 @@
 from ._compare import compare as compare
 from ._difference import difference as difference
+from ._equal_rates import equal_rates as equal_rates
 from ._equal_seats import equal_seats as equal_seats
 from ._intervals import intervals as intervals
 from ._largest_gap import largest_gap as largest_gap
 from ._one_seat import one_seat as one_seat
 from ._power import power as power
 from ._power import trials_needed as trials_needed
+from ._seat_effect import by_seat as by_seat
 from ._seat_effect import seat_effect as seat_effect
 from ._trend import trend as trend
 from ._worst_seats import worst_seats as worst_seats

@@ -7,46 +7,43 @@ degrees of freedom, and so a longer tail.
 """
 
 from math import ceil, floor, sqrt
-from typing import NamedTuple
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from cardstats import checks
+from cardstats.errors import BadValue
 from cardstats.results.tally import Tally
-from cardstats.results.wording import plural
 from cardstats.stats import ties
 from cardstats.stats._largest_gap import largest_gap
 from cardstats.stats.tails import log_chi_square, log_coincidences, log_two_sided
 from cardstats.stats.verdicts import (
+    Outcome,
     Significance,
-    as_log10,
     bound_in_points,
     evidence,
     measured,
-    written_pvalue,
+    people_or_seats,
 )
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 FEW_EVENTS = 100
 TWO_SIDES = 1.5  # With fewer degrees of freedom than this, a table is nearest to two teams.
 PEARSON, COCHRAN = "Pearson's chi-square", "Cochran's Q"
 
 
-class Outcome(NamedTuple):
-    """A test's name, its statistic, and the natural logarithm of its p-value."""
-
-    method: str
-    statistic: float
-    log_p: float
-
-
-def equal_seats(tally: Tally, *, method: str = "auto") -> Significance:
+def equal_seats(tally: "Tally | pd.DataFrame", *, method: str = "auto") -> Significance:
     """Test whether all seats have the same rate.
 
     If it finds no difference, the sentence says how large a gap the counts still allow.
 
     Parameters
     ----------
-    tally : Tally
+    tally : Tally or DataFrame
+        Or games, from `read_games`, `read_night` or `records`. Each of their trials is judged
+        among those who played in it, allowing for skill if they say who those were.
     method : {"auto", "pearson"}, default "auto"
         By default Cochran's Q if there are pair counts, and otherwise Pearson's chi-square on the
         rarer outcome, each with a tail that allows for ties and small counts. ``"pearson"`` forces
@@ -64,38 +61,45 @@ def equal_seats(tally: Tally, *, method: str = "auto") -> Significance:
     219,789.6 on 9 degrees of freedom, p = 8e-47711). From counts alone, this assumes that in each
     hand some seat loses, but not every seat.
     """
-    checks.instance("tally", tally, Tally)
-    df, counts, assumed = tally.players - 1, tally.counts.tolist(), ""
-    if checks.one_of("method", method, ("auto", "pearson")) == "pearson":
+    checks.one_of("method", method, ("auto", "pearson"))
+    if isinstance(tally, Tally):
+        return _of_a_tally(tally, method)
+    import pandas as pd  # This and the next two are slow to import, and a tally does without them.
+
+    from cardstats.results.games import Games
+    from cardstats.stats._seat_effect import seating_of
+
+    if not isinstance(tally, Games):
+        checks.instance("tally", tally, Tally, pd.DataFrame)
+    games = Games.of(tally)
+    if games.at_one_table and not games.people:
+        return _of_a_tally(games.to_tally(), method)
+    if method != "auto":
+        raise BadValue(f"method={method!r} needs the same seats in every trial, and no people")
+    return seating_of(games).verdict
+
+
+def _of_a_tally(tally: Tally, method: str) -> Significance:
+    df, counts, more = tally.players - 1, tally.counts.tolist(), ""
+    if method == "pearson":
         statistic = _statistic(counts, sum(counts))
-        outcome = Outcome(PEARSON, statistic, log_chi_square(statistic, df))
+        outcome = Outcome(PEARSON, statistic, df, log_chi_square(statistic, df))
     elif sums := ties.sums_of(tally):
         outcome = _with_pair_counts(tally, sums)
     else:
-        outcome, assumed = _with_counts_alone(tally), ties.assumption(tally)
+        outcome, more = _with_counts_alone(tally), ties.assumption(tally)
 
-    log10_p, bound = as_log10(outcome.log_p), ""
-    if grade := evidence(log10_p):
+    if grade := evidence(outcome.log10_p):
         finding = f"There is {grade} evidence that the seats do not all {tally.words.do}"
     else:
         finding = f"As far as these counts can tell, all seats may {tally.words.do}"
         if tally.trials or any(counts):
             _, most = bound_in_points(0, largest_gap(tally).high)
-            bound = (
+            more = (
                 f" Two seats could still differ in their {measured(tally)} by up to {most} "
-                "percentage points (95% confidence)."
+                f"percentage points (95% confidence).{more}"
             )
-    sentence = (
-        f"{finding} equally often ({outcome.method}: {outcome.statistic:,.1f} on "
-        f"{plural(df, 'degree')} of freedom, {written_pvalue(log10_p)}).{bound}{assumed}"
-    )
-    return Significance(
-        statistic=outcome.statistic,
-        df=df,
-        log10_pvalue=log10_p,
-        method=outcome.method,
-        sentence=sentence,
-    )
+    return outcome.saying(f"{finding} equally often", more + people_or_seats(tally.labels))
 
 
 def _statistic(counts: list[int], events: float) -> float:
@@ -108,14 +112,14 @@ def _as_if_untied(method: str, counts: list[int], events: float) -> Outcome:
     """Test the counts as if `events` had each fallen on a seat at random."""
     seats, statistic = len(counts), _statistic(counts, events)
     if not events or (seats > 2 and events > FEW_EVENTS):
-        return Outcome(method, statistic, log_chi_square(statistic, seats - 1))
+        return Outcome(method, statistic, seats - 1, log_chi_square(statistic, seats - 1))
     if seats == 2:
         log_p = log_two_sided((events + counts[0] - counts[1]) / 2, events, 0.5)
-        return Outcome(f"{method} with an exact tail", statistic, log_p)
+        return Outcome(f"{method} with an exact tail", statistic, 1, log_p, False)
     whole = max(1, round(events))
     coincidences = (whole * (statistic + whole) / seats - whole) / 2
     log_p = log_coincidences(whole, seats, floor(coincidences + 1e-9))
-    return Outcome(f"{method} with a small-sample tail", statistic, log_p)
+    return Outcome(f"{method} with a small-sample tail", statistic, seats - 1, log_p, False)
 
 
 def _with_pair_counts(tally: Tally, sums: ties.Sums) -> Outcome:
@@ -129,12 +133,11 @@ def _with_pair_counts(tally: Tally, sums: ties.Sums) -> Outcome:
     discordant = ties.discordant_counts(tally)
     freedom = _huynh_feldt_df(discordant, tally.trials or events)
     scaled = plain.statistic * freedom / df
-    log_p = log_chi_square(scaled, freedom)
+    method = f"{COCHRAN} with the Huynh-Feldt correction"
+    outcomes = [plain, Outcome(method, scaled, freedom, log_chi_square(scaled, freedom))]
     if freedom < TWO_SIDES:
-        log_p = max(log_p, _log_two_teams(scaled, int(discordant.max())))
-    if log_p <= plain.log_p:
-        return plain
-    return Outcome(f"{COCHRAN} with the Huynh-Feldt correction", plain.statistic, log_p)
+        outcomes.append(_two_teams(method, scaled, int(discordant.max())))
+    return max(outcomes, key=lambda outcome: outcome.log_p)
 
 
 def _huynh_feldt_df(discordant: np.ndarray, trials: float) -> float:
@@ -150,12 +153,12 @@ def _huynh_feldt_df(discordant: np.ndarray, trials: float) -> float:
     return min(max(unbiased, 1), most)
 
 
-def _log_two_teams(statistic: float, trials: float) -> float:
-    """Return the exact tail of a chi-square between two teams, or -inf if it is out of reach."""
-    lead = sqrt(statistic * trials)
-    if lead > trials * (1 + 1e-9):
-        return -np.inf
-    return log_two_sided(min(trials, (trials + lead) / 2), trials, 0.5)
+def _two_teams(method: str, statistic: float, trials: float) -> Outcome:
+    """Take the exact tail of a chi-square between two teams, which is 0 if it is out of reach."""
+    lead, log_p = sqrt(statistic * trials), -np.inf
+    if lead <= trials * (1 + 1e-9):
+        log_p = log_two_sided(min(trials, (trials + lead) / 2), trials, 0.5)
+    return Outcome(f"{method} and an exact tail for two teams", statistic, 1, log_p, False)
 
 
 def _with_counts_alone(tally: Tally) -> Outcome:
@@ -168,8 +171,9 @@ def _with_counts_alone(tally: Tally) -> Outcome:
 
     # The longest tail comes when the table is split into equal teams, and at most one team has the
     # event in each trial. For g teams, the statistic times g / k is on g - 1 degrees of freedom.
-    assert tally.trials is not None
-    statistic, most_teams = _statistic(counts, total), ceil(seats * tally.trials / total)
-    tails = [log_chi_square(statistic * g / seats, g - 1) for g in range(2, most_teams + 1)]
-    tails.append(_log_two_teams(statistic * 2 / seats, total * 2 / seats))
-    return Outcome(f"{method}, allowing for any ties", statistic, max(tails))
+    statistic, method = _statistic(counts, total), f"{method}, allowing for any ties"
+    outcomes = [_two_teams(method, statistic * 2 / seats, total * 2 / seats)]
+    for teams in range(2, ceil(seats * ties.fewest_decided(tally) / total) + 1):
+        scaled = statistic * teams / seats
+        outcomes.append(Outcome(method, scaled, teams - 1, log_chi_square(scaled, teams - 1)))
+    return max(outcomes, key=lambda outcome: outcome.log_p)

@@ -69,7 +69,7 @@ def share_design_effects(tally: Tally, alpha: float) -> tuple[str, np.ndarray]:
     total = int(tally.counts.sum())
     if sums := ties.sums_of(tally):
         method = "Korn-Graubard, from pair counts"
-    elif tally.trials and ties.much_tying(total / tally.trials, tally.players):
+    elif tally.trials and ties.much_tying(total / ties.fewest_decided(tally), tally.players):
         method, sums = "Korn-Graubard, allowing for any ties", ties.worst_sums(tally)
     else:
         return "Clopper-Pearson", np.ones(tally.players)

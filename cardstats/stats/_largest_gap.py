@@ -47,7 +47,7 @@ def largest_gap(tally: Tally, *, confidence_level: float = 0.95) -> LargestGap:
     >>> import cardstats as cs
     >>> print(largest_gap(cs.Tally.from_counts([30, 36, 34], trials=100)))
     With 95% confidence, no two seats differ in their rate per hand by more than 23 percentage
-    points, and they may not differ at all.
+    points.
     """
     checks.instance("tally", tally, Tally)
     alpha = 1 - checks.level("confidence_level", confidence_level)
@@ -73,7 +73,7 @@ def largest_gap(tally: Tally, *, confidence_level: float = 0.95) -> LargestGap:
     else:
         finding = (
             f"no two seats differ in their {measured(tally)} by more than {most_points} "
-            "percentage points, and they may not differ at all"
+            "percentage points"
         )
     return LargestGap(
         low=low,

@@ -1,49 +1,55 @@
-"""Does a seat lose more, at a night whose table changes and whose players differ in skill?
-
-The model is a conditional logit. In each hand, person i in the seat of interest has the weight
-exp(skill_i + effect), and in any other seat exp(skill_i). Given how many lost, each possible set of
-losers has a chance in proportion to the product of their weights. The test is the score test of
-effect = 0 with the skills fitted, and the interval holds the effects that it does not reject.
-"""
+"""Seats in real results, where tables change and people differ in skill."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from math import copysign, exp, inf, nan, sqrt
+from functools import cache
+from math import copysign, exp, inf, log, nan, sqrt
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 from numpy import ndarray
 from scipy.optimize import brentq
+from scipy.special import expit
 
 from cardstats import checks
 from cardstats.errors import BadValue
-from cardstats.stats.tails import log_chi_square, normal_quantile
-from cardstats.stats.verdicts import Significance, as_log10, evidence, written_pvalue
+from cardstats.results.games import Games, Groups
+from cardstats.results.wording import plural
+from cardstats.stats._equal_rates import equal_rates
+from cardstats.stats.conditional_logit import PRECISION, ConditionalLogit, Scores, tie_correction
+from cardstats.stats.permutation import permutation_scores, runs_of
+from cardstats.stats.tails import clopper_pearson, log_chi_square, normal_quantile
+from cardstats.stats.verdicts import (
+    Outcome,
+    Significance,
+    evidence,
+    people_or_seats,
+    written_pvalue,
+)
 
-NIGHT_COLUMNS = ("trial", "players", "seat", "person", "loses")
-METHOD = "conditional logit score test"
-RIDGE = 1e-5  # This keeps finite the skill of someone who never loses.
-NO_INFORMATION = 1e-2
-FEW_EXPECTED = 5  # With fewer losses expected, the score gets a continuity correction.
+LOGIT, PERMUTATION = "conditional logit score test", "permutation test within tables"
+# Bounds on the variance of a seat's count. The prior alone gives it up to the first, so that is no
+# information at all. Below the second there is little, and below the third its steps matter.
+NO_INFORMATION, LITTLE_INFORMATION, COARSE = PRECISION + 1e-6, 2, 10
 WIDEST = 8.0  # A log odds ratio beyond this is taken to be unbounded.
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class SeatEffect(Significance):
-    """A test of one seat over a night.
+    """A test of one seat over some games.
 
     Attributes
     ----------
     hands, observed : int
-        The hands that had this seat, and how many of them it lost.
+        The trials that had this seat, and in how many of them it had the event.
     expected : float
-        How many it would lose at a fair table of equal players.
+        How many it would at a fair table of equal players.
     adjusted : float
-        The same, allowing for how often each person who sat there loses.
+        The same, allowing for how often each person who sat there has the event.
     odds_ratio, low, high : float
-        How the seat multiplies a person's odds of losing, with limits. If seat and person cannot
-        be told apart, these are NaN, 0 and infinity.
+        How the seat multiplies a person's odds of the event, with limits. If the games say
+        nothing about that, these are NaN, 0 and infinity.
     """
 
     hands: int
@@ -55,96 +61,129 @@ class SeatEffect(Significance):
     high: float
 
 
-class Strata(NamedTuple):
-    """A night's hands, grouped by who played, who had the seat and how many lost."""
+class Model(NamedTuple):
+    """A test's name, and its `scores` if seats do not matter.
 
-    playing: ndarray  # [stratum, person]
-    seated: ndarray  # [stratum, person]
-    losers: ndarray
-    hands: ndarray
-    losses: ndarray  # Each person's losses, and then the seat's.
+    For two groups, `given` returns the first's excess and its variance at any log odds ratio.
+    """
 
-    def moments(self, terms: ndarray) -> tuple[ndarray, ndarray]:
-        """Return the mean and covariance of `losses`, given the skills and then the effect."""
-        weights = self.playing * np.exp(terms[:-1] + terms[-1] * self.seated)
-        people = weights.shape[1]
-        chance, both = np.zeros(weights.shape), np.zeros((len(weights), people, people))
-        # Chen's recursion gives each person's and each pair's chance, for one more loser at a time.
-        for losers in range(1, self.losers.max() + 1):
-            at = self.losers >= losers
-            odds = weights[at] * (1 - chance[at])
-            scale = losers / odds.sum(axis=1, keepdims=True)
-            both[at] = (scale * weights[at])[:, :, None] * (chance[at][:, None, :] - both[at])
-            chance[at] = scale * odds
-            both[:, range(people), range(people)] = chance
-        within = both - chance[:, :, None] * chance[:, None, :]
-        with_seat = np.einsum("s,sij,sj->si", self.hands, within, self.seated)
-        covariance = np.empty((people + 1, people + 1))
-        covariance[:-1, :-1] = np.einsum("s,sij->ij", self.hands, within)
-        covariance[-1, :-1] = covariance[:-1, -1] = with_seat.sum(axis=0)
-        covariance[-1, -1] = np.sum(with_seat * self.seated)
-        return self.hands @ np.column_stack(
-            [chance, (chance * self.seated).sum(axis=1)]
-        ), covariance
-
-    def score(self, effect: float) -> tuple[float, float]:
-        """Fit the skills by Newton's method. Return the seat's excess losses and their variance."""
-        terms = np.append(np.zeros(len(self.losses) - 1), effect)
-        for _ in range(100):
-            mean, covariance = self.moments(terms)
-            curvature = covariance[:-1, :-1] + RIDGE * np.eye(len(terms) - 1)
-            step = np.linalg.solve(curvature, (self.losses - mean)[:-1] - RIDGE * terms[:-1])
-            if np.abs(step).max() < 1e-7:
-                break
-            terms[:-1] += step / max(1, np.abs(step).max())
-        explained = covariance[-1, :-1] @ np.linalg.solve(curvature, covariance[-1, :-1])
-        return float(self.losses[-1] - mean[-1]), float(covariance[-1, -1] - explained)
-
-    def expected(self) -> float:
-        """Return the seat's losses at a fair table of equal players."""
-        return float(
-            self.hands @ (self.seated.sum(axis=1) * self.losers / self.playing.sum(axis=1))
-        )
+    method: str
+    scores: Scores
+    given: Callable[[float], tuple[float, float]]
 
     def z_score(self, effect: float) -> float:
-        """Return how many standard errors the seat's losses are above what this effect predicts."""
-        excess, variance = self.score(effect)
-        if self.expected() < FEW_EXPECTED:
+        """Return how many standard errors the first group is above what this effect predicts."""
+        excess, variance = self.given(effect)
+        if self.scores.covariance[0, 0] < COARSE:  # The continuity correction.
             excess = copysign(max(0.0, abs(excess) - 0.5), excess)
-        return excess / sqrt(variance) if variance > NO_INFORMATION * exp(-abs(effect)) else 0.0
+        return excess / sqrt(max(variance, 1e-12))
 
 
-def strata_of(night: pd.DataFrame, seat: int) -> Strata:
-    """Check a night, and group its hands."""
-    checks.frame("night", night, NIGHT_COLUMNS, "read_night")
-    most = int(night["players"].max())
-    seat = checks.whole("seat", seat, -most, most - 1)
-    if night[list(NIGHT_COLUMNS)].isna().any(axis=None) or not night["loses"].isin([0, 1]).all():
-        raise BadValue("night must have no missing values, and true or false under loses")
-    if night.duplicated(["trial", "person"]).any() or night.duplicated(["trial", "seat"]).any():
-        raise BadValue("night has a person or a seat twice in one trial; number each hand once")
-    trial, person = (pd.factorize(night[column])[0] for column in ("trial", "person"))
-    checks.whole("the number of people", person.max() + 1, 2, checks.MOST_PLAYERS)
-    in_seat = (night["seat"] == (seat if seat >= 0 else night["players"] + seat)).to_numpy()
-    loses = night["loses"].to_numpy(bool)
-    roles = np.zeros((trial.max() + 1, person.max() + 2), np.int8)  # The last column is the losers.
-    roles[trial, person], roles[:, -1] = 1 + in_seat, np.bincount(trial, loses)
-    kinds, hands = np.unique(roles, axis=0, return_counts=True)
-    losses = np.append(np.bincount(person, loses), np.sum(loses & in_seat))
-    return Strata(kinds[:, :-1] > 0, kinds[:, :-1] == 2, kinds[:, -1].astype(int), hands, losses)
+def model_of(games: Games, group: ndarray) -> Model:
+    """Choose the test that is valid for these games, and fit it."""
+    if (runs := runs_of(games)) is None:
+        logit = ConditionalLogit(games, group)
+        scores = logit.scores()
+
+        @cache
+        def refitted(effect: float) -> tuple[float, float]:
+            excess, covariance = logit.scores(np.array([effect, 0])) if effect else scores
+            return excess[0], covariance[0, 0]
+
+        return Model(LOGIT, scores, refitted)
+
+    scores = permutation_scores(games, group, runs)
+    at_fair, variance = scores.excess[0], scores.covariance[0, 0]
+    chance = float(np.clip(games.fair[group == 0].mean(), 0.01, 0.99))
+
+    def tilted(effect: float) -> tuple[float, float]:
+        """Weight each order by the odds ratio for each event in the seat, as for a binomial."""
+        trials, new = variance / (chance * (1 - chance)), expit(log(chance / (1 - chance)) + effect)
+        return at_fair - trials * (new - chance), trials * new * (1 - new)
+
+    return Model(PERMUTATION, scores, tilted)
+
+
+def seat_test(model: Model) -> Outcome:
+    """Test the first of two groups against the second."""
+    informed = model.scores.covariance[0, 0] > NO_INFORMATION
+    statistic = float(model.z_score(0) ** 2) if informed else 0.0
+    return Outcome(model.method, statistic, 1, log_chi_square(statistic, 1))
+
+
+class Seating(NamedTuple):
+    """`by_seat` and `equal_seats` together, and the events to expect given who sat in each seat."""
+
+    table: pd.DataFrame
+    verdict: Significance
+    event: str
+    adjusted: ndarray | None = None
+
+
+def seating_of(games: Games | Groups, level: float = 0.95) -> Seating:
+    """Count and test all the seats."""
+    table = _by_seat(games, level)
+    if isinstance(games, Groups) or games.are_separate:
+        return Seating(table, equal_rates(table["observed"], table["played"]), games.event)
+    group, _ = games.groups
+    model = model_of(games, group)
+    adjusted = table["observed"].to_numpy() - model.scores.excess[np.bincount(group) > 0]
+    verdict = _all_seats(games, group, model)
+    return Seating(table, verdict, games.event, adjusted if games.people else None)
+
+
+def _all_seats(games: Games, group: ndarray, model: Model) -> Significance:
+    """Test all the seats at once, by the quadratic form of their scores."""
+    variances, directions = np.linalg.eigh(model.scores.covariance)
+    known = variances > NO_INFORMATION
+    if len(variances) == 2:
+        outcome, most = seat_test(model), model.scores.covariance[0, 0]
+    else:
+        along, df, most = model.scores.excess @ directions, int(known.sum()), variances[-1]
+        statistic = float(np.sum(along[known] ** 2 / variances[known]))
+        outcome = Outcome(model.method, statistic, df, log_chi_square(statistic, df))
+        if model.method == LOGIT:
+            scale, freedom = tie_correction(games, group)
+            freedom = min(freedom, df)
+            if (log_p := log_chi_square(statistic / scale, freedom)) > outcome.log_p + 1e-9:
+                method = f"{LOGIT} with the Rao-Scott correction"
+                outcome = Outcome(method, statistic / scale, freedom, log_p)
+
+    do, allowing = games.words.do, ", allowing for who sat there" if games.people else ""
+    if grade := evidence(outcome.log10_p):
+        finding = f"There is {grade} evidence that the seats do not all {do} equally often"
+    else:
+        finding = f"Taken all at once, the seats {do} no more unequally than chance can explain"
+    caveat = "" if games.people else people_or_seats(games.labels)
+    return outcome.saying(finding + allowing, _shortage(games, most) + caveat)
+
+
+def _shortage(games: Games, variance: float) -> str:
+    """Write, as a further sentence, that these games can show little or nothing, if so."""
+    if variance >= LITTLE_INFORMATION:
+        return ""
+    trials = f"{games.trial_name}s"
+    if not games.people:
+        return f" There is little information in so few {trials}."
+    needed = f"That takes more {trials}, in which people change seats."
+    if variance > NO_INFORMATION:
+        return f" There is little information here to tell seat from person. {needed}"
+    return f" But seat and person cannot be told apart here. {needed}"
 
 
 def seat_effect(
-    night: pd.DataFrame, seat: int = -1, *, confidence_level: float = 0.95
+    games: pd.DataFrame, seat: int = -1, *, confidence_level: float = 0.95
 ) -> SeatEffect:
-    """Test whether a seat loses more, allowing for each hand's table and for worse players.
+    """Test whether one seat differs from the rest, allowing for each table and for skill.
+
+    This is a conditional logit or, where the last outcome decides who deals, a permutation test.
 
     Parameters
     ----------
-    night : DataFrame
-        From `read_night`.
-    seat : int, default -1
-        Counted from the dealer's left, or if negative back from the dealer, in each hand.
+    games : DataFrame
+        From `read_games`, `read_night` or `records`.
+    seat : int or str, default -1
+        A label, or a number counted from 0, or if negative back from the last in each trial.
     confidence_level : float, default 0.95
 
     Returns
@@ -159,68 +198,128 @@ def seat_effect(
     >>> result.observed, round(result.expected, 1)
     (8, 4.0)
     """
-    strata = strata_of(night, seat)
-    alpha = 1 - checks.level("confidence_level", confidence_level)
-    hands, observed = int(strata.hands @ strata.seated.sum(axis=1)), int(strata.losses[-1])
-    (excess, variance), expected = strata.score(0), strata.expected()
-    name = {-1: "the dealer", -2: "the second-to-last seat"}.get(seat, f"seat {seat}")
-    record = (
-        f"{name[0].upper()}{name[1:]} lost {observed:,} of {hands:,} hands, and {expected:,.1f} "
-        "were expected at a fair table"
+    return effect_of(Games.of(games), seat, checks.level("confidence_level", confidence_level))
+
+
+def effect_of(games: Games, seat: int | str, level: float = 0.95) -> SeatEffect:
+    """Do the work of `seat_effect`."""
+    if games.are_separate:
+        raise BadValue("these games have one row each, so no table to compare; use equal_rates")
+    if isinstance(seat, str):
+        seat = checks.seat("seat", seat, games.labels)
+    seat = checks.whole("seat", seat, -int(games.sizes.max()), len(games.labels) - 1)
+    there = games.in_seat(seat)
+    if not there.any():
+        raise BadValue(f"nobody has seat {seat} in these games")
+    model = model_of(games, np.where(there, 0, 1))
+    outcome, (excess, variance) = seat_test(model), model.given(0)
+    hands, observed = int(there.sum()), int(games.had[there].sum())
+    expected, words, name = float(games.fair[there].sum()), games.words, games.seat_name(seat)
+    finding = (
+        f"{name[0].upper()}{name[1:]} {words.did} {observed:,} of "
+        f"{plural(hands, games.trial_name)}, and {expected:,.1f} were expected at a fair table"
     )
-    statistic = strata.z_score(0) ** 2
-    log10_p = as_log10(log_chi_square(statistic, 1))
-    if variance <= NO_INFORMATION:
-        odds_ratio, low, high = nan, 0.0, inf
-        sentence = (
-            f"{record}. But seat and person cannot be told apart here: the losses could as well "
-            "be down to who sat there. That takes hands in which others have the seat, and lose."
-        )
-    else:
-        z = normal_quantile(alpha)
-        odds_ratio = _crossing(lambda effect: strata.score(effect)[0])
-        low = _crossing(lambda effect: strata.z_score(effect) - z, 0, odds_ratio)
-        high = _crossing(lambda effect: strata.z_score(effect) + z, odds_ratio, inf)
-        if grade := evidence(log10_p, alpha):
-            finding = (
-                f"there is {grade} evidence that it loses {'more' if excess > 0 else 'less'} often"
-            )
+    if games.people:
+        finding += f" ({observed - excess:,.1f}, allowing for who sat there)"
+    odds_ratio, low, high = nan, 0.0, inf
+    if variance > NO_INFORMATION:
+        z, guess, error = normal_quantile(1 - level), excess / variance, variance**-0.5
+        odds_ratio = _crossing(lambda effect: model.given(effect)[0], guess, error)
+        if odds_ratio:
+            low = _crossing(lambda effect: model.z_score(effect) - z, guess - z * error, error)
+        if odds_ratio < inf:
+            high = _crossing(lambda effect: model.z_score(effect) + z, guess + z * error, error)
+        if grade := evidence(outcome.log10_p, 1 - level):
+            side = "more" if excess > 0 else "less"
+            finding += f". So there is {grade} evidence that this seat {words.does} {side} often"
         else:
-            finding = "there is no evidence that the seat matters"
-        sentence = (
-            f"{record} ({observed - excess:,.1f}, allowing for who sat there). So {finding}: it "
-            f"multiplies a player's odds of losing by {odds_ratio:.2f} "
-            f"({100 * confidence_level:g}% interval {low:.2f} to {high:.2f}; {METHOD}, "
-            f"{written_pvalue(log10_p)})."
+            finding += ". So there is no evidence that this seat differs from the others' average"
+        finding += (
+            f": it multiplies a player's odds of {words.doing} by {odds_ratio:.2f} "
+            f"({100 * level:g}% interval {low:.2f} to {high:.2f}; {model.method}, "
+            f"{written_pvalue(outcome.log10_p)})"
         )
     return SeatEffect(
-        statistic=statistic,
+        statistic=outcome.statistic,
         df=1,
-        log10_pvalue=log10_p,
-        method=METHOD,
+        log10_pvalue=outcome.log10_p,
+        method=model.method,
         hands=hands,
         observed=observed,
         expected=expected,
-        adjusted=observed - excess,
+        adjusted=float(observed - excess),
         odds_ratio=odds_ratio,
         low=low,
         high=high,
-        sentence=sentence,
+        sentence=f"{finding}.{_shortage(games, variance)}",
     )
 
 
-def _crossing(falling: Callable[[float], float], least: float = 0, most: float = inf) -> float:
-    """Return the odds ratio, within these bounds, at which a function of its log falls past 0."""
-    ends = np.log(np.clip([least, most], exp(-WIDEST), exp(WIDEST)))
-    if falling(ends[0]) <= 0:
-        return least
-    return most if falling(ends[1]) >= 0 else exp(brentq(falling, *ends, xtol=1e-7))
+def _crossing(falling: Callable[[float], float], guess: float, error: float) -> float:
+    """Return the odds ratio at which a function of its log falls past 0, searching from a guess."""
+    near = float(np.clip(guess, -WIDEST / 4, WIDEST / 4))
+    step = error / 4 if falling(near) > 0 else -error / 4
+    while (falling(far := float(np.clip(near + step, -WIDEST, WIDEST))) > 0) == (step > 0):
+        if abs(far) == WIDEST:
+            return inf if step > 0 else 0.0
+        near, step = far, 2 * step
+    return exp(brentq(falling, near, far, xtol=1e-4 * error))
 
 
-def by_person(night: pd.DataFrame) -> pd.DataFrame:
-    """Count each person's hands, deals and losses, and the losses expected at a fair table."""
-    checks.frame("night", night, NIGHT_COLUMNS, "read_night")
-    fair = night.groupby("trial")["loses"].transform("mean")
-    dealt = night["seat"] == night["players"] - 1
-    parts = {"hands": 1, "dealt": dealt, "losses": night["loses"], "expected": fair}
-    return pd.DataFrame(parts).groupby(night["person"], observed=True).sum()
+def by_seat(games: pd.DataFrame, confidence_level: float = 0.95) -> pd.DataFrame:
+    """Count each seat's events, beside those of a fair table with the same players in each trial.
+
+    The counts do not allow for skill, as `equal_seats` and `seat_effect` do.
+
+    Parameters
+    ----------
+    games : DataFrame
+        From `read_games`, `read_night` or `records`.
+    confidence_level : float, default 0.95
+
+    Returns
+    -------
+    DataFrame
+        For each `seat` and its `label`: the trials `played`, the events `observed` and `expected`,
+        their `ratio`, and its Clopper-Pearson limits `low` and `high`. Players whose seats are
+        unknown share a last row, with the label ``"others"``.
+
+    Examples
+    --------
+    >>> games = pd.DataFrame({"trial": [1, 1, 2, 2, 2, 2], "seat": [0, 1, 0, 1, 2, 3]})
+    >>> by_seat(games.assign(wins=games.seat == 0))["expected"].tolist()
+    [0.75, 0.75, 0.25, 0.25]
+    """
+    return _by_seat(Games.of(games), checks.level("confidence_level", confidence_level))
+
+
+def _by_seat(games: Games | Groups, level: float) -> pd.DataFrame:
+    if isinstance(games, Groups):
+        labels, observed, played, _ = games
+        expected = played * (observed.sum() / played.sum())
+    else:
+        group, labels = games.groups
+        played, observed, expected = (
+            np.bincount(group, weights, len(labels)) for weights in (None, games.had, games.fair)
+        )
+    seat = pd.array([*range(len(games.labels)), pd.NA][: len(labels)], "Int64")
+    columns = {"played": played, "observed": observed.astype(np.int64), "expected": expected}
+    table = pd.DataFrame({"seat": seat, "label": labels} | columns)[played > 0]
+    pairs = zip(table["observed"], table["played"], strict=True)
+    limits = np.array([clopper_pearson(count, trials, 1 - level) for count, trials in pairs])
+    fair = table["expected"].replace(0, nan)
+    low, high = (rates * table["played"] / fair for rates in limits.T)
+    return table.assign(ratio=table["observed"] / fair, low=low, high=high).reset_index(drop=True)
+
+
+def by_person(frame: pd.DataFrame | Games) -> pd.DataFrame:
+    """Count each person's trials and events, and the events expected at a fair table."""
+    games = Games.of(frame)
+    if games.person is None:
+        raise BadValue("these games do not say who played")
+    parts: dict[str, object] = {f"{games.trial_name}s": 1}
+    if games.has_dealer:
+        parts["dealt"] = games.in_seat(-1)
+    parts |= {games.words.plural: games.had, "expected": games.fair}
+    people = pd.Categorical.from_codes(games.person, list(games.people))
+    return pd.DataFrame(parts).groupby(people, observed=True).sum().rename_axis("person")

@@ -11,6 +11,7 @@ from itertools import accumulate
 import numpy as np
 
 from cardstats import checks
+from cardstats.errors import BadValue
 from cardstats.results.tally import Tally
 from cardstats.stats import ties
 from cardstats.stats.contrasts import Contrast, estimated
@@ -46,6 +47,7 @@ def trend(tally: Tally, *, confidence_level: float = 0.95) -> Trend:
     Parameters
     ----------
     tally : Tally
+        Its seats must be numbered, or have been given in playing order.
     confidence_level : float, default 0.95
 
     Returns
@@ -60,6 +62,11 @@ def trend(tally: Tally, *, confidence_level: float = 0.95) -> Trend:
     +... percentage points a seat (95% interval +... to +...; score test for trend, p = ...).
     """
     checks.instance("tally", tally, Tally)
+    if not tally.ordered:  # Names often come sorted by their counts, which would make a trend.
+        raise BadValue(
+            f"nobody gave the playing order of the seats {list(tally.labels)}; list them in order "
+            "with labels= (Tally.from_counts) or seating= (read_table)"
+        )
     alpha = 1 - checks.level("confidence_level", confidence_level)
     contrast = _contrast(tally)
     slope, low, high = estimated(contrast, tally, alpha)
@@ -98,7 +105,7 @@ def _contrast(tally: Tally) -> Contrast:
         method, squares = "score test for trend", weights @ pairs.astype(object) @ weights
     else:
         method = "score test for trend, allowing for ties"
-        squares = _most_squares(weights, rarer, tally.trials)
+        squares = _most_squares(weights, rarer, tally.trials and ties.fewest_decided(tally))
     if not squares:
         return Contrast(method, 0, 0, largest, largest)
     scores = min(sum(rarer), tally.trials or sum(rarer))  # No more trials than this can score.

@@ -134,7 +134,9 @@ def against_the_rest(tally: Tally, seat: int) -> Contrast:
         return replace(contrast, unseen=float(tally.can_tie and tally.trials is not None))
     if ties.may_tie_much(tally):
         method = "binomial test, allowing for any ties"
-        contrast = _from_sums(method, ties.worst_sums(tally), seat, tally.trials, True)
+        contrast = _from_sums(
+            method, ties.worst_sums(tally), seat, ties.fewest_decided(tally), True
+        )
         return replace(contrast, unseen=1.0)
     sums = ties.untied_sums(ties.rarer_counts(tally))
     contrast = _from_sums("conditional binomial test", sums, seat, None, bool(tally.trials))

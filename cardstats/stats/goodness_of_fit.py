@@ -23,11 +23,11 @@ from cardstats.stats.tails import LOG_2, clopper_pearson, log_chi_square, log_fi
 from cardstats.stats.ties import pairs_of
 from cardstats.stats.verdicts import (
     CONVENTIONAL,
+    Outcome,
     Significance,
     as_log10,
     bound_in_points,
     evidence,
-    written_pvalue,
 )
 
 ENOUGH_VARIANCE = 40  # With less than this in a count, the chi-square tail is too rough.
@@ -65,16 +65,6 @@ class Fit(Significance):
     measure: str
     labels: tuple[str, ...] = field(repr=False)
     dealer: int | None = field(repr=False)
-
-
-class FitOutcome(NamedTuple):
-    """A test's name, statistic and degrees of freedom, and the natural log of its p-value."""
-
-    method: str
-    statistic: float
-    df: int
-    log_p: float
-    from_statistic: bool = True  # Otherwise the p-value comes from tests of each seat.
 
 
 class Misfit(NamedTuple):
@@ -138,18 +128,17 @@ def fit(tally: Tally, model: Chances | Tally) -> Fit:
     worst = int(np.abs(residuals).argmax())
     low, high = largest_misfit(tally, model, of_rates, worst, CONVENTIONAL)
     log10_p, measure = as_log10(outcome.log_p), "rate" if of_rates else "share"
+    if not evidence(log10_p):  # One seat's limit may exclude 0, but the test is of them all.
+        low = 0.0
     if outcome.log_p == -inf:
         sentence = "These counts are impossible under the model, so they do not fit it."
     else:
-        shown = outcome.method
-        if outcome.from_statistic:
-            shown += f": {outcome.statistic:,.1f} on {outcome.df} degrees of freedom"
         least, most = bound_in_points(low, high)
         amount = f"between {least} and {most}" if float(least) else f"at most {most}"
         sentence = (
             f"The {'counts' if of_rates else 'shares'} {FINDINGS[evidence(log10_p)]}: the largest "
             f"gap is {abs(residuals[worst]):,.1f} standard errors, for {tally.seat_name(worst)} "
-            f"({shown}, {written_pvalue(log10_p)}). With 95% confidence, the largest true "
+            f"({outcome.written}). With 95% confidence, the largest true "
             f"difference in a seat's {measure} is {amount} percentage points."
         )
     return Fit(
@@ -167,7 +156,7 @@ def fit(tally: Tally, model: Chances | Tally) -> Fit:
     )
 
 
-def _test(tally: Tally, model: Chances | Tally, gap: Misfit, of_rates: bool) -> FitOutcome:
+def _test(tally: Tally, model: Chances | Tally, gap: Misfit, of_rates: bool) -> Outcome:
     """Take the chi-square's tail, or for small counts test each seat."""
     assert gap.covariance is not None
     variances, directions = np.linalg.eigh(gap.covariance)
@@ -175,19 +164,19 @@ def _test(tally: Tally, model: Chances | Tally, gap: Misfit, of_rates: bool) -> 
     statistic, df = float(gap.size * np.sum(along[free] ** 2 / variances[free])), int(free.sum())
     method = "chi-square on rates" if of_rates else "chi-square on shares"
     if np.any(np.abs(along[~free]) > 100 * ROUNDING) and isinstance(model, Chances):
-        return FitOutcome(method, inf, df, -inf)
+        return Outcome(method, inf, df, -inf)
     spreads = np.append(gap.covariance.diagonal(), gap.covariance.sum())
     if np.any((spreads > ROUNDING) & (gap.size * spreads < ENOUGH_VARIANCE)):
         method = f"{SEAT_TESTS}'s {'rate' if of_rates else 'share'}, for small counts"
-        return FitOutcome(method, statistic, df, log_seat_tests(tally, model, of_rates), False)
+        return Outcome(method, statistic, df, log_seat_tests(tally, model, of_rates), False)
     if of_rates and ties.pairs_of(model) is None:
         method += ", with the tally's pair counts"
     elif of_rates and isinstance(model, Tally) and ties.pairs_of(tally) is None:
         method += ", with the model's pair counts"
-    return FitOutcome(method, statistic, df, log_chi_square(statistic, df))
+    return Outcome(method, statistic, df, log_chi_square(statistic, df))
 
 
-def _test_shares(tally: Tally, model: Chances | Tally) -> FitOutcome:
+def _test_shares(tally: Tally, model: Chances | Tally) -> Outcome:
     """Test the shares, which are all that can be compared without the number of trials."""
     outcome = _test(tally, model, in_shares(tally, model), of_rates=False)
     if outcome.df and (_shows_much_tying(tally) or _shows_much_tying(model)):
@@ -197,22 +186,23 @@ def _test_shares(tally: Tally, model: Chances | Tally) -> FitOutcome:
     return outcome._replace(method=f"{outcome.method}, since rates need the number of trials")
 
 
-def _test_without_covariance(tally: Tally, model: Chances | Tally, gap: Misfit) -> FitOutcome:
+def _test_without_covariance(tally: Tally, model: Chances | Tally, gap: Misfit) -> Outcome:
     """Test each seat's rate, and if ties are few the shares too, by weighted Bonferroni."""
     method, log_p = f"{SEAT_TESTS}'s rate", log_seat_tests(tally, model, of_rates=True)
     counted = tally.counts.any() and (isinstance(model, Chances) or model.counts.any())
-    if counted and not ties.much_tying(gap.centre.sum(), tally.players):
+    tying = ties.much_tying(gap.centre.sum(), tally.players) or ties.shows_teams(tally)
+    if counted and not tying:
         shares = _test(tally, model, in_shares(tally, model), of_rates=False)
         log_p = min(0.0, shares.log_p - log(RISK_ON_SHARES), log_p - log(1 - RISK_ON_SHARES))
         method += ", and a test of the shares"
-    return FitOutcome(method, float(np.sum(gap.residuals() ** 2)), tally.players, log_p, False)
+    return Outcome(method, float(np.sum(gap.residuals() ** 2)), tally.players, log_p, False)
 
 
 def _shows_much_tying(side: Tally | Chances) -> bool:
     if isinstance(side, Chances):
         return ties.much_tying(side.probabilities.sum(), side.players)
     if side.trials:
-        return ties.much_tying(side.rates.sum(), side.players)
+        return ties.much_tying(side.counts.sum() / ties.fewest_decided(side), side.players)
     sums = ties.sums_of(side)
     return sums is not None and ties.much_tying(sums.tt / sums.t, side.players)
 

@@ -5,6 +5,7 @@ variance in this package is a sum of x, xt and t^2 over the trials. The sums are
 that nothing cancels or wraps.
 """
 
+from collections import Counter
 from typing import NamedTuple
 
 import numpy as np
@@ -60,10 +61,9 @@ def worst_sums(tally: Tally) -> Sums:
     """Return the sums that give a seat's contrast with the table its largest possible variance.
 
     That is when the seat shares as few trials as it can, and t is always at one of its extremes.
-    The tally must have at least one event for each trial.
+    The tally must have at least one event for each decided trial.
     """
-    assert tally.trials is not None
-    seats, trials, counts = tally.players, tally.trials, tally.counts.tolist()
+    seats, trials, counts = tally.players, fewest_decided(tally), tally.counts.tolist()
     total = sum(counts)
     most = seats - 1 if total <= (seats - 1) * trials else seats
     xt = [max(count, total - (seats - 1) * (trials - count)) for count in counts]
@@ -80,6 +80,27 @@ def rarer_counts(tally: Tally) -> list[int]:
     return (tally.trials - tally.counts if mostly_has_event(tally) else tally.counts).tolist()
 
 
+def shows_teams(tally: Tally) -> bool:
+    """Say whether counts alone come in equal sets, as teams' do, in a game that may have draws.
+
+    Draws can hide any amount of tying from the total, unless that is just one event a trial.
+    """
+    if pairs_of(tally) is not None or mostly_has_event(tally):
+        return False
+    teams = Counter(tally.counts.tolist())
+    in_sets = min(teams.values()) > 1 or len(teams) == 2
+    total = tally.counts.sum()
+    return bool(tally.trials and in_sets and total != tally.trials and total > sum(teams))
+
+
+def fewest_decided(tally: Tally) -> int:
+    """Count the trials in which some seat is assumed to have had the event."""
+    assert tally.trials is not None
+    if shows_teams(tally):
+        return min(tally.trials, sum(set(tally.counts.tolist())))
+    return tally.trials
+
+
 def much_tying(events_per_trial: float, seats: int) -> bool:
     """Say whether so many events to a trial could, in some pattern, upset the textbook tests.
 
@@ -93,7 +114,7 @@ def may_tie_much(tally: Tally) -> bool:
     """Say whether counts alone show much tying of the rarer outcome."""
     if tally.trials is None:
         return False
-    return much_tying(sum(rarer_counts(tally)) / tally.trials, tally.players)
+    return much_tying(sum(rarer_counts(tally)) / fewest_decided(tally), tally.players)
 
 
 def assumption(tally: Tally) -> str:
@@ -103,7 +124,9 @@ def assumption(tally: Tally) -> str:
     words, trial = tally.words, tally.trial_name
     if tally.trials is None:
         return f" Without the number of {trial}s, this assumes that ties are rare."
-    if sum(rarer_counts(tally)) >= tally.trials:
+    if fewest_decided(tally) < tally.trials:
+        assumed = "seats with equal counts may be teams, and that there may be draws"
+    elif sum(rarer_counts(tally)) >= tally.trials:
         assumed = f"in each {trial} some seat {words.does}, but not every seat"
     elif mostly_has_event(tally):
         assumed = f"it is rare for two seats not to {words.do} in one {trial}"

@@ -1,15 +1,16 @@
 """Test results, which print as a sentence."""
 
 import sys
+from collections.abc import Sequence
 from dataclasses import dataclass, field, fields
 from math import ceil, floor, isinf, log
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from tabulate import tabulate
 
 from cardstats.results.by_seat import ArrayValue
 from cardstats.results.tally import Tally
-from cardstats.results.wording import as_html
+from cardstats.results.wording import are_numbers, as_html
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -55,8 +56,8 @@ class Significance(Verdict):
     ----------
     statistic : float
         The test statistic, on the chi-square scale unless the test says otherwise.
-    df : int
-        Its degrees of freedom.
+    df : float
+        Its degrees of freedom, which a correction for ties can make fractional.
     pvalue : float
         Too small a value is rounded up to the smallest float, about 2e-308. It is 0 only for
         counts that are impossible.
@@ -67,7 +68,7 @@ class Significance(Verdict):
     """
 
     statistic: float
-    df: int
+    df: float
     pvalue: float = field(init=False)
     log10_pvalue: float
     method: str
@@ -79,6 +80,48 @@ class Significance(Verdict):
         numbers = super()._numbers()
         del numbers["log10_pvalue"]
         return numbers | {"pvalue": _pvalue_digits(self.log10_pvalue)}
+
+
+class Outcome(NamedTuple):
+    """A test's name, statistic and degrees of freedom, and the natural log of its p-value."""
+
+    method: str
+    statistic: float
+    df: float
+    log_p: float
+    from_statistic: bool = True  # Otherwise the p-value is not that statistic's chi-square tail.
+
+    @property
+    def log10_p(self) -> float:
+        """The p-value's logarithm to base 10."""
+        return as_log10(self.log_p)
+
+    @property
+    def written(self) -> str:
+        """The method and its p-value, with the statistic only if the p-value follows from it."""
+        if not self.from_statistic or not self.df:
+            return f"{self.method}, {written_pvalue(self.log10_p)}"
+        df = f"{round(self.df, 2):g}"
+        degrees = "1 degree" if df == "1" else f"{df} degrees"
+        statistic = f"{self.statistic:,.1f} on {degrees} of freedom"
+        return f"{self.method}: {statistic}, {written_pvalue(self.log10_p)}"
+
+    def saying(self, finding: str, more: str = "") -> Significance:
+        """Make the result, whose sentence is the finding, the test, and any `more` sentences."""
+        return Significance(
+            statistic=self.statistic,
+            df=self.df,
+            log10_pvalue=self.log10_p,
+            method=self.method,
+            sentence=f"{finding} ({self.written}).{more}",
+        )
+
+
+def people_or_seats(labels: Sequence[str]) -> str:
+    """Write, as a further sentence, that seats known only by name may be people."""
+    if are_numbers(labels) or len(labels) == 1:
+        return ""
+    return " If these names are people's, seat and person cannot be told apart."
 
 
 def as_log10(natural: float) -> float:

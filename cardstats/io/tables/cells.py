@@ -2,30 +2,37 @@
 
 import csv
 import io
+import json
 import re
 import zipfile
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from itertools import islice, zip_longest
+from math import inf
 from typing import Any, NamedTuple
 from xml.etree import ElementTree
 
-import chardet
-import clevercsv
+import charset_normalizer
 import numpy as np
 import pandas as pd
 import python_calamine as calamine
 
 from cardstats.errors import BadValue
+from cardstats.io.tables import words
 
 MOST_BYTES, MOST_UNPACKED_BYTES = 250 * 10**6, 10**9
 MOST_COLUMNS, CHUNK = 1000, 2**10
 SAMPLE_CHARACTERS = 20_000
 ZIPPED, OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
-ESCAPING = ["utf-7", "hz", "iso-2022-jp", "iso-2022-kr"]  # Valid UTF-8 can look like these.
-# A formula that no spreadsheet has worked out, which calamine gives as an empty cell.
-UNWORKED = re.compile(
-    rb'<c r="([A-Z]+)(\d+)"(?![^>]*"str")[^>]*><f[^<]*(?:</f>)?(?:<v ?/>|<v></v>)?</c>'
+# Given more encodings to choose from, it garbles many a name that has one accent.
+ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", "cp1251"]
+MARKS = "\t;|,"  # The delimiters besides the space. The first are the least likely within a cell.
+# A formula's cell, and its saved value. calamine gives one with no value as an empty cell.
+FORMULA = re.compile(
+    rb'<c r="([A-Z]+)(\d+)"(?![^>]*"str")[^>]*><f[^<]*(?:</f>)?(?:<v ?/>|<v>([^<]*)</v>)?</c>'
 )
+# A program that cannot work out formulas may save 0 for each, and ask for this.
+RECALCULATE = re.compile(rb'fullCalcOnLoad="(1|true)"')
 
 
 class Sheet(NamedTuple):
@@ -37,34 +44,29 @@ class Sheet(NamedTuple):
     headed: bool = False
 
 
-def sheets_in(source: bytes | pd.DataFrame, name: str | None) -> list[Sheet]:
+def sheets_in(source: bytes | pd.DataFrame, name: str | None, named: Sequence[str]) -> list[Sheet]:
     """Return a workbook's visible sheets or the one named, or else the only table there is."""
     try:
         if isinstance(source, bytes) and source.startswith((ZIPPED, OLD_EXCEL)):
             return list(_worksheets(source, name))
         if name is not None:
             raise BadValue(f"it is not a workbook, so it has no worksheet called {name!r}")
-        return [_text_sheet(source) if isinstance(source, bytes) else _frame_sheet(source)]
+        return [_text_sheet(source, named) if isinstance(source, bytes) else _frame_sheet(source)]
     except (calamine.CalamineError, zipfile.BadZipFile) as error:
         raise BadValue(f"it is not a readable workbook ({error})") from None
-    except (UnicodeError, clevercsv.Error, csv.Error) as error:
+    except (UnicodeError, csv.Error) as error:
         raise BadValue(f"it cannot be read as a text table ({error})") from None
 
 
-def _text_sheet(data: bytes) -> Sheet:
-    found = chardet.detect(data, max_bytes=len(data) + 1, exclude_encodings=ESCAPING)
-    file = io.TextIOWrapper(io.BytesIO(data), found["encoding"] or "utf-8")
+def _text_sheet(data: bytes, named: Sequence[str]) -> Sheet:
+    decoded = charset_normalizer.from_bytes(data, cp_isolation=ENCODINGS, threshold=inf).best()
+    if decoded is None:
+        raise BadValue("it is not text in a known encoding; save it as UTF-8")
+    file = io.TextIOWrapper(io.BytesIO(data), decoded.encoding.replace("utf_8", "utf_8_sig"))
     sample = file.read(SAMPLE_CHARACTERS)
-    dialect = clevercsv.Detector().detect(sample, list(",;\t| "))
-    # Prose round a Markdown table can outvote its bars.
-    delimiter = "|" if re.search(r"\| ?:?---", sample) else (dialect and dialect.delimiter) or ","
+    delimiter = _delimiter(sample, named)
     file.seek(0)
-    lines = csv.reader(
-        file,
-        delimiter=delimiter,
-        quotechar=(dialect and dialect.quotechar) or '"',  # The first may come after the sample.
-        skipinitialspace=True,  # Pasted text is lined up with spaces.
-    )
+    lines = csv.reader(file, delimiter=delimiter, skipinitialspace=True)  # For text lined up.
     chunks, rows = [pd.DataFrame()], 0
     while chunk := list(islice(lines, CHUNK)):
         if (width := max(map(len, chunk))) > MOST_COLUMNS:
@@ -78,7 +80,35 @@ def _text_sheet(data: bytes) -> Sheet:
         chunks.append(pd.DataFrame(cells.T, numbers, dtype=object)[cells.astype(bool).any(axis=0)])
     whole = pd.concat(chunks)
     ragged = len({len(chunk.columns) for chunk in chunks[1:]}) > 1
-    return Sheet(whole.fillna("") if ragged else whole, delimiter=delimiter)
+    whole = whole.fillna("") if ragged else whole
+    if delimiter == " " and sample.lstrip("\n").startswith(" ") and len(whole) > 1:
+        filled = (whole[:2] != "").sum(axis=1).tolist()
+        if filled[1] == filled[0] + 1:  # R and pandas print no heading over the rows' names.
+            whole.iloc[0] = whole.iloc[0].shift(fill_value="")
+    return Sheet(whole, delimiter=delimiter)
+
+
+def _delimiter(sample: str, named: Sequence[str]) -> str:
+    """Choose the mark that gives most lines the same number of cells, whatever the prose around."""
+    if re.search(r"\| ?:?-+:? ?\||\| ?:?---", sample):  # The rule of a Markdown table.
+        return "|"
+    lines = re.sub(r'"[^"\n]*"', "text", sample).splitlines()
+    first = words.folded(next(filter(None, lines), ""))
+    if words.NAMES.fullmatch(first) and " " not in first:
+        named = [first]
+    if [first] == list(map(words.folded, named)):
+        return "\t"  # It has one column, whose names may hold spaces and commas.
+
+    def support(mark: str) -> int:
+        return max(
+            Counter(n for line in lines if (n := len(re.findall(mark, line)))).values(), default=0
+        )
+
+    best = max(MARKS, key=lambda mark: support(re.escape(mark)))
+    spaces = rf"(?<=[^\s{MARKS}]) +(?=[^\s{MARKS}])"
+    marked = [line for line in lines if best in line]  # Perhaps only in numbers, such as 1,204.
+    spaced = support(spaces) > len(marked) and all(re.search(spaces, line) for line in marked)
+    return " " if spaced else best
 
 
 def _check_quotes(rows: list[list[str]], first: int, delimiter: str) -> None:
@@ -113,7 +143,9 @@ def _worksheets(data: bytes, wanted: str | None) -> Iterator[Sheet]:
         rows = page.to_python(skip_empty_area=False, preserve_errors=True)
         cells = pd.DataFrame([list(map(_error_as_text, row)) for row in rows], dtype=object)
         if archive and "xl/workbook.xml" in parts:
-            for letters, row in UNWORKED.findall(_sheet_xml(archive, name)):
+            unworked = [b"", b"0"] if RECALCULATE.search(archive.read("xl/workbook.xml")) else [b""]
+            formulas = FORMULA.findall(_sheet_xml(archive, name))
+            for letters, row, _ in (formula for formula in formulas if formula[2] in unworked):
                 column = sum(26**n * (code - 64) for n, code in enumerate(reversed(letters)))
                 cells.loc[int(row) - 1, column - 1] = "#FORMULA!"
             cells = cells.sort_index().sort_index(axis=1)
@@ -122,6 +154,41 @@ def _worksheets(data: bytes, wanted: str | None) -> Iterator[Sheet]:
                 value = cells.at[top, left]  # Words that span columns are a title, not data.
                 cells.loc[top:bottom, left : left if isinstance(value, str) else right] = value
         yield Sheet(_as_text(cells), name)
+
+
+def is_bg_stats(data: bytes) -> bool:
+    """Say whether a file is an export of the BG Stats app."""
+    return b"{" in data[:8] and b'"playerScores"' in data
+
+
+def bg_stats_plays(data: bytes) -> pd.DataFrame:
+    """Return a row for each player in each play of such an export."""
+    try:
+        export = json.loads(data)
+        games = {game["id"]: game for game in export["games"]}
+        namesakes = Counter(words.folded(player["name"]) for player in export["players"])
+        names = {}
+        for player in export["players"]:
+            name, unique = player["name"], namesakes[words.folded(player["name"])] == 1
+            if not player.get("isAnonymous"):  # That one entry stands for any stranger.
+                names[player["id"]] = name if unique else f"{name} #{player['id']}"
+        rows = [
+            {
+                "play": number,
+                "game": games[play["gameRefId"]]["name"],
+                "players": len(play["playerScores"]),
+                "person": names.get(score["playerRefId"]),
+                "startPlayer": bool(score.get("startPlayer")),
+                "winner": bool(score.get("winner")),
+                "ignored": bool(play.get("ignored")),
+                "cooperative": bool(games[play["gameRefId"]].get("cooperative")),
+            }
+            for number, play in enumerate(export["plays"], 1)
+            for score in play["playerScores"]
+        ]
+    except (ValueError, KeyError, TypeError, AttributeError) as error:
+        raise BadValue(f"it is a damaged BG Stats export ({error!r:.100})") from None
+    return pd.DataFrame(rows)
 
 
 def _error_as_text(value: Any) -> Any:

@@ -6,16 +6,25 @@ from typing import Literal, NamedTuple
 import numpy as np
 import pandas as pd
 
+from cardstats.errors import BadValue
 from cardstats.io.tables import words
 from cardstats.io.tables.layout import seat_columns
 from cardstats.io.tables.table import Table
 
 NAME_THEM = "name the columns with --seat, --count and --trials (seat=, count=, trials=)"
+WHICH_WINS = "--wins highest, lowest, person or the winning value"
+NAME_THE_GAMES = (
+    "for a row for each player in each game, name the columns with --trial, --seat or --first, and "
+    f"--outcome, and unless that is yes or no give {WHICH_WINS} (in Python, use read_games)"
+)
 MOST_MISSING = 0.4  # Of a log's first cells that are not 0 or 1, for it still to look like a log.
 
 
 class Options(NamedTuple):
-    """What the user said of a table. `read_table` explains each."""
+    """What the user said of a table. `read_table` and `read_games` explain each.
+
+    `rule` is the value of ``wins=`` or ``loses=``, and `separate` says that no trials are shared.
+    """
 
     trials: int | str | None = None
     seat: str | Sequence[str] | None = None
@@ -23,38 +32,60 @@ class Options(NamedTuple):
     trial: str | None = None
     event: str | None = None
     seating: Sequence[str] | None = None
+    first: str | None = None
+    person: str | None = None
+    outcome: str | None = None
+    rule: str | None = None
+    draw: str | None = None
+    players: int | str | None = None
+    separate: bool = False
+
+    def headings(self) -> list[str]:
+        """List the headings that were named."""
+        seats = [self.seat] if isinstance(self.seat, str) else self.seat or []
+        others = self.count_column, self.trial, self.first, self.person, self.outcome, self.players
+        return [each for each in (*seats, *others) if isinstance(each, str)]
 
 
 class Columns(NamedTuple):
     """The shape of a table, and the columns that play each part in it.
 
-    A second column in `counts` is the opposite of the first, as wins are of losses.
+    A row is a seat (totals), a player in a trial (players), or a whole trial. That has a column for
+    each seat (log), or names the seats that had the event (names), or the people who went first
+    and had the event (starter). A second column in `counts` is the opposite of the first.
     """
 
-    shape: Literal["totals", "log", "names", "seat in each trial"]
+    shape: Literal["totals", "players", "log", "names", "starter"]
     seats: list[int]
     counts: Sequence[int] = ()
     trial: Sequence[int] = ()
     trials: Sequence[int] = ()
+    person: Sequence[int] = ()
 
 
 def chosen(table: Table, options: Options) -> Columns:
     """Choose the columns, or ask."""
-    if not isinstance(options.seat, str | None):
-        return Columns("log", list(map(table.column, options.seat)))
     trial, count = table.columns(options.trial), table.columns(options.count_column)
+    if not isinstance(options.seat, str | None):
+        return Columns("log", list(map(table.column, options.seat)), table.columns(options.outcome))
     seats = table.columns(options.seat) or next(filter(None, map(table.headed, words.SEATS)), [])
     names = table.headed(words.NAMING.get(options.event or "", words.NAMES))
     events = table.headed(words.EVENTS.get(options.event or "", words.EVENT))
     numbering = [c for c in table.headed(words.TRIAL) if c not in table.headed(words.TRIALS)]
     numbering = trial or [c for c in numbering if table.headings[c] == "trial"] or numbering
+    repeated = bool(numbering) and table.body.duplicated(numbering).any()
+    told = options.first or options.person or options.outcome or options.rule
 
-    if len(seats) == 1 and numbering and (trial or table.body.duplicated(numbering).any()):
-        flags = [c for c in count or events + names if table.is_all(c, words.MARK)]
+    if told or (len(seats) == 1 and (trial or repeated)):
+        flags = [c for c in events + names if c not in seats and table.is_all(c, words.OUTCOME)]
         flags = [c for c in flags if table.headings[c] in words.EVENTS] or flags
-        flags = count if count and trial else [c for c in flags if c not in seats]
-        if len(flags) == 1:
-            return Columns("seat in each trial", seats, flags, numbering)
+        if count and (trial or told or table.is_all(count[0], words.OUTCOME)):
+            flags = count
+        flags = table.columns(options.outcome) or flags
+        if told or len(flags) == 1:
+            return _players(table, options, seats, flags, numbering if trial or repeated else [])
+        if not (names or events or count or options.seat or table.headed(words.COUNTED)):
+            raise table.question(f"it is not clear who won; {NAME_THE_GAMES}")
     if names and not options.seat and set(seats) <= set(table.headed(words.SIZE)):
         seats = names
     if not count and not (numbering and set(seats) & set(names)):
@@ -65,6 +96,24 @@ def chosen(table: Table, options: Options) -> Columns:
         _check_names(table, options, seats, numbering)
         return Columns("names", seats, trial=trial)
     return _log(table, [c for c in seat_columns(table.headings) if c not in trial])
+
+
+def _players(
+    table: Table, options: Options, seats: list[int], outcome: list[int], trial: list[int]
+) -> Columns:
+    if options.first and options.seat:
+        raise BadValue("give either --seat (seat=) or --first (first=), not both")
+    seats, person = table.columns(options.first) or seats, table.columns(options.person)
+    if len(seats) != 1 or len(outcome) != 1 or seats == person:
+        missing = "outcome" if len(outcome) != 1 else "seat"
+        raise table.question(f"it is not clear which column holds the {missing}; {NAME_THE_GAMES}")
+    one_row_each = not trial or not (table.unpicked or table).body.duplicated(trial).any()
+    if one_row_each and options.first and options.rule == "person" and not person:
+        return Columns("starter", seats, outcome)
+    people = [c for c in table.headed(words.PERSON) if c not in seats + outcome + trial]
+    if not person and len(people) == 1 and not one_row_each:
+        person = [] if table.body.duplicated(trial + people).any() else people
+    return Columns("players", seats, outcome, [] if one_row_each else trial, person=person)
 
 
 def _totals(table: Table, options: Options, seats: list[int], counts: list[int]) -> Columns:
@@ -84,6 +133,8 @@ def _totals(table: Table, options: Options, seats: list[int], counts: list[int])
     if len(seats) != 1:
         raise table.question(f"it is not clear which column holds the seats; {NAME_THEM}")
     if table.body.duplicated(seats).any():
+        if table.is_all(counts[0], words.OUTCOME):
+            raise table.question(f"its seats come again and again; {NAME_THE_GAMES}")
         ask_which_rows(table, asides + spare, seats)
 
     count = _roughly(table, counts[0])
@@ -104,8 +155,11 @@ def _totals(table: Table, options: Options, seats: list[int], counts: list[int])
             )
         elif whole and not (trials or options.trials) and (other >= own).all():
             doubt = f"{table.named([column])} could be the number of hands"
-            if not options.count_column:
-                raise table.question(f"{doubt}; {NAME_THEM}")
+            if not options.count_column or other.nunique() > 1:
+                raise table.question(
+                    f"{doubt}; if so, give --trials {table.headings[column]} (trials=), and if "
+                    "not, give --trials the number that every seat played, or delete that column"
+                )
             table.doubts.append(f"{doubt}, but was left out; --trials (trials=) takes its heading.")
     return Columns("totals", seats, counts, trials=trials)
 
@@ -118,7 +172,12 @@ def _roughly(table: Table, column: int) -> pd.Series:
 
 def _check_names(table: Table, options: Options, names: list[int], numbering: list[int]) -> None:
     """Ask, unless each row is surely one trial at one table, and the names are surely seats."""
-    ask_which_rows(table, table.headed(words.SIZE), [])
+    if any(table.is_all(column, words.TRUTH) for column in names):
+        how, starter = NAME_THE_GAMES, table.headed(words.STARTER)
+        if len(numbering) == len(starter) == 1 and table.is_all(starter[0], words.TRUTH):
+            trial, first, outcome = table.headings[[*numbering, *starter, names[0]]]
+            how = f"give --trial {trial} --first {first} --outcome {outcome} (or use read_games)"
+        raise table.question(f"true and false are not seats; {how}")
     spare = [c for c, heading in table.headings.drop(names).items() if heading]
     spare = [column for column in spare if table.is_all(column, words.NUMBER)]
     if spare and not numbering and not table.body.duplicated(names).any():
@@ -128,9 +187,20 @@ def _check_names(table: Table, options: Options, names: list[int], numbering: li
     if len({words.event_in(heading) for heading in table.headings[names]}) > 1:
         raise table.question("it names both winners and losers; choose with --event (event=)")
     by_name = f"name {table.named(names)} with --seat (seat=)"
+    if (
+        numbering
+        and table.is_all(names[0], words.OUTCOME)
+        and table.body.duplicated(numbering).any()
+    ):
+        raise table.question(f"it has a row for each player; {NAME_THE_GAMES}")
     if turns := table.headed(words.STARTER) + table.headed(words.DEALER):
         problem = f"beside {table.named(turns)}, {table.named(names)} holds players and not seats"
-        raise table.question(f"{problem}; to count by player, {by_name}")
+        first = f"--first {table.headings[turns[0]]} --outcome {table.headings[names[0]]}"
+        rule = "--loses" if words.event_in(table.headings[names[0]]) == "loses" else "--wins"
+        raise table.question(
+            f"{problem}; to test going first, give {first} {rule} person, and --players the number "
+            f"who played (in Python, use read_games), or to count by player, {by_name}"
+        )
     numbers = table.body[numbering]
     if numbering and not options.trial and (numbers == numbers.shift()).all(axis=1).any():
         problem = f"rows share a number under {table.named(numbering)}"
@@ -146,7 +216,10 @@ def _log(table: Table, seats: list[int]) -> Columns:
     cells = [words.folded(text) for text in table.body[seats][:50].to_numpy().flat if text]
     strays = sum(not words.MARK.fullmatch(text) for text in cells)
     if roles or len(seats) < 2 or not cells or strays > MOST_MISSING * len(cells):
-        raise table.question(f"found no table that explains itself; {NAME_THEM}")
+        raise table.question(
+            f"its headings do not say what it holds. For totals, {NAME_THEM}. Or {NAME_THE_GAMES}. "
+            "For one player's log, do the same without --trial"
+        )
     return Columns("log", seats)
 
 

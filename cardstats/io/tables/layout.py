@@ -13,7 +13,7 @@ from cardstats.io.tables.table import Table, matching
 
 MOST_ROWS_ABOVE = 60
 CREDIT = re.compile(r"(```|# \D|(sources?|notes?):).*")
-RULE = re.compile(r":?-{3,}:?")  # Under the headings of a Markdown table.
+RULE = re.compile(r":?-+:?")  # Under the headings of a Markdown table.
 
 
 def table_in(sheets: Sequence[Sheet], named: Sequence[str]) -> Table:
@@ -26,10 +26,13 @@ def table_in(sheets: Sequence[Sheet], named: Sequence[str]) -> Table:
         )
     if not found and not sheets:
         raise BadValue("found no table, as it is empty")
-    if not found:  # Take the fullest row for headings, so that a refusal can list them.
+    if not found:  # Take the first full row for headings, so that a refusal can list them.
         sheet = max(sheets, key=lambda sheet: sheet.cells.size)
-        fullest = (sheet.cells[:MOST_ROWS_ABOVE] != "").sum(axis=1).idxmax()
-        found = [(sheet, _under(sheet, sheet.cells.loc[fullest]))]
+        filled = sheet.cells[:MOST_ROWS_ABOVE] != ""
+        if filled.shape[1] > 2:  # The column of pandas' index has no heading.
+            filled[0] |= filled.iloc[:, 1:].all(axis=1)
+        row = 1 if sheet.headed else filled.sum(axis=1).idxmax()
+        found = [(sheet, _under(sheet, sheet.cells.loc[row]))]
     sheet, table = found[0]
     if sheet.name:
         table.notes.insert(0, f"Worksheet {sheet.name!r}.")
@@ -38,7 +41,7 @@ def table_in(sheets: Sequence[Sheet], named: Sequence[str]) -> Table:
 
 def _recognised(sheet: Sheet, named: Sequence[str]) -> Table | None:
     rows = [row for _, row in sheet.cells[:MOST_ROWS_ABOVE].iterrows()]
-    rows = [row for row in rows if not matching(row, RULE)]
+    rows = [row for row in rows if not _is_rule(row)]
     candidates = rows[:1] if sheet.headed else rows
     for row in candidates:
         if (
@@ -75,10 +78,14 @@ def _recognised(sheet: Sheet, named: Sequence[str]) -> Table | None:
     return None
 
 
+def _is_rule(row: pd.Series) -> bool:
+    return len(matching(row, RULE)) == (row != "").sum()
+
+
 def _is_known(row: pd.Series) -> bool:
     kinds = words.SEAT, words.COUNTED, words.NAMES, words.DEALER, words.TRIAL
     seat, counted, names, dealer, trial = (bool(matching(row, kind)) for kind in kinds)
-    return (seat and counted) or (names and (seat or counted or dealer or trial))
+    return (seat and (counted or trial)) or (names and (seat or counted or dealer or trial))
 
 
 def seat_columns(headings: pd.Series) -> list[int]:
@@ -121,7 +128,8 @@ def _without_notes(sheet: Sheet, headings: pd.Series) -> Table:
     if sheet.headed:
         return table
     if sheet.delimiter == "|":
-        if len(rules := table.rows_with(1, RULE)) > 1:
+        rules = [row for row in table.rows_with(1, RULE) if _is_rule(table.body.loc[row])]
+        if len(rules) > 1:
             raise BadValue(f"it holds two tables, the second from row {rules[1] - 1}; keep one")
         table.body = table.body.drop(rules)
     notes = set(table.rows_with(0, CREDIT))

@@ -1,13 +1,14 @@
 """The table within a sheet: headings, and rows whose cells know where they came from."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from itertools import filterfalse
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from pandas.api.types import is_list_like
 
 from cardstats.errors import BadValue
 from cardstats.io.tables.cells import as_text, cell_fault, letters_of
@@ -26,7 +27,8 @@ def matching(cells: pd.Series, words: re.Pattern[str]) -> list[int]:
 class Table:
     """Headings over a body of text. If `turned`, its rows were the sheet's columns.
 
-    `notes` gathers how it was read, and `doubts` what may have been overlooked.
+    `notes` gathers how it was read, and `doubts` what was left out or may have been overlooked.
+    If rows were picked, `unpicked` is the table before that, and `vetoed` those ruled out by !=.
     """
 
     headings: pd.Series
@@ -35,6 +37,8 @@ class Table:
     turned: bool = False
     notes: list[str] = field(default_factory=list)
     doubts: list[str] = field(default_factory=list)
+    unpicked: "Table | None" = None
+    vetoed: list[int] = field(default_factory=list)
 
     def __post_init__(self) -> None:
         self.whole = self.body  # With any rows that come to be skipped.
@@ -101,19 +105,32 @@ class Table:
                 raise self.fault(blank.idxmax(), column, "each row needs the number of its trial")
         return self.body.groupby(list(columns), sort=False).ngroup().to_numpy()
 
-    def pick(self, heading: str, value: Any) -> None:
-        """Keep only the rows that have this value."""
-        column, wanted = self.column(heading), folded(as_text(value))
-        texts = self.body[column].unique()
-        picked = self.body[column].isin([t for t in texts if folded(t) in (wanted, f"{wanted}.0")])
-        if not picked.any():
-            found = ", ".join(texts[:12])
-            raise BadValue(f"no row has {value!r} under {heading!r}, which holds {found}")
-        self.notes.append(f"Kept the {picked.sum():,} rows in which {heading!r} is {value}.")
-        self.headings, self.body = (
-            self.headings.drop(column),
-            self.body[picked].drop(columns=column),
-        )
+    def pick(self, where: Mapping[str, Any], needed: Sequence[str]) -> None:
+        """Keep the rows that have these values, or lack them if a heading ends in ``!=``."""
+        self.unpicked, alike = replace(self), []
+        for key, given in where.items():
+            heading = as_text(key).removesuffix("!=").strip()
+            values = [as_text(each) for each in (given if is_list_like(given) else [given])]
+            column, wanted = self.column(heading), {folded(value) for value in values}
+            cells, texts = self.unpicked.body[column], self.unpicked.body[column].unique()
+            has = cells.isin(
+                [t for t in texts if {folded(t), folded(t).removesuffix(".0")} & wanted]
+            )
+            if not has.any():
+                found = ", ".join(texts[:12])
+                raise BadValue(
+                    f"no row has {' or '.join(values)} under {heading!r}, which holds {found}"
+                )
+            if negated := as_text(key).endswith("!="):
+                self.vetoed += cells.index[has].tolist()
+            elif len(values) == 1 and folded(heading) not in map(folded, needed):
+                alike.append(column)
+            self.body = self.body[(has != negated)[self.body.index]]
+            which = f"{'is not' if negated else 'is'} {' or '.join(values)}"
+            self.notes.append(f"Kept the {len(self.body):,} rows in which {heading!r} {which}.")
+        if self.body.empty:
+            raise BadValue("--where (where=) leaves no rows")
+        self.headings, self.body = self.headings.drop(alike), self.body.drop(columns=alike)
 
     def note_columns(self, **parts: Sequence[int]) -> None:
         """Say which columns were used for what, and which were left out."""
@@ -138,7 +155,9 @@ class Table:
 
     def question(self, problem: str) -> BadValue:
         """Make an error that lists the headings, for the user to choose from."""
-        return BadValue(f"{problem}. Its headings are {self.named(self.headings.index)}")
+        whole = self.unpicked or self
+        headed = whole.headings.index[whole.headings != ""]
+        return BadValue(f"{problem}. Its headings are {whole.named(headed)}")
 
     def _line(self, row: int) -> str:
         return f"column {letters_of(row)}" if self.turned else f"row {row}"

@@ -14,15 +14,19 @@ NAMING = {
     "wins": re.compile(r"(\w+ )?winners?( ?\d+|\(s\))?"),
 }
 EVENT, NAMES = (re.compile("|".join(p.pattern for p in kind.values())) for kind in (EVENTS, NAMING))
-SEATS = [re.compile(words) for words in ("seats?", "positions?", "players?|name")]  # Best first.
+SEATS = [
+    re.compile(words) for words in ("seats?|lane", "positions?", "players?|name")
+]  # Best first.
 SEAT = re.compile("|".join(words.pattern for words in SEATS))
 COUNT = re.compile(r"counts?|freq(uency)?")
 COUNTED = re.compile(f"{EVENT.pattern}|{COUNT.pattern}")
 TRIALS = re.compile(r"(hands|games)( played)?|trials")
-TRIAL = re.compile(r"(hand|trial|game|round|deal)s?( ?(#|no\.?|number|id))?|#|no\.?")
+TRIAL = re.compile(r"(hand|trial|game|round|deal)s?( ?(#|no\.?|number|id))?|race|uuid|#|no\.?")
 DEALER = re.compile(r"dealer|dealt by")
 SIZE = re.compile(r"(n |num |number of )?players|(table )?size")
-STARTER = re.compile(r"starter|starts|(went |plays )?first( player)?|opener")
+PLACE = re.compile(r"(finish(ing)? )?(place|position)|rank|finish")
+PERSON = re.compile(r"person|player( ?(name|id))?|name")
+STARTER = re.compile(r"start(er|s|(ing)? ?player)|(went |plays )?first( (?!out|exits)\w+)?|opener")
 ASIDE = re.compile(r"id|index|unnamed: \d+|date|time(stamp)?|notes?|comments?|seed|tie[sd]?")
 PERCENT = re.compile(r".*(%|percent|\bpct\b).*")
 TOTAL = re.compile(r"((grand )?totals?|sum)( .*)?|overall|all")
@@ -33,8 +37,12 @@ SURELY_SUMMARY = re.compile(
     rf"(grand )?\w+( (of|per|all|hands?|{COUNTED.pattern}|{SEAT.pattern}))*"
 )
 NOBODY = re.compile(r"draw[ns]?|tied?|none|nobody|no ?one|-")
-MARK = re.compile(r"([01])(?:[.,]0+)?(?:e[+-]?0+)?|(false|no)|(true|yes)")
+MARK = re.compile(r"[01](?:[.,]0+)?(?:e[+-]?0+)?|false|no|true|yes")
+YES, NO = re.compile(r"1(?:[.,]0+)?(?:e[+-]?0+)?|true|yes|y|t"), re.compile(r"false|no|n|f")
+WON, LOST = re.compile(r"w|wins?|won|winner"), re.compile(r"l|loss|loses?|lost|loser")
+TRUTH, BLANK = re.compile(r"true|false|yes|no"), re.compile(r"|na|n/a|nan|null|<na>")
 ZERO = re.compile(r"0(?:[.,]0+)?(?:e[+-]?0+)?|false|no")
+OUTCOME = re.compile("|".join(p.pattern for p in (YES, NO, ZERO, WON, LOST, NOBODY, BLANK)) + "|d")
 NUMBER = re.compile(r"[+-]?\d[\d\s.,'\u2019_]*(e[+-]?\d+)? ?%?")
 BETWEEN_NAMES = re.compile(r"\s*[,;/&+|]\s*(?:and )?|\s+and\s+", re.IGNORECASE)
 

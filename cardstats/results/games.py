@@ -1,0 +1,189 @@
+"""Real results: who sat where in each trial, and who had the event."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+from numpy import ndarray
+
+from cardstats import checks
+from cardstats.errors import BadType, BadValue
+from cardstats.results.tally import Tally
+from cardstats.results.wording import EVENTS, Words, numbered, printable, trial_name
+
+UNKNOWN = -1
+FIRST, OTHERS = "first", "others"  # The labels, if all that is known is who went first.
+CHUNK = 2**16
+
+
+class Groups(NamedTuple):
+    """Totals for seats that share no trials: how often each had the `event`, out of how many."""
+
+    labels: Sequence[str]
+    counts: ndarray
+    trials: ndarray
+    event: str
+
+
+@dataclass(frozen=True, eq=False)
+class Games:
+    """The table that `read_games` gives, as checked arrays with an entry for each row.
+
+    Attributes
+    ----------
+    trial : ndarray
+        Numbered from 0, with no gaps and in order.
+    seat, person : ndarray
+        Places in `labels` and in `people`, or `UNKNOWN`. With no `people`, `person` is None.
+    had : ndarray
+        Whether the player had the `event`.
+    ordered : bool
+        Whether `labels` are known to be in playing order.
+    date : ndarray or None
+        What tells one sitting from the next.
+    """
+
+    trial: ndarray
+    seat: ndarray
+    had: ndarray
+    event: str
+    labels: Sequence[str]
+    person: ndarray | None = None
+    people: Sequence[str] = ()
+    ordered: bool = True
+    date: ndarray | None = None
+
+    @classmethod
+    def of(cls, frame: Any, field: str = "games") -> "Games":
+        """Check a user's table of games."""
+        if isinstance(frame, Games):
+            return frame
+        sources = "read_games, read_night or records"
+        checks.frame(field, frame, ("trial", "seat"), sources)
+        if len(events := [event for event in EVENTS if event in frame]) != 1:
+            raise BadType(f"games must have just one of the columns {', '.join(EVENTS)}")
+        if frame["trial"].isna().any() or not frame[events[0]].isin([0, 1]).all():
+            raise BadValue(f"each row of games needs a trial, and true or false under {events[0]}")
+        frame = frame.assign(trial=pd.factorize(frame["trial"])[0])
+        frame = frame.sort_values("trial", kind="stable")
+        seated = frame["seat"].notna()
+        if not (seated.any() and frame["seat"][seated].isin(range(checks.MOST_PLAYERS)).all()):
+            raise BadValue(f"the seats in games must be from 0 to {checks.MOST_PLAYERS - 1}")
+        given = [name for name in ("seat", "person") if name in frame and frame[name].notna().any()]
+        for name in given:
+            if frame[["trial", name]].dropna().duplicated().any():
+                raise BadValue(f"games has a {name} twice in one trial; number each trial once")
+        seat = frame["seat"].to_numpy(np.int8, na_value=UNKNOWN)
+        labels = list(numbered(seat.max() + 1))
+        if "label" in frame:
+            for number, label in frame[["seat", "label"]].dropna().drop_duplicates().to_numpy():
+                labels[int(number)] = str(label)
+        person, people = None, []
+        if "person" in given:
+            person, names = pd.factorize(frame["person"], sort=frame["person"].dtype == "category")
+            people = list(map(str, names))
+        date = pd.factorize(frame["date"])[0] if "date" in frame else None
+        had = frame[events[0]].to_numpy(bool)
+        return cls(
+            frame["trial"].to_numpy(), seat, had, events[0], labels, person, people, date=date
+        )
+
+    def to_frame(self) -> pd.DataFrame:
+        """Return the table that users see."""
+        nowhere = np.full(len(self.trial), UNKNOWN)
+        players = nowhere if self.are_separate else self.sizes[self.trial]
+        person = nowhere if self.person is None else self.person
+        columns = {
+            "trial": self.trial.astype(np.int64),
+            "players": pd.arrays.IntegerArray(players, players == UNKNOWN),
+            "seat": pd.arrays.IntegerArray(self.seat.astype(np.int64), self.seat == UNKNOWN),
+            "label": pd.Categorical.from_codes(self.seat, list(self.labels)),
+            "person": pd.Categorical.from_codes(person, list(self.people)),
+            self.event: self.had,
+        }
+        return pd.DataFrame(columns)
+
+    def to_tally(self) -> Tally:
+        """Count the events and their pairs, for games that are `at_one_table`."""
+        marks = np.zeros((len(self.sizes), len(self.labels)), bool)
+        marks[self.trial, self.seat] = self.had
+        joint = np.zeros((len(self.labels),) * 2, np.int64)
+        for start in range(0, len(marks), CHUNK):
+            chunk = marks[start : start + CHUNK].astype(np.float32)
+            joint += (chunk.T @ chunk).astype(np.int64)  # Exact, as a chunk is far short of 2**24.
+        return Tally(
+            joint.diagonal(), len(marks), joint, self.labels, event=self.event, ordered=self.ordered
+        )
+
+    @cached_property
+    def starts(self) -> ndarray:
+        """Each trial's first row."""
+        return np.flatnonzero(np.append(True, self.trial[1:] != self.trial[:-1]))
+
+    @cached_property
+    def sizes(self) -> ndarray:
+        """How many played in each trial."""
+        return np.diff(self.starts, append=len(self.trial))
+
+    @property
+    def at_one_table(self) -> bool:
+        """Whether every trial has all the seats, and no others."""
+        full = bool((self.sizes == len(self.labels)).all()) and len(self.labels) > 1
+        return full and UNKNOWN not in self.seat
+
+    @property
+    def are_separate(self) -> bool:
+        """Whether each row is a trial of its own, as in one player's log."""
+        return len(self.sizes) == len(self.trial)
+
+    @property
+    def fair(self) -> ndarray:
+        """Each row's chance of the event if all who played were alike."""
+        if self.are_separate:
+            return np.full(len(self.had), self.had.mean())
+        return (np.bincount(self.trial, self.had) / self.sizes)[self.trial]
+
+    @property
+    def groups(self) -> tuple[ndarray, list[str]]:
+        """Each row's seat, with the unknown ones as one more, and the labels of those."""
+        if UNKNOWN not in self.seat:
+            return self.seat, list(self.labels)
+        return np.where(self.seat == UNKNOWN, len(self.labels), self.seat), [*self.labels, OTHERS]
+
+    def in_seat(self, seat: int) -> ndarray:
+        """Say which rows have this seat, which if negative is counted back from a trial's last."""
+        if seat >= 0:
+            return self.seat == seat
+        if UNKNOWN in self.seat:
+            raise BadValue("these games do not say who played last; use seat=0 for who went first")
+        order, place = np.lexsort((self.seat, self.trial)), np.empty(len(self.seat), int)
+        place[order] = np.arange(len(order)) - (self.starts + self.sizes)[self.trial]
+        return place == seat
+
+    @property
+    def words(self) -> Words:
+        """How to speak of the event."""
+        return EVENTS[self.event]
+
+    @property
+    def trial_name(self) -> str:
+        """What one trial is called."""
+        return trial_name(self.event)
+
+    @property
+    def has_dealer(self) -> bool:
+        """Whether each trial's last seat is called the dealer, as it is in a tally."""
+        seats_from_0 = tuple(self.labels) == numbered(len(self.labels)) and UNKNOWN not in self.seat
+        return self.event == "loses" and seats_from_0 and not self.are_separate
+
+    def seat_name(self, seat: int) -> str:
+        """Name a seat in a sentence."""
+        if seat >= 0:
+            label = printable(self.labels[seat])
+            return "the first player" if label == FIRST else f"seat {label}"
+        if seat == -1 and self.has_dealer:
+            return "the dealer"
+        return {-1: "the last seat", -2: "the second-to-last seat"}.get(seat, f"seat {seat}")
