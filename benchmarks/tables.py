@@ -41,6 +41,12 @@ def one_winner(players, weights=None):
     return Ties.of(players, [np.delete(range(players), seat) for seat in range(players)], weights)
 
 
+def with_draws(table, share):
+    """Let nobody lose this `share` of the hands."""
+    weights = [*(np.array(table.chances) * (1 - share)), share]
+    return Ties.of(table.players, [*table.groups, ()], weights)
+
+
 def dealer_never_loses(players):
     """One other seat loses each hand, or in one hand of five two neighbours do."""
     others = players - 1

@@ -3,14 +3,13 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
-from math import copysign, exp, inf, log, nan, sqrt
+from math import copysign, exp, inf, nan, sqrt
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 from numpy import ndarray
 from scipy.optimize import brentq
-from scipy.special import expit
 
 from cardstats import checks
 from cardstats.errors import BadValue
@@ -18,7 +17,7 @@ from cardstats.results.games import Games, Groups
 from cardstats.results.wording import plural
 from cardstats.stats._equal_rates import equal_rates
 from cardstats.stats.conditional_logit import PRECISION, ConditionalLogit, Scores, tie_correction
-from cardstats.stats.permutation import permutation_scores, runs_of
+from cardstats.stats.permutation import Reorderings, runs_of
 from cardstats.stats.tails import clopper_pearson, log_chi_square, normal_quantile
 from cardstats.stats.verdicts import (
     Outcome,
@@ -92,16 +91,8 @@ def model_of(games: Games, group: ndarray) -> Model:
 
         return Model(LOGIT, scores, refitted)
 
-    scores = permutation_scores(games, group, runs)
-    at_fair, variance = scores.excess[0], scores.covariance[0, 0]
-    chance = float(np.clip(games.fair[group == 0].mean(), 0.01, 0.99))
-
-    def tilted(effect: float) -> tuple[float, float]:
-        """Weight each order by the odds ratio for each event in the seat, as for a binomial."""
-        trials, new = variance / (chance * (1 - chance)), expit(log(chance / (1 - chance)) + effect)
-        return at_fair - trials * (new - chance), trials * new * (1 - new)
-
-    return Model(PERMUTATION, scores, tilted)
+    reorderings = Reorderings(games, group, runs)
+    return Model(PERMUTATION, reorderings.scores, reorderings.given)
 
 
 def seat_test(model: Model) -> Outcome:

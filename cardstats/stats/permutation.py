@@ -11,6 +11,7 @@ gives the exact mean and covariance of each seat's events.
 import numpy as np
 import pandas as pd
 from numpy import ndarray
+from scipy.special import expit, logit
 
 from cardstats.results.games import UNKNOWN, Games
 from cardstats.stats.conditional_logit import Scores
@@ -43,35 +44,73 @@ def runs_of(games: Games) -> ndarray | None:
     return None
 
 
-def permutation_scores(games: Games, group: ndarray, runs: ndarray) -> Scores:
-    """Compare each group's events with their mean over all orders."""
-    assert games.person is not None
-    groups, order = int(group.max()) + 1, np.lexsort((games.person, games.trial))
-    excess, covariance = np.zeros(groups), np.zeros((groups, groups))
-    lengths, sizes = np.diff(runs, append=len(games.sizes)), games.sizes[runs]
-    for n, size in set(zip(lengths.tolist(), sizes.tolist(), strict=True)):
-        if n < 3:  # There is only one cycle.
-            continue
-        firsts = games.starts[runs[(lengths == n) & (sizes == size)]]
-        rows = order[firsts[:, None] + np.arange(n * size)].reshape(-1, n, size)
-        # The axes are the run r, steps s, people p and q, and groups j and k.
-        had, seated = games.had[rows].astype(float), np.eye(groups)[group[rows]]
-        led_to = np.roll(seated, -1, axis=1)
-        itself = np.einsum("rspj,rsp->rsj", led_to, had)  # No step can follow itself.
-        leaving = np.einsum("rspj,rp->rsj", led_to, had.sum(axis=1)) - itself
-        entering = np.einsum("rpj,rsp->rsj", led_to.sum(axis=1), had) - itself
-        total = leaving.sum(axis=1)
-        pairs = np.einsum("rsp,rsq->rpq", had, had)
-        crossed = np.einsum("rspj,rsq->rpqj", led_to, had)
-        alike = _products(led_to, pairs[:, None] @ led_to) - _products(itself, itself)
-        there_and_back = _products(crossed, crossed.swapaxes(1, 2)) - _products(itself, itself)
-        apart = total.T @ total - _products(leaving, leaving) - _products(entering, entering)
-        covariance += (apart + alike - there_and_back) / ((n - 1) * (n - 2))
-        covariance += alike / (n - 1) - total.T @ total / (n - 1) ** 2
-        excess += np.einsum("rspj,rsp->j", seated, had) - total.sum(axis=0) / (n - 1)
-    return Scores(excess, covariance)
+class Reorderings:
+    """All the orders of some runs of games, whose rows each belong to a group of seats."""
+
+    def __init__(self, games: Games, group: ndarray, runs: ndarray) -> None:
+        assert games.person is not None
+        groups, order = int(group.max()) + 1, np.lexsort((games.person, games.trial))
+        observed, covariance = np.zeros(groups), np.zeros((groups, groups))
+        mean, first_group = np.zeros(groups), [np.zeros((4, 0))]
+        lengths, sizes = np.diff(runs, append=len(games.sizes)), games.sizes[runs]
+        for n, size in sorted(set(zip(lengths.tolist(), sizes.tolist(), strict=True))):
+            if n < 3:  # There is only one cycle.
+                continue
+            firsts = games.starts[runs[(lengths == n) & (sizes == size)]]
+            rows = order[firsts[:, None] + np.arange(n * size)].reshape(-1, n, size)
+            had, seated = games.had[rows].astype(float), np.eye(groups)[group[rows]]
+            led_to = np.roll(seated, -1, axis=1)
+            means, covariances = _moments(had, led_to)
+            observed += np.einsum("rspj,rsp->j", seated, had)
+            mean, covariance = mean + means.sum(axis=0), covariance + covariances.sum(axis=0)
+            bounds = _bounds(had, led_to[..., 0])
+            first_group.append(np.array([means[:, 0], covariances[:, 0, 0], *bounds]))
+        self.scores = Scores(observed - mean, covariance)
+        self.first_group = np.hstack(first_group)
+
+    def given(self, effect: float) -> tuple[float, float]:
+        """Return the first group's excess and its variance, at this log odds ratio.
+
+        That weights each order by the odds ratio for each of the group's events. A run's mean is
+        then taken to follow a logistic curve between its bounds, with its exact slope at 0.
+        """
+        varies = self.first_group[1] > 1e-9
+        mean, variance, least, most = self.first_group[:, varies]
+        fair = (mean - least) / (most - least)
+        slope = variance / ((most - least) * fair * (1 - fair))
+        chance = expit(logit(fair) + slope * effect)
+        shift, spread = (most - least) * (chance - fair), (most - least) * chance * (1 - chance)
+        return self.scores.excess[0] - shift.sum(), spread @ slope
+
+
+def _moments(had: ndarray, led_to: ndarray) -> tuple[ndarray, ndarray]:
+    """Return each run's mean and covariance. Axes are run r, step s, people p and q, group j."""
+    n = had.shape[1]
+    itself = np.einsum("rspj,rsp->rsj", led_to, had)  # No step can follow itself.
+    leaving = np.einsum("rspj,rp->rsj", led_to, had.sum(axis=1)) - itself
+    entering = np.einsum("rpj,rsp->rsj", led_to.sum(axis=1), had) - itself
+    total = leaving.sum(axis=1)
+    pairs, crossed = np.einsum("rsp,rsq->rpq", had, had), np.einsum("rspj,rsq->rpqj", led_to, had)
+    # Sums over two links: any two, the same one twice, and those that can be in one cycle.
+    any_two = _products(total, total)
+    same = _products(led_to, pairs[:, None] @ led_to) - _products(itself, itself)
+    there_and_back = _products(crossed, crossed.swapaxes(1, 2)) - _products(itself, itself)
+    sharing_an_end = _products(leaving, leaving) + _products(entering, entering) - same
+    fitting = any_two - sharing_an_end - there_and_back
+    return total / (n - 1), same / (n - 1) + fitting / ((n - 1) * (n - 2)) - any_two / (n - 1) ** 2
 
 
 def _products(first: ndarray, second: ndarray) -> ndarray:
-    """Sum the products of each two groups, which are the last axis, over all the other axes."""
-    return first.reshape(-1, first.shape[-1]).T @ second.reshape(-1, second.shape[-1])
+    """Sum the products of each two groups, which are the last axis, within each run."""
+    shape = len(first), -1, first.shape[-1]
+    return first.reshape(shape).swapaxes(1, 2) @ second.reshape(shape)
+
+
+def _bounds(had: ndarray, led_to: ndarray) -> tuple[ndarray, ndarray]:
+    """Bound a seat's events in each run, from each person's events and turns in that seat."""
+    n, events, turns = had.shape[1], had.sum(axis=1), led_to.sum(axis=1)
+    # Steps that could only link up with one another must leave a gap, for the cycle to go on.
+    closed = (had == led_to).all(axis=1) & (turns > 0) & (turns < n)
+    return (events + turns - n).clip(0).sum(axis=1), (np.minimum(events, turns) - closed).sum(
+        axis=1
+    )

@@ -8,14 +8,13 @@ import zipfile
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import islice, zip_longest
-from math import inf
 from typing import Any, NamedTuple
 from xml.etree import ElementTree
 
-import charset_normalizer
 import numpy as np
 import pandas as pd
 import python_calamine as calamine
+from bs4.dammit import UnicodeDammit
 
 from cardstats.errors import BadValue
 from cardstats.io.tables import words
@@ -24,8 +23,8 @@ MOST_BYTES, MOST_UNPACKED_BYTES = 250 * 10**6, 10**9
 MOST_COLUMNS, CHUNK = 1000, 2**10
 SAMPLE_CHARACTERS = 20_000
 ZIPPED, OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
-# Given more encodings to choose from, it garbles many a name that has one accent.
-ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", "cp1251"]
+# Without a byte-order mark, the first that fits is taken. Detectors garble names with one accent.
+ENCODINGS = ["utf-8", "cp1252", "latin-1"]
 MARKS = "\t;|,"  # The delimiters besides the space. The first are the least likely within a cell.
 # A formula's cell, and its saved value. calamine gives one with no value as an empty cell.
 FORMULA = re.compile(
@@ -59,10 +58,8 @@ def sheets_in(source: bytes | pd.DataFrame, name: str | None, named: Sequence[st
 
 
 def _text_sheet(data: bytes, named: Sequence[str]) -> Sheet:
-    decoded = charset_normalizer.from_bytes(data, cp_isolation=ENCODINGS, threshold=inf).best()
-    if decoded is None:
-        raise BadValue("it is not text in a known encoding; save it as UTF-8")
-    file = io.TextIOWrapper(io.BytesIO(data), decoded.encoding.replace("utf_8", "utf_8_sig"))
+    decoded = UnicodeDammit(data or b"\n", user_encodings=ENCODINGS)
+    file = io.TextIOWrapper(io.BytesIO(decoded.markup), decoded.original_encoding)
     sample = file.read(SAMPLE_CHARACTERS)
     delimiter = _delimiter(sample, named)
     file.seek(0)
