@@ -109,6 +109,7 @@ def knockouts(rng, games, odds, lives=2):
     return cs.read_night(sheet, SEATING, lives=lives)
 
 
+BEYOND_HELP = "Strong players go first, and play once or twice"  # Their skill cannot be known.
 DESIGNS = {
     "Tables of 2 to 6": mixed_sizes,
     "Strong players go first": strong_go_first,
@@ -120,6 +121,7 @@ DESIGNS = {
     "The loser deals, at one table": partial(league, length=None),
     "The loser deals, 10 hands a table": league,
     "The loser deals, 4 hands a table": partial(league, length=4),
+    BEYOND_HELP: partial(strong_go_first, crowd=True),
 }
 TESTS = ("`equal_seats`", "`seat_effect`")
 

@@ -5,10 +5,13 @@ Run ``python data/make_examples.py``.
 
 from pathlib import Path
 
+import numpy as np
+
 import cardstats as cs
 
 SEED = 1
 CHAIRS = ["North", "East", "South", "West"]
+COLOURS = ["Red", "Orange", "Yellow", "Green", "Blue", "Purple", "Black", "White"]
 
 
 def knockout_night(games):
@@ -25,6 +28,21 @@ def knockout_night(games):
     return lines
 
 
+def scores(games):
+    """Return games for three to five, at which seats do not matter, but the better often start."""
+    rng, skills = np.random.default_rng(SEED), np.linspace(8, -8, len(COLOURS))
+    lines = [f"# Simulated: no seat is better, but better players tend to go first; seed {SEED}"]
+    lines.append("game,seat,player,score")
+    for game in range(1, games + 1):
+        people = rng.choice(len(COLOURS), rng.integers(3, 6), replace=False)
+        order = people[np.argsort(rng.normal(0, 6, len(people)) - skills[people])]
+        for seat, person in enumerate(order, 1):
+            lines.append(
+                f"{game},{seat},{COLOURS[person]},{rng.normal(60 + skills[person], 10):.0f}"
+            )
+    return lines
+
+
 def examples():
     """Return each example's lines, by file name."""
     post, game = cs.datasets.blog(), cs.ChaseTheAce(len(CHAIRS))
@@ -32,6 +50,7 @@ def examples():
     losers = [cs.replay(game, SEED, hand).seats for hand in range(200)]
     note = f"# Simulated: {game}; seed {SEED}"
     return {
+        "simulated_scores.csv": scores(games=200),
         "simulated_by_seat.csv": [
             f"# Simulated: ChaseTheAce.cuckoo(6); seed {SEED}",
             "seat,losses,hands",

@@ -30,7 +30,8 @@ from cardstats.stats.verdicts import (
 LOGIT, PERMUTATION = "conditional logit score test", "permutation test within tables"
 # Bounds on the variance of a seat's count. The prior alone gives it up to the first, so that is no
 # information at all. Below the second there is little, and below the third its steps matter.
-NO_INFORMATION, LITTLE_INFORMATION, COARSE = PRECISION + 1e-6, 2, 10
+NO_INFORMATION, LITTLE_INFORMATION, COARSE = PRECISION + 1e-6, 2, 3.8
+FEW_GAMES = 10  # With fewer than this, a person's fitted skill is largely the prior's.
 WIDEST = 8.0  # A log odds ratio beyond this is taken to be unbounded.
 
 
@@ -146,14 +147,24 @@ def _all_seats(games: Games, group: ndarray, model: Model) -> Significance:
     else:
         finding = f"Taken all at once, the seats {do} no more unequally than chance can explain"
     caveat = "" if games.people else people_or_seats(games.labels)
-    return outcome.saying(finding + allowing, _shortage(games, most) + caveat)
+    return outcome.saying(
+        finding + allowing, _caution(games, most, bool(grade) and model.method == LOGIT) + caveat
+    )
 
 
-def _shortage(games: Games, variance: float) -> str:
-    """Write, as a further sentence, that these games can show little or nothing, if so."""
-    if variance >= LITTLE_INFORMATION:
-        return ""
+def _caution(games: Games, variance: float, found: bool) -> str:
+    """Write, as a further sentence, why these games can show little or nothing, if so."""
     trials = f"{games.trial_name}s"
+    if variance >= LITTLE_INFORMATION:
+        if not found or games.person is None:
+            return ""
+        played = np.bincount(games.person + 1)[1:]
+        if played[played >= FEW_GAMES].sum() >= len(games.person) / 2:
+            return ""
+        return (
+            f" But most people played too few {trials} to show their skill, so this holds only if "
+            "the stronger ones do not tend to take certain seats."
+        )
     if not games.people:
         return f" There is little information in so few {trials}."
     needed = f"That takes more {trials}, in which people change seats."
@@ -212,7 +223,7 @@ def effect_of(games: Games, seat: int | str, level: float = 0.95) -> SeatEffect:
     )
     if games.people:
         finding += f" ({observed - excess:,.1f}, allowing for who sat there)"
-    odds_ratio, low, high = nan, 0.0, inf
+    odds_ratio, low, high, grade = nan, 0.0, inf, evidence(outcome.log10_p, 1 - level)
     if variance > NO_INFORMATION:
         z, guess, error = normal_quantile(1 - level), excess / variance, variance**-0.5
         odds_ratio = _crossing(lambda effect: model.given(effect)[0], guess, error)
@@ -220,7 +231,7 @@ def effect_of(games: Games, seat: int | str, level: float = 0.95) -> SeatEffect:
             low = _crossing(lambda effect: model.z_score(effect) - z, guess - z * error, error)
         if odds_ratio < inf:
             high = _crossing(lambda effect: model.z_score(effect) + z, guess + z * error, error)
-        if grade := evidence(outcome.log10_p, 1 - level):
+        if grade:
             side = "more" if excess > 0 else "less"
             finding += f". So there is {grade} evidence that this seat {words.does} {side} often"
         else:
@@ -242,7 +253,7 @@ def effect_of(games: Games, seat: int | str, level: float = 0.95) -> SeatEffect:
         odds_ratio=odds_ratio,
         low=low,
         high=high,
-        sentence=f"{finding}.{_shortage(games, variance)}",
+        sentence=f"{finding}.{_caution(games, variance, bool(grade) and model.method == LOGIT)}",
     )
 
 

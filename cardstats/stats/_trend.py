@@ -101,14 +101,15 @@ def _contrast(tally: Tally) -> Contrast:
     largest = float(per_seat * sum(weights[weights > 0]))
     total = weights @ tally.counts.astype(object)
     rarer = np.array(ties.rarer_counts(tally), dtype=object)
+    decided = tally.trials and ties.fewest_decided(tally)
     if (pairs := ties.pairs_of(tally)) is not None:
         method, squares = "score test for trend", weights @ pairs.astype(object) @ weights
     else:
         method = "score test for trend, allowing for ties"
-        squares = _most_squares(weights, rarer, tally.trials and ties.fewest_decided(tally))
+        squares = _most_squares(weights, rarer, decided)
     if not squares:
         return Contrast(method, 0, 0, largest, largest)
-    scores = min(sum(rarer), tally.trials or sum(rarer))  # No more trials than this can score.
+    scores = min(sum(rarer), decided or sum(rarer))  # No more trials than this can score.
     size = (squares / scores) ** 0.5
     lead = max(-scores, min(scores, total / size))
     slope = float(per_seat) * size

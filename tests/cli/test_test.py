@@ -7,6 +7,7 @@ import pytest
 import cardstats as cs
 from tests.cli.running import run
 from tests.expecting import ROOT
+from tests.io.test_columns import TABLES
 
 
 @pytest.fixture(autouse=True)
@@ -110,3 +111,38 @@ def test_old_maid_can_start_from_given_hands(command):
     assert command("solve old-maid --hands 3,7,Q/3,9/7,9")[1] == f"{expected}\n"
     assert "left over" in command("simulate old-maid --hands 3,7/3,9")[2]
     assert "2 hands for 5 players" in command("solve old-maid --hands Q/ --players 5")[2]
+
+
+def said(command, line):
+    status, out, _ = command(f"test {TABLES}/{line}")
+    assert status == 0
+    return " ".join(out.split())
+
+
+def test_every_night_gets_the_whole_answer(command):
+    text = said(command, "other_seats_differ.csv --seating A,B,C")
+    parts = ["clear evidence that the seats", "no evidence that this seat", "0 300 138 100.0"]
+    assert all(part in text for part in [*parts, "How each person did", "again and again"])
+    line = "test simulated_games_night.csv --seating North,East,South,West --json"
+    assert {"equal_seats", "seat_effect", "by_seat", "people"} < set(json.loads(command(line)[1]))
+
+
+@pytest.mark.parametrize(
+    ("line", "test", "pvalue"),
+    [
+        ("unequal_runs.csv --trials Runs", "equal_rates", 0.999),
+        ("separate_games.csv --separate", "equal_rates", 0.023),
+        ("my_games.csv --seat color --outcome result --wins win", "equal_rates", 0.013),
+        ("last_never_won.csv --players 4", "equal_seats", 0.019),
+    ],
+)
+def test_each_file_gets_the_test_that_fits_it(command, line, test, pvalue):
+    assert (
+        round(json.loads(command(f"test {TABLES}/{line} --json")[1])[test]["pvalue"], 3) == pvalue
+    )
+
+
+def test_an_export_can_be_narrowed_and_says_what_was_left_out(command):
+    found = json.loads(command(f"test {TABLES}/bg_stats.json --where person!=Red --json")[1])
+    assert (found["by_seat"]["played"][0], "Red" in found["people"]) == (8, False)
+    assert "Left out 3 games marked as cooperative." in found["reading"]

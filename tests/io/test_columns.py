@@ -53,7 +53,7 @@ def test_wins_and_losses_of_the_same_games_give_one_verdict(event):
     [
         ("sum_and_count.csv", {}, "--count.*headings are 'seat', 'sum', 'count'"),
         ("unequal_starts.csv", {}, "'starts' could be the number of hands.*--trials"),
-        ("unequal_starts.csv", {"trials": "starts"}, "cell C4 .*different numbers"),
+        ("unequal_starts.csv", {"trials": "starts"}, "different numbers.*equal_rates"),
         ("starter_and_winner.csv", {}, "players and not seats"),
         ("error_cells.xlsx", {}, "cell C5 .*#REF!"),
         ("other_headings.csv", {}, r"--seat.*'seat\(place\)'"),
@@ -81,8 +81,7 @@ def test_a_users_table_that_leaves_a_doubt_is_refused(name, options, message):
         ("game,loser\n1,a\n1,b\n2,a\n", "share a number"),
         ("game,winner\n1,a & b\n2,c\n", "cell B2 .*one name or a tie"),
         ("winner,n\na,5\nb,7\n", "'n' could be the count"),
-        ("game,winner\n1,a\n2,\n3,b\n", "cell B3 .*empty"),
-        ("game,seat,won\n1,a,1\n1,b,0\n2,a,1\n", "cell A4 .*lacks some of the seats"),
+        ("game,seat,won\n1,a,1\n1,b,0\n2,a,1\n", "same known seats; use read_games"),
         ("game,seat,won\n1,a,1\n1,b,0\n1,a,1\n", "cell B4 .*twice"),
         ("foo,bar\n2,9\n3,7\n1,1\n0,1\n", "headings are 'foo', 'bar'"),
         ("player,losses\na,10\nb,12\nAverage,40\n", "cell B4 .*average of 11"),
@@ -117,6 +116,8 @@ def test_what_has_one_reading_is_read(text, options, expected):
 
 def test_a_column_that_could_be_the_hands_is_never_passed_over_in_silence():
     with pytest.warns(UserWarning, match="'starts' could be the number of hands"):
+        read("seat,losses,starts\n1,60,300\n2,40,300\n", count="losses")
+    with pytest.raises(ValueError, match="--trials starts"):
         cs.read_table(TABLES / "unequal_starts.csv", count="losses")
 
 

@@ -60,8 +60,8 @@ def test_with_lives_a_playing_list_holds_until_the_next():
 
 
 def test_a_new_date_restarts_the_deal_and_the_game():
-    hands = sheet("AB BC AD BA", date=["1 May 20:00", "1 May 20:05", "8 May", ""])
-    assert cs.read_table(hands, seating=SEATING).trials == 4
+    hands = sheet("AB BC DD AA", date=["1 May 20:00", "1 May 20:05", "8 May", ""])
+    assert cs.read_night(hands, SEATING).date.unique().tolist() == ["1 May", "8 May"]
     hands = sheet("AB CA AD BA", date=["1 May", "1 May", "8 May", "8 May"])
     assert tables(cs.read_night(hands, SEATING, lives=1)) == "BCDA DAC BCDA CAB"
 

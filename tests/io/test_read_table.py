@@ -63,6 +63,10 @@ def test_each_example_gives_back_the_tally_that_it_came_from():
         "seat,losses\n0,1204\ndealer,980\nTotal losses,2184\nAverage,1092\n\n,Played in May\n",
         "seat,losses\n0,1204\n1,980\nSource: our simulator, version 2\n",
         "Position 0 1\nLoses 1204 980\nLoses % 55.13 44.87\n",
+        "  seat losses\n1    0   1204\n2    1    980\n",
+        "seat losses\n0 1,204\n1 980\n",
+        "|seat|losses|\n|--|:-:|\n|0|1204|\n|1|980|\n",
+        "A title in words\nAnd more such words\nAnd still more words\nseat,losses\n0,1204\n1,980",
         "position;0;1\n% loses;55,13;44,87\nlosses;1204;980\n",
     ],
 )
@@ -74,6 +78,11 @@ def test_files_as_people_save_them_read_like_a_clean_one(text):
 def test_names_survive_their_encoding(encoding):
     tally = read("Seat,Losses,Hands\nCôté nord,3,1e1\nCôté fenêtre,4,10\nTotal,7,20\n", encoding)
     assert (tally.labels, tally.trials) == (("Côté nord", "Côté fenêtre"), 10)
+
+
+@pytest.mark.parametrize("name", ["José", "Zoë", "Björn", "Søren", "Inés", "João", "Åsa", "Seán"])
+def test_one_accent_survives_a_windows_file(name):
+    assert read(f"player,losses\r\nb,3\r\n{name},4\r\n", "cp1252").labels == ("b", name)
 
 
 @pytest.mark.parametrize(
@@ -155,7 +164,7 @@ def test_a_workbook_reads_like_text_and_names_its_own_cells():
         ("seat,losses\n1,5\n01,2\n", {}, "cell A3 .*twice"),
         ("seat,losses\n0,5\n", {}, "1 seat"),
         ("seat,losses,hands\n0,5,4\n1,2,4\n", {}, "cell B2 .*more losses than the 4 hands"),
-        ("seat,losses,hands\n0,1,4\n1,2,5\n", {}, "cell C3 .*also given as 4"),
+        ("seat,losses,hands\n0,1,4\n1,2,5\n", {}, r"different numbers of hands, \[4, 5\]"),
         ("seat,losses,hands\n0,1,4\n1,2,4\n", {"trials": 9}, "cell C2 .*also given as 9"),
         ("seat,losses\n0,5\n1,2\nTotal,8\n", {}, "cell B4 .*add up to 7"),
         ("Position 0 1 Total\nLoses 5 2 8\n", {}, "cell D2 .*add up to 7"),

@@ -18,6 +18,7 @@ FIGURES = {
     "seats": partial(cs.plot.seats, TALLY, exact=EXACT),
     "bars": partial(cs.plot.seats, TALLY, bars=True),
     "several": partial(cs.plot.seats, {"simulated": TALLY, "solved": EXACT}),
+    "games": partial(cs.plot.seats, NIGHT),
     "round_table": partial(cs.plot.round_table, EXACT),
     "convergence": partial(cs.plot.convergence, GAPS, exact=EXACT),
     "power": partial(cs.plot.power, EXACT, -1, 0),

@@ -1,13 +1,15 @@
+import re
 from itertools import product
 
 import numpy as np
 import pytest
 import scipy.stats
+from hypothesis import given
 from statsmodels.stats.contingency_tables import cochrans_q, mcnemar
 
 import cardstats as cs
 from cardstats import stats
-from tests.stats.tallies import LOG, from_log
+from tests.stats.tallies import LOG, from_log, logs, views
 
 
 def huynh_feldt_pvalue(log, cochran):
@@ -21,7 +23,7 @@ def huynh_feldt_pvalue(log, cochran):
 
 def test_cochrans_q_and_mcnemar_agree_with_statsmodels():
     ours, theirs = stats.equal_seats(from_log(LOG)), cochrans_q(LOG)
-    assert ours.statistic == pytest.approx(theirs.statistic)
+    assert ours.statistic / ours.df == pytest.approx(theirs.statistic / theirs.df)
     assert ours.pvalue == pytest.approx(huynh_feldt_pvalue(LOG, theirs.statistic))
     table = scipy.stats.contingency.crosstab(LOG[:, 0], LOG[:, 2]).count
     assert stats.compare(from_log(LOG), 0, 2).pvalue == pytest.approx(mcnemar(table).pvalue)
@@ -45,3 +47,13 @@ def test_finding_nothing_comes_with_the_gap_still_allowed():
     tally = cs.Tally.from_counts([30, 36, 34], 100)
     assert 0.22 < stats.largest_gap(tally).high < 0.23
     assert "by up to 23 percentage points" in str(stats.equal_seats(tally))
+
+
+@given(logs)
+def test_a_printed_statistic_gives_the_printed_pvalue(log):
+    for tally in views(log * 9):
+        result = stats.equal_seats(tally)
+        if found := re.search(r"([\d,.]+) on ([\d.]+) degree", str(result)):
+            printed = [float(number.replace(",", "")) for number in found.groups()]
+            assert printed == pytest.approx([result.statistic, result.df], abs=0.051)
+            assert result.pvalue == pytest.approx(scipy.stats.chi2.sf(result.statistic, result.df))

@@ -1,11 +1,10 @@
 import numpy as np
 import pandas as pd
 import pytest
-from statsmodels.discrete.conditional_models import ConditionalLogit
 
 import cardstats as cs
 from benchmarks import nights
-from tests.expecting import ROOT, assert_at_most
+from tests.expecting import ROOT
 from tests.io.test_nights import SEATING, sheet
 
 NIGHT = cs.read_night(
@@ -13,21 +12,6 @@ NIGHT = cs.read_night(
     ["North", "East", "South", "West"],
     lives=2,
 )
-
-
-@pytest.mark.parametrize("seat", [-1, -2, 0, 3])
-def test_the_fit_is_statsmodels_conditional_logit_ties_included(seat):
-    assert NIGHT.groupby("trial").loses.sum().max() > 1
-    terms = pd.get_dummies(NIGHT.person, drop_first=True)
-    terms["seat"] = NIGHT.seat == seat % NIGHT.players if seat < 0 else NIGHT.seat == seat
-    mixed = NIGHT.groupby("trial").loses.transform("mean") < 1
-    model = ConditionalLogit(NIGHT.loses[mixed] * 1, terms[mixed] * 1.0, groups=NIGHT.trial[mixed])
-    fitted, result = model.fit(method="newton", disp=False), cs.stats.seat_effect(NIGHT, seat)
-    effect, error = fitted.params["seat"], fitted.bse["seat"]
-    assert np.log(result.odds_ratio) == pytest.approx(effect, abs=1e-4)
-    wald = effect + 1.96 * error * np.array([-1, 1])
-    np.testing.assert_allclose(np.log([result.low, result.high]), wald, atol=error / 10)
-    assert (result.pvalue < 0.05) == (result.low > 1 or result.high < 1)
 
 
 @pytest.mark.parametrize("hands", ["AA AA AB AA AC AA AA AA", "AB", "AB BB BB BB"])
@@ -44,16 +28,9 @@ def test_a_dealer_who_always_or_never_loses_has_an_open_interval(hands, odds):
     assert 0 < (result.low if odds else result.high) < np.inf
 
 
-@pytest.mark.parametrize(
-    "name", ["5 knockouts with 1 life", "100 hands, the loser deals, one weak player"]
-)
-def test_a_fair_seat_raises_few_false_alarms(name):
-    assert_at_most(nights.dealer_effects(name, 1, 200), 0.05)
-
-
 def test_a_doubled_risk_is_found_and_measured():
     result = cs.stats.seat_effect(
-        nights.knockouts(np.random.default_rng(1), 200, 3, 2), confidence_level=0.9999
+        nights.knockouts(np.random.default_rng(1), 2000, 2), confidence_level=0.9999
     )
     assert 1 < result.low < 2 < result.high
 

@@ -82,3 +82,16 @@ def test_the_posts_dealer_keeps_its_figures():
     result = stats.compare(cs.datasets.blog(), -1)
     assert round(result.statistic, 1) == 14_600.3
     assert np.round([result.low, result.high], 6).tolist() == [0.013714, 0.014187]
+
+
+@pytest.mark.parametrize(("players", "hands"), [(4, 210), (10, 400), (10, 700)])
+def test_draws_do_not_hide_teams_from_counts_alone(players, hands):
+    tally = cs.Tally.from_counts(np.repeat([60, 40], players // 2), hands)
+    for test in stats.equal_seats, stats.trend:
+        assert test(tally).pvalue == pytest.approx(binomtest(60, 100).pvalue)
+
+
+def test_counts_that_are_consistent_with_a_model_are_not_also_said_to_differ_from_it():
+    chances = cs.Chances([0.1] * 10, np.diag([0.1] * 10))
+    result = stats.fit(cs.Tally.from_counts([1108] + [988] * 9, 10_000), chances)
+    assert (result.pvalue > 0.05, result.residuals[0] > 3.5, result.low) == (True, True, 0)

@@ -17,6 +17,7 @@ NAME_THE_GAMES = (
     "for a row for each player in each game, name the columns with --trial, --seat or --first, and "
     f"--outcome, and unless that is yes or no give {WHICH_WINS} (in Python, use read_games)"
 )
+SLIPS = 0.25  # If more of the rows than this repeat a seat in a trial, it is by design.
 MOST_MISSING = 0.4  # Of a log's first cells that are not 0 or 1, for it still to look like a log.
 
 
@@ -107,6 +108,9 @@ def _players(
     if len(seats) != 1 or len(outcome) != 1 or seats == person:
         missing = "outcome" if len(outcome) != 1 else "seat"
         raise table.question(f"it is not clear which column holds the {missing}; {NAME_THE_GAMES}")
+    unasked = trial and options.outcome and not (options.trial or options.first)
+    if unasked and table.body.duplicated(trial + seats).mean() > SLIPS:
+        trial = []  # It numbers something else, such as the rounds in one player's log.
     one_row_each = not trial or not (table.unpicked or table).body.duplicated(trial).any()
     if one_row_each and options.first and options.rule == "person" and not person:
         return Columns("starter", seats, outcome)
@@ -179,6 +183,7 @@ def _check_names(table: Table, options: Options, names: list[int], numbering: li
             how = f"give --trial {trial} --first {first} --outcome {outcome} (or use read_games)"
         raise table.question(f"true and false are not seats; {how}")
     spare = [c for c, heading in table.headings.drop(names).items() if heading]
+    spare = [c for c in spare if c not in table.headed(words.SIZE) + table.columns(options.players)]
     spare = [column for column in spare if table.is_all(column, words.NUMBER)]
     if spare and not numbering and not table.body.duplicated(names).any():
         raise table.question(f"{table.named(spare)} could be the count; {NAME_THEM}")

@@ -12,7 +12,14 @@ from numpy import ndarray
 from cardstats import checks
 from cardstats.errors import BadValue
 from cardstats.io.tables import summaries, words
-from cardstats.io.tables.columns import NAME_THE_GAMES, WHICH_WINS, Columns, Options, ask_which_rows
+from cardstats.io.tables.columns import (
+    NAME_THE_GAMES,
+    SLIPS,
+    WHICH_WINS,
+    Columns,
+    Options,
+    ask_which_rows,
+)
 from cardstats.io.tables.table import Table
 from cardstats.io.tables.totals import SUMMARIES, all_seats, enough, in_playing_order, seat_labels
 from cardstats.io.tables.words import folded
@@ -225,7 +232,7 @@ def _check_once(
     twice = pd.Series(trial * (int(codes.max()) + 2) + codes).duplicated() & (codes != UNKNOWN)
     if twice.any():
         others = [c for c in table.headings.index if c not in (*columns.counts, *columns.person)]
-        if twice.mean() > 0.25:  # Then the trials' numbers start again, and it is no slip.
+        if twice.mean() > SLIPS:  # Then the trials' numbers start again.
             ask_which_rows(table, others, [*columns.trial, column])
         raise table.fault(table.body.index[twice.argmax()], column, "it is twice in one trial")
 
@@ -236,7 +243,7 @@ def _keep_whole_trials(table: Table, columns: Columns, options: Options) -> None
         return
     rows, key = table.unpicked.body, list(columns.person if options.first else columns.seats)
     filled = rows[(rows[key] != "").all(axis=1)]
-    if key and filled.duplicated([*columns.trial, *key]).mean() > 0.25:
+    if key and filled.duplicated([*columns.trial, *key]).mean() > SLIPS:
         return
     trial = pd.Series(table.unpicked.trial_numbers(columns.trial), rows.index)
     kept = trial.isin(trial[table.body.index]) & ~trial.isin(trial[table.vetoed])

@@ -21,7 +21,9 @@ SEAT = re.compile("|".join(words.pattern for words in SEATS))
 COUNT = re.compile(r"counts?|freq(uency)?")
 COUNTED = re.compile(f"{EVENT.pattern}|{COUNT.pattern}")
 TRIALS = re.compile(r"(hands|games)( played)?|trials")
-TRIAL = re.compile(r"(hand|trial|game|round|deal)s?( ?(#|no\.?|number|id))?|race|uuid|#|no\.?")
+TRIAL = re.compile(
+    r"(hand|trial|game|round|deal|race|match)s?( ?(#|no\.?|number|id))?|uuid|#|no\.?"
+)
 DEALER = re.compile(r"dealer|dealt by")
 SIZE = re.compile(r"(n |num |number of )?players|(table )?size")
 PLACE = re.compile(r"(finish(ing)? )?(place|position)|rank|finish")

@@ -1,0 +1,266 @@
+"""Real results, in the shapes that users have them."""
+
+import json
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import cardstats as cs
+from tests.io.test_columns import TABLES
+from tests.io.test_read_table import read
+
+SCORES = {"trial": "game", "seat": "seat", "outcome": "score", "wins": "highest"}
+STARTER = {"first": "first", "outcome": "winner", "wins": "person"}
+
+
+def games(text, **options):
+    Path("games.csv").write_text(text.replace(" ", "\n").replace("~", " "))
+    return cs.read_games("games.csv", **options)
+
+
+def record(frame):
+    table = cs.stats.by_seat(frame)
+    return table.observed.tolist(), table.played.tolist()
+
+
+@pytest.mark.parametrize(
+    ("name", "options", "observed", "expected"),
+    [
+        (
+            "starter_flag.csv",
+            {"trial": "uuid", "first": "startPlayer", "outcome": "winner"},
+            [7, 13],
+            [5.83, 14.17],
+        ),
+        (
+            "mixed_sizes.csv",
+            {"trial": "game", "seat": "order", "outcome": "place", "wins": "lowest"},
+            [11, 11, 11, 3, 1, 1],
+            [11, 11, 11, 3, 1, 1],
+        ),
+        ("points.csv", SCORES | {"outcome": "points"}, [9, 2, 1], [4, 4, 4]),
+        (
+            "winner_on_each_row.csv",
+            SCORES | {"seat": "order", "person": "player", "outcome": "winner", "wins": "person"},
+            [2, 2, 2],
+            [2, 2, 2],
+        ),
+        (
+            "first_and_winner.csv",
+            STARTER | {"first": "first_shooter", "players": 2},
+            [20, 4],
+            [12, 12],
+        ),
+        (
+            "column_for_each_side.csv",
+            {"seat": ["w_result", "b_result"], "wins": "win"},
+            [5, 3],
+            [4, 4],
+        ),
+        ("coded_draw.csv", {"seat": "outcome", "draw": 2}, [15, 15], [15, 15]),
+        ("y_and_n.csv", {}, [3, 3], [3, 3]),
+        ("last_never_won.csv", {"players": 4}, [10, 10, 10, 0], [7.5] * 4),
+        ("one_column.csv", {}, [3, 2, 1], [2, 2, 2]),
+        (
+            "my_games.csv",
+            {"seat": "color", "outcome": "result", "wins": "win"},
+            [6, 15],
+            [10.5] * 2,
+        ),
+    ],
+)
+def test_a_users_games_give_their_wins(name, options, observed, expected):
+    frame = cs.read_games(TABLES / name, **options)
+    assert list(frame) == ["trial", "players", "seat", "label", "person", "wins"]
+    table = cs.stats.by_seat(frame)
+    assert (table.observed.tolist(), table.expected.round(2).tolist()) == (observed, expected)
+
+
+@settings(max_examples=40)
+@given(st.integers(0, 10**6), st.sampled_from(["highest", "lowest"]), st.integers(0, 2))
+def test_shuffled_scores_give_what_pandas_does(seed, rule, first_seat):
+    rng = np.random.default_rng(seed)
+    rows = [
+        (f"g{game}", first_seat + seat, f"p{person}", rng.integers(-2, 3))
+        for game in range(8)
+        for seat, person in enumerate(rng.permutation(7)[: rng.integers(2, 6)])
+    ]
+    table = pd.DataFrame(rows, columns=["game", "seat", "who", "score"])
+    table = table.sample(frac=1, random_state=rng).reset_index(drop=True)
+    found = cs.read_games(table, person="who", **SCORES | {"wins": rule})
+    scores = table.groupby("game").score
+    table = table.assign(
+        trial=pd.factorize(table.game)[0],
+        players=scores.transform("size"),
+        wins=table.score == scores.transform("max" if rule == "highest" else "min"),
+    ).sort_values(["trial", "seat"])
+    expected = table.assign(seat=table.seat - first_seat, label=table.seat.astype(str))
+    assert (
+        found.to_numpy().tolist()
+        == expected.rename(columns={"who": "person"})[list(found)].to_numpy().tolist()
+    )
+
+
+@pytest.mark.parametrize("marks", ["Y N", "W L", "won lost", "t f", "1.0 0.0", "yes "])
+def test_yes_and_no_are_read_however_they_are_written(marks):
+    yes, no = marks.split(" ")
+    text = f"game,seat,won\n1,1,{yes}\n1,2,{no}\n2,1,{yes}\n2,2,{no}\n3,1,{no}\n3,2,{yes}\n"
+    assert read(text).counts.tolist() == [2, 1]
+
+
+def test_w_and_l_keep_their_meaning_when_losses_are_counted():
+    assert read("game,seat,lost\n1,1,W\n1,2,L\n2,1,W\n2,2,L\n").counts.tolist() == [0, 2]
+
+
+def test_games_with_a_blank_are_left_out_and_counted():
+    with pytest.warns(UserWarning, match="Left out 2 games with a blank"):
+        assert record(cs.read_games(TABLES / "blank_lanes.csv")) == ([2, 2, 2], [6, 6, 6])
+    with pytest.warns(UserWarning, match="Left out 1 game with a blank"):
+        assert len(games("game,seat,score 1,1,5 1,2, 2,1,3 2,2,4", **SCORES)) == 2
+    with pytest.warns(UserWarning, match="Left out 1 game with a blank"):
+        assert read("game,winner\n1,a\n2,\n3,b\n").trials == 2
+
+
+def test_a_bg_stats_export_reads_unaided():
+    with pytest.warns(UserWarning, match="Left out") as caught:
+        frame = cs.read_games(TABLES / "bg_stats.json", where={"game": "Rivals"})
+    assert [str(each.message).split()[2] for each in caught] == ["1", "3", "4"]
+    effect = cs.stats.seat_effect(frame, 0)
+    assert (effect.observed, effect.hands, round(effect.expected, 2)) == (6, 22, 7.67)
+    assert frame.person.nunique() == 6
+
+
+@pytest.mark.filterwarnings("ignore:Left out")
+def test_in_an_export_namesakes_differ_and_the_anonymous_are_nobody():
+    export = json.loads((TABLES / "bg_stats.json").read_text())
+    export["players"][1]["name"], export["players"][2]["isAnonymous"] = "red", True
+    Path("plays.json").write_text(json.dumps(export), "utf-8-sig")
+    frame = cs.read_games("plays.json")
+    assert (frame.person.nunique(), frame.person.isna().sum()) == (5, 12)
+    assert cs.stats.equal_seats(frame).pvalue > 0.05
+    Path("plays.json").write_text(json.dumps(export)[:-50])
+    with pytest.raises(ValueError, match="damaged BG Stats export"):
+        cs.read_games("plays.json")
+
+
+TWO_SEASONS = "year,game,seat,who,score 1,1,1,a,5 1,1,2,b,3 1,2,1,c,1 1,2,2,a,2 2,1,1,b,7 2,1,2,c,4"
+
+
+def test_where_picks_whole_games():
+    text = TWO_SEASONS.replace("2,1,1,b,7 2,1,2", "2,3,1,b,7 2,3,2")
+    assert record(games(text, where={"who": "a"}, **SCORES)) == ([1, 1], [2, 2])
+    assert record(games(text, where={"who!=": "a"}, **SCORES)) == ([1, 0], [1, 1])
+    assert record(games(TWO_SEASONS, where={"year": 2}, **SCORES)) == ([1, 0], [1, 1])
+    assert record(games(TWO_SEASONS, where={"year!=": [2]}, **SCORES)) == ([1, 1], [2, 2])
+
+
+def test_a_pick_of_the_winners_keeps_just_the_seats_that_played():
+    text = "heat,stall,place\n1,2,2\n1,3,1\n1,4,3\n2,2,2\n2,3,3\n2,4,1\n3,2,3\n3,3,1\n3,4,2\n"
+    tally = read(text, seat="stall", where={"place": 1}, event="wins")
+    assert (tally.labels, tally.counts.tolist()) == (("2", "3", "4"), [0, 2, 1])
+
+
+def test_a_column_of_players_gives_each_game_its_seats():
+    text = "players,winner 2,1 3,3 2,2 4,1"
+    assert record(games(text)) == ([2, 1, 1, 0], [4, 4, 2, 1])
+    assert record(games(text, where={"players!=": 4})) == ([1, 1, 1], [3, 3, 1])
+    scores = games("n,a,b,c 2,5,3, 3,1,2,2", seat=list("abc"), wins="highest", players="n")
+    assert record(scores) == ([1, 1, 1], [2, 2, 1])
+
+
+def test_people_are_known_only_if_all_who_played_are_named():
+    text = "first,winner a,a b,a a,draw b,a~&~b"
+    assert games(text, players=2, **STARTER).person.tolist() == list("abbaabba")
+    frame = games(text, players=3, **STARTER)
+    assert (frame.person.isna().all(), record(frame)) == (True, ([2, 2], [4, 8]))
+    sides = games(
+        "w,b,winner x,y,y y,z,y z,x,draw", seat=["w", "b"], outcome="winner", wins="person"
+    )
+    assert (sides.person.tolist(), record(sides)) == (list("xyyzzx"), ([1, 1], [3, 3]))
+
+
+def test_the_first_player_may_be_named_on_each_row():
+    text = "game,who,first,won 1,a,b,1 1,b,b,0 2,a,a,1 2,b,a,0 2,c,a,0"
+    frame = games(text, trial="game", person="who", first="first", outcome="won")
+    assert frame.query("seat == 0").person.tolist() == ["b", "a"]
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "message"),
+    [
+        (TWO_SEASONS, SCORES, "a table for each 'year'"),
+        ("game,seat,score 1,1,5 1,2,DNF", SCORES, "cell C3 .*a number is needed"),
+        ("game,seat,score 1,1,5 1,2,3", SCORES | {"wins": None}, "cell C2 .*--wins highest"),
+        ("game,seat,score 1,1,5 1,2,3", SCORES | {"wins": "top"}, "no outcome is 'top'"),
+        ("game,seat,score 1,1,5 1,2,3", SCORES | {"loses": "lowest"}, "either wins or loses"),
+        ("game,seat,score 1,1,5 1,2,3", SCORES | {"wins": "person"}, "--person"),
+        ("game,seat,score 1,true,5 1,false,3", SCORES, "cell B2 .*a seat's name"),
+        ("id,seat,score 1,1,5 1,2,3", SCORES | {"trial": None}, "--trial"),
+        (
+            "game,seat,player,score 1,1,a,c 1,2,b,c",
+            SCORES | {"wins": "person"},
+            "cell D2 .*someone who played",
+        ),
+        ("first,winner a,b b,b", STARTER, "--players"),
+        ("players,winner 2,1 2,3 3,2", {}, "cell B3 .*no such seat"),
+        ("game,winner 1,a 2,b", {"players": 3}, "--seating"),
+        ("map,winner x,1 x,2 y,3", {"where": {"map": "x"}}, r"left out name \['3'\].*--players"),
+        ("players,seat,won 2,1,1 4,4,0", {"seat": "seat", "outcome": "won"}, "each 'players'"),
+        ("seat,wins 1,5 2,7", {}, "use read_table"),
+    ],
+)
+def test_games_that_leave_a_doubt_are_refused(text, options, message):
+    with pytest.raises(ValueError, match=message):
+        games(text, **options)
+
+
+@pytest.mark.parametrize(
+    ("name", "options", "message"),
+    [
+        ("starter_flag.csv", {}, "--trial uuid --first startPlayer --outcome winner"),
+        ("mixed_sizes.csv", {"seat": "order", "where": {"place": 1}}, "unequal games"),
+        ("first_and_winner.csv", {}, "--first first_shooter --outcome winner --wins person"),
+        ("unequal_runs.csv", {"seat": "Stall", "count": "Wins"}, "--trials Runs"),
+        ("unequal_runs.csv", {"trials": "Runs"}, "equal_rates"),
+        ("my_games.csv", {"where": {"color": "white"}}, "headings are 'color', 'result'$"),
+        ("separate_games.csv", {}, "not the other's losses.*--separate"),
+        ("host_deals.csv", {"seating": list("ABCD")}, "did not deal equally often"),
+        ("unworked_formula.xlsx", {}, "cell B3 .*no value"),
+        ("pandas_index.csv", {}, "headings are 'color', 'date', 'moves', 'result'$"),
+    ],
+)
+def test_what_is_no_tally_is_refused_for_its_real_cause(name, options, message):
+    with pytest.raises(ValueError, match=message):
+        cs.read_table(TABLES / name, **options)
+
+
+def test_wins_have_no_dealer_unless_one_is_named():
+    assert "dealer" not in str(cs.read_table(TABLES / "last_never_won.csv"))
+    assert "dealer" not in cs.plot.seats(cs.Tally.from_counts([9, 90], event="wins")).get_title()
+    told = read("seat,wins\n0,3\n1 (dealer),40\n")
+    assert (told.labels, cs.stats.trend(told).slope > 0) == (("0", "1 (dealer)"), True)
+
+
+def test_named_winners_may_be_people_and_have_no_order():
+    tally = cs.read_table(TABLES / "named_winners.csv")
+    assert "seat and person cannot be told apart" in str(cs.stats.equal_seats(tally))
+    counts = pd.read_csv(TABLES / "named_winners.csv").winner.value_counts()
+    for unordered in tally, cs.Tally.from_counts(counts):
+        with pytest.raises(ValueError, match="playing order"):
+            cs.stats.trend(unordered)
+    order = sorted(tally.labels)
+    seated = cs.read_table(TABLES / "named_winners.csv", seating=order)
+    assert (
+        cs.stats.trend(seated).slope
+        == cs.stats.trend(cs.Tally.from_counts(counts, 60, labels=order)).slope
+    )
+
+
+def test_one_players_log_is_tested_as_separate_groups():
+    log = pd.read_csv(TABLES / "my_games.csv").assign(round=lambda rows: rows.index % 7)
+    frame = cs.read_games(log, seat="color", outcome="result")
+    assert cs.stats.equal_seats(frame) == cs.stats.equal_rates([6, 15], [21, 21])
