@@ -205,6 +205,7 @@ def test_the_first_player_may_be_named_on_each_row():
             SCORES | {"wins": "person"},
             "cell D2 .*someone who played",
         ),
+        ("w,b,winner x,y,y y,z,z z,x,x", {}, "--seat w,b --outcome winner --wins person"),
         ("first,winner a,b b,b", STARTER, "--players"),
         ("players,winner 2,1 2,3 3,2", {}, "cell B3 .*no such seat"),
         ("game,winner 1,a 2,b", {"players": 3}, "--seating"),
@@ -264,3 +265,16 @@ def test_one_players_log_is_tested_as_separate_groups():
     log = pd.read_csv(TABLES / "my_games.csv").assign(round=lambda rows: rows.index % 7)
     frame = cs.read_games(log, seat="color", outcome="result")
     assert cs.stats.equal_seats(frame) == cs.stats.equal_rates([6, 15], [21, 21])
+
+
+@pytest.mark.parametrize("top", ["winner", "Game winner", "Results\n\nwinner"])
+def test_one_column_is_not_split_at_its_spaces(top):
+    assert read(f"{top}\nRed Team\nBlue Team\nRed Team\n").labels == ("Red Team", "Blue Team")
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["Winners\nseat wins\n0 2\n1 1\n", "game winner\n1 0\n2 1\n3 0\n", "Losers\na,b\n1,0\n1,1\n"],
+)
+def test_a_title_or_two_headings_are_not_one_column(text):
+    assert read(text).counts.tolist() == [2, 1]

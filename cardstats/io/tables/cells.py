@@ -7,7 +7,7 @@ import re
 import zipfile
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import islice, zip_longest
+from itertools import islice, pairwise, zip_longest
 from typing import Any, NamedTuple
 from xml.etree import ElementTree
 
@@ -89,23 +89,29 @@ def _delimiter(sample: str, named: Sequence[str]) -> str:
     """Choose the mark that gives most lines the same number of cells, whatever the prose around."""
     if re.search(r"\| ?:?-+:? ?\||\| ?:?---", sample):  # The rule of a Markdown table.
         return "|"
-    lines = re.sub(r'"[^"\n]*"', "text", sample).splitlines()
-    first = words.folded(next(filter(None, lines), ""))
-    if words.NAMES.fullmatch(first) and " " not in first:
-        named = [first]
-    if [first] == list(map(words.folded, named)):
-        return "\t"  # It has one column, whose names may hold spaces and commas.
+    lines = list(filter(None, re.sub(r'"[^"\n]*"', "text", sample).splitlines()))
 
-    def support(mark: str) -> int:
-        return max(
-            Counter(n for line in lines if (n := len(re.findall(mark, line)))).values(), default=0
-        )
+    def support(pattern: str) -> int:
+        counts = (len(re.findall(pattern, line)) for line in lines)
+        return max(Counter(filter(None, counts)).values(), default=0)
 
     best = max(MARKS, key=lambda mark: support(re.escape(mark)))
-    spaces = rf"(?<=[^\s{MARKS}]) +(?=[^\s{MARKS}])"
     marked = [line for line in lines if best in line]  # Perhaps only in numbers, such as 1,204.
+    if 2 * len(marked) < len(lines) and any(_heads_names(*pair, named) for pair in pairwise(lines)):
+        return "\t"  # It has one column, whose names may hold spaces and commas.
+    spaces = rf"(?<=[^\s{MARKS}]) +(?=[^\s{MARKS}])"
     spaced = support(spaces) > len(marked) and all(re.search(spaces, line) for line in marked)
     return " " if spaced else best
+
+
+def _heads_names(line: str, below: str, named: Sequence[str]) -> bool:
+    """Say whether a whole line is one heading, and not a title or two such as ``game winner``."""
+    heading = words.folded(line)
+    if named:
+        return [heading] == list(map(words.folded, named))
+    two = " " in heading and (below[:1].isdigit() or heading.startswith("dealer"))
+    title = words.event_in(below) or re.search(rf"\b({words.COUNT.pattern})\b", words.folded(below))
+    return bool(words.NAMES.fullmatch(heading) and not two and not title)
 
 
 def _check_quotes(rows: list[list[str]], first: int, delimiter: str) -> None:

@@ -116,7 +116,8 @@ def _players(
         return Columns("starter", seats, outcome)
     people = [c for c in table.headed(words.PERSON) if c not in seats + outcome + trial]
     if not person and len(people) == 1 and not one_row_each:
-        person = [] if table.body.duplicated(trial + people).any() else people
+        named = table.body[table.body[people[0]] != ""]
+        person = [] if named.duplicated(trial + people).any() else people
     return Columns("players", seats, outcome, [] if one_row_each else trial, person=person)
 
 
@@ -198,14 +199,17 @@ def _check_names(table: Table, options: Options, names: list[int], numbering: li
         and table.body.duplicated(numbering).any()
     ):
         raise table.question(f"it has a row for each player; {NAME_THE_GAMES}")
-    if turns := table.headed(words.STARTER) + table.headed(words.DEALER):
+    winners = {name for name in table.body[names[0]][:200] if name[:1].isalpha()}
+    others = table.body[:200].drop(columns=table.headed(words.NAMES))
+    holders = [column for column in others if len(winners & set(others[column])) > 1]
+    if turns := holders or table.headed(words.STARTER) + table.headed(words.DEALER):
         problem = f"beside {table.named(turns)}, {table.named(names)} holds players and not seats"
-        first = f"--first {table.headings[turns[0]]} --outcome {table.headings[names[0]]}"
         rule = "--loses" if words.event_in(table.headings[names[0]]) == "loses" else "--wins"
-        raise table.question(
-            f"{problem}; to test going first, give {first} {rule} person, and --players the number "
-            f"who played (in Python, use read_games), or to count by player, {by_name}"
-        )
+        how = f"--seat {','.join(table.headings[turns])}"
+        if len(holders) < 2:
+            how = f"--players the number who played, and --first {table.headings[turns[0]]}"
+        how += f" --outcome {table.headings[names[0]]} {rule} person (in Python, use read_games)"
+        raise table.question(f"{problem}; give {how}, or to count by player, {by_name}")
     numbers = table.body[numbering]
     if numbering and not options.trial and (numbers == numbers.shift()).all(axis=1).any():
         problem = f"rows share a number under {table.named(numbering)}"

@@ -86,6 +86,12 @@ def _same(text: str, value: str) -> bool:
     return folded(text).removesuffix(".0") == folded(value).removesuffix(".0")
 
 
+def _fill_blanks(score: ndarray, trial: ndarray, options: Options) -> None:
+    """Take a blank beside a yes for a no, in a file that has no other way of saying no."""
+    if options.rule not in RANKED and not (score == 0).any():
+        score[np.isnan(score) & (np.bincount(trial, score == 1) > 0)[trial]] = 0
+
+
 def _had(table: Table, score: ndarray, trial: ndarray, options: Options) -> ndarray:
     """Say who had the event. Those who share the best rank tie."""
     best = np.full(trial.max() + 1, -inf)
@@ -175,8 +181,7 @@ def _players(table: Table, columns: Columns, options: Options, event: str) -> Ga
     trial = table.trial_numbers(columns.trial)
     if options.rule != "person":
         score = table.read(outcome, _scorer(table, options, event), float)
-        if options.rule not in RANKED and not (score == 0).any():  # Then a blank is how to say no.
-            score[np.isnan(score) & (np.bincount(trial, score == 1) > 0)[trial]] = 0
+        _fill_blanks(score, trial, options)
     elif columns.person:
         (score,) = _named_in(table, outcome, columns.person, options)
         _check_named(table, outcome, score == 1, trial, options)
@@ -312,6 +317,7 @@ def _log(table: Table, columns: Columns, options: Options, event: str) -> Games:
     else:
         scores = np.array([table.read(c, _scorer(table, options, event), float) for c in seats])
     score = scores[games.seat, games.trial]
+    _fill_blanks(score, games.trial, options)
     blank = np.isnan(score) if person is None else np.isnan(score) | (person == UNKNOWN)
     kept = leave_out(table, games.trial, blank, "with a blank; if a seat was empty, give --players")
     trial = pd.factorize(games.trial[kept])[0]
