@@ -81,7 +81,7 @@ def test_a_users_table_that_leaves_a_doubt_is_refused(name, options, message):
         ("game,loser\n1,a\n1,b\n2,a\n", "share a number"),
         ("game,winner\n1,a & b\n2,c\n", "cell B2 .*one name or a tie"),
         ("winner,n\na,5\nb,7\n", "'n' could be the count"),
-        ("game,seat,won\n1,a,1\n1,b,0\n2,a,1\n", "same known seats; use read_games"),
+        ("game,seat,won\n1,a,1\n1,b,0\n2,a,1\n2,c,0\n", "same known seats; use read_games"),
         ("game,seat,won\n1,a,1\n1,b,0\n1,a,1\n", "cell B4 .*twice"),
         ("foo,bar\n2,9\n3,7\n1,1\n0,1\n", "headings are 'foo', 'bar'"),
         ("player,losses\na,10\nb,12\nAverage,40\n", "cell B4 .*average of 11"),

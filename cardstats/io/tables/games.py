@@ -208,6 +208,9 @@ def _players(table: Table, columns: Columns, options: Options, event: str) -> Ga
     if np.bincount(trial).max() > checks.MOST_PLAYERS:
         raise table.question(f"a game can have at most {checks.MOST_PLAYERS} rows; check --trial")
     rows = np.flatnonzero(leave_out(table, trial, faulty | np.isnan(score), why))
+    if columns.trial:  # A lone row is a solo game or a slip, and would always be the highest.
+        alone = np.bincount(trial)[trial[rows]] == 1
+        rows = rows[leave_out(table, trial[rows], alone, "with only one player")]
     rows = rows[np.lexsort((seats[rows] % (len(labels) + 1), trial[rows]))]
     trial = pd.factorize(trial[rows])[0]
     games = Games(trial, seats[rows], _had(table, score[rows], trial, options), event, labels)

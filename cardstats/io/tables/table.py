@@ -13,9 +13,10 @@ from pandas.api.types import is_list_like
 from cardstats.errors import BadValue
 from cardstats.io.tables.cells import as_text, cell_fault, letters_of
 from cardstats.io.tables.numerals import Numerals
-from cardstats.io.tables.words import folded
+from cardstats.io.tables.words import BLANK, folded
 
 NO_VALUE = re.compile(r"#(N/A|[A-Z/0_]{3,}[!?])")  # A spreadsheet's errors.
+NO_TRIAL = re.compile(f"{BLANK.pattern}|{NO_VALUE.pattern}", re.IGNORECASE)
 
 
 def matching(cells: pd.Series, words: re.Pattern[str]) -> list[int]:
@@ -101,8 +102,8 @@ class Table:
         if not columns:
             return np.arange(len(self.body))
         for column in columns:
-            if (blank := self.body[column] == "").any():
-                raise self.fault(blank.idxmax(), column, "each row needs the number of its trial")
+            for row in self.rows_with(column, NO_TRIAL)[:1]:
+                raise self.fault(row, column, "each row needs the number of its trial")
         return self.body.groupby(list(columns), sort=False).ngroup().to_numpy()
 
     def pick(self, where: Mapping[str, Any], needed: Sequence[str]) -> None:
