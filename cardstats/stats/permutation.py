@@ -17,6 +17,7 @@ from cardstats.results.games import UNKNOWN, Games
 from cardstats.stats.conditional_logit import Scores
 
 NEARLY_ALWAYS = 0.9  # A rule is still the rule if it is sometimes forgotten.
+OFTEN = 0.25  # If tables play on less often than this, following the rule may be coincidence.
 
 
 def runs_of(games: Games) -> ndarray | None:
@@ -27,7 +28,7 @@ def runs_of(games: Games) -> ndarray | None:
     same = tables[1:] == tables[:-1]
     if games.date is not None:
         same &= np.diff(games.date[games.starts]) == 0
-    if not same.any():
+    if same.sum() <= OFTEN * len(tables):
         return None
     seat, _ = games.groups
     for end in np.maximum, np.minimum:

@@ -128,7 +128,7 @@ def test_games_with_a_blank_are_left_out_and_counted():
 def test_a_mistyped_game_number_is_no_game_that_its_player_won():
     with pytest.warns(UserWarning, match="Left out 1 game with only one player"):
         assert record(games("game,seat,score 1,1,5 1,2,3 11,3,0", **SCORES))[0] == [1, 0]
-    with pytest.raises(ValueError, match="cell A4 .*number of its trial"):
+    with pytest.raises(ValueError, match=r"cell A4 .*number of its trial"):
         games("game,seat,score 1,1,5 1,2,3 NaN,3,0", **SCORES)
 
 

@@ -125,6 +125,13 @@ def test_a_winner_who_starts_is_also_tested_by_permutation():
     assert stats.seat_effect(games).method.startswith("permutation")
 
 
+def test_one_rematch_does_not_make_a_league():
+    games = nights.strangers(np.random.default_rng(1), 50, 1)
+    rematch = nights.league(np.random.default_rng(1), 3, 1, None).rename(columns={"loses": "wins"})
+    assert runs_of(Games.of(rematch)) is not None
+    assert runs_of(Games.of(pd.concat([games, rematch.assign(trial=rematch.trial + 50)]))) is None
+
+
 def test_games_that_can_show_little_say_so():
     rng = np.random.default_rng(1)
     host = nights.weak_host(rng, 60, 1, share=1)
