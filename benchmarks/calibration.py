@@ -315,10 +315,13 @@ def main(pool):
     pvalues = grid(pool, tied_pvalues, TIED_TESTS, FAIR_TIES, VIEWS, HANDS + OTHER_HANDS)
     alarms, clear = ((pvalues < level).mean(axis=-1) for level in (0.05, 0.001))
     show_ties("False alarms, %", alarms[..., : len(HANDS)], TIED_TESTS, FAIR_TIES)
+    no_draws = [() not in table.groups for table in FAIR_TIES.values()]
+    alarms, clear = alarms[:, no_draws], clear[:, no_draws]
     print(f"At {OTHER_HANDS} hands, false alarms reach {alarms[..., len(HANDS) :].max():.1%}")
     print(f"At any of these sizes, clear false alarms reach {clear.max():.2%}\n")
-    covered = grid(pool, tied_coverage, TIED_INTERVALS, ANY_TIES, VIEWS, HANDS).mean(axis=-1)
-    show_ties("Coverage, %", covered, TIED_INTERVALS, ANY_TIES)
+    decided = [name for name, table in ANY_TIES.items() if () not in table.groups]
+    covered = grid(pool, tied_coverage, TIED_INTERVALS, decided, VIEWS, HANDS).mean(axis=-1)
+    show_ties("Coverage, %", covered, TIED_INTERVALS, decided)
 
     found = grid(pool, detections, POWER, VIEWS).mean(axis=-1)
     rows = [[name, POWER[name][1], *row] for name, row in zip(POWER, found, strict=True)]

@@ -251,7 +251,7 @@ def ratios(
             (ax.hlines(heights, places - 0.3, places + 0.3, **look), "given who sat there")
         )
     ax.set_ylabel(f"{words.plural.capitalize()}, as a multiple of a fair table's")
-    seat_axis(ax, Seats(seats_of(list(table["label"]), first_seat, labels).labels, None))
+    seat_axis(ax, Seats(seats_of(list(table["label"]), first_seat, labels).labels, seating.dealer))
     if evidence(seating.verdict.log10_pvalue, 1 - level):
         return canvas.finish(
             ax, f"The seats do not all {words.do} equally often{allowing}", entries

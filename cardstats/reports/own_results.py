@@ -118,6 +118,8 @@ def _reconciled(all_seats: Significance, one_seat: Significance) -> Report:
 def _by_seat(seating: Seating) -> Report:
     table, events = seating.table, EVENTS[seating.event].plural
     columns = _written(table[["played", "observed", "expected"]], "seat", table["label"])
+    if seating.dealer is not None:
+        columns["seat"][seating.dealer] += " (dealer)"
     if seating.adjusted is not None:
         columns["allowing for skill"] = [f"{count:,.1f}" for count in seating.adjusted]
     limits = table[["ratio", "low", "high"]].to_numpy()

@@ -102,7 +102,7 @@ def _fit(source: str, result: Fit) -> list[str]:
         source,
         {"clear": "yes", "some": "probably", None: "cannot tell"}[evidence(result.log10_pvalue)],
         f"by {_distance(result)}",
-        f"chi-square {result.statistic:,.1f} on {result.df} df",
+        f"chi-square {result.statistic:,.1f} on {result.df:.3g} df",
         written_pvalue(result.log10_pvalue),
     ]
 

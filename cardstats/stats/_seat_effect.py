@@ -110,6 +110,7 @@ class Seating(NamedTuple):
     verdict: Significance
     event: str
     adjusted: ndarray | None = None
+    dealer: int | None = None  # If one seat always deals.
 
 
 def seating_of(games: Games | Groups, level: float = 0.95) -> Seating:
@@ -121,7 +122,8 @@ def seating_of(games: Games | Groups, level: float = 0.95) -> Seating:
     model = model_of(games, group)
     adjusted = table["observed"].to_numpy() - model.scores.excess[np.bincount(group) > 0]
     verdict = _all_seats(games, group, model)
-    return Seating(table, verdict, games.event, adjusted if games.people else None)
+    dealer = len(table) - 1 if games.has_dealer and games.at_one_table else None
+    return Seating(table, verdict, games.event, adjusted if games.people else None, dealer)
 
 
 def _all_seats(games: Games, group: ndarray, model: Model) -> Significance:
