@@ -235,9 +235,36 @@ def settle_errors(repeats, max_trials):
     return [run.higher is not None for run in runs]
 
 
+PLANS = [
+    ("Seats 8 and 9", (STATED, 8, 9, 0.8)),
+    *(("Seats 0 and 9", (STATED, 0, 9, wanted)) for wanted in (0.8, 0.95)),
+    *(
+        (f"{question}{table}", (game, a, None, wanted))
+        for table, game in [
+            ("", STATED),
+            (", of three", cs.ChaseTheAce(3)),
+            (", in Old Maid for three", cs.OldMaid(3)),
+            (", with one winner in ten", tables.one_winner(10, [2] + [1] * 9)),
+        ]
+        for question, a in [("All seats", None), ("Seat 0 against the rest", 0)]
+        for wanted in (0.3, 0.8)
+    ),
+]
+
+
 def power(game, a, b, wanted, repeats):
     hands = stats.trials_needed(truth(game), a, b, power=wanted)
-    return hands, [stats.compare(t, a, b).pvalue < 0.05 for t in tallies(game, hands, repeats)]
+    test = stats.equal_seats if a is None else partial(stats.compare, a=a, b=b)
+    return hands, [test(tally).pvalue < 0.05 for tally in tallies(game, hands, repeats)]
+
+
+def show_plans():
+    rows = []
+    for name, (game, a, b, wanted) in PLANS:
+        hands, found = power(game, a, b, wanted, REPEATS)
+        expected = stats.power(truth(game), a, b, hands)
+        rows.append([name, f"{wanted:.0%}", f"{hands:,}", expected, np.mean(found)])
+    show(rows, ["Plan", "Power asked", "`trials_needed`", "`power`", "Power found"])
 
 
 def planned_powers(pilot_hands, repeats):
@@ -327,12 +354,7 @@ def main(pool):
     rows = [[name, POWER[name][1], *row] for name, row in zip(POWER, found, strict=True)]
     show(rows, ["Power", "Hands", *map(str.capitalize, VIEWS)])
     show_games(pool)
-    rows = []
-    for a, b, wanted in [(8, 9, 0.8), (0, 9, 0.8), (0, 9, 0.95)]:
-        hands, found = power(STATED, a, b, wanted, REPEATS)
-        expected = stats.power(truth(STATED), a, b, hands)
-        rows.append([f"{a} and {b}", f"{wanted:.0%}", f"{hands:,}", expected, np.mean(found)])
-    show(rows, ["Seats", "Power asked", "`trials_needed`", "`power`", "Power found"])
+    show_plans()
     for hands in 10**5, 10**6:
         powers = planned_powers(hands, REPEATS)
         share = len(powers) / REPEATS

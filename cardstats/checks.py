@@ -11,6 +11,7 @@ from cardstats.errors import BadType, BadValue
 MOST_PLAYERS = 51
 MOST_TRIALS = 10**16  # In one tally. Beyond this, floats are too coarse for the statistics.
 LAST_TRIAL = 9 * 10**18  # Trials are numbered with signed 64-bit integers.
+FROM_COUNTS = "; for counts by seat, pass Tally.from_counts(counts, trials=...)"
 
 
 def whole(field: str, value: Any, low: int, high: int) -> int:
@@ -70,7 +71,9 @@ def instance(field: str, value: Any, *kinds: type) -> None:
     """Refuse a `value` that is none of `kinds`."""
     if not isinstance(value, kinds):
         wanted = " or a ".join(kind.__name__ for kind in kinds)
-        raise BadType(f"{field} must be a {wanted}, not {value!r:.80}")
+        is_counts = isinstance(value, list | tuple | Mapping) or getattr(value, "ndim", 0) == 1
+        advice = FROM_COUNTS if is_counts and "Tally" in wanted else ""
+        raise BadType(f"{field} must be a {wanted}, not {value!r:.80}{advice}")
 
 
 def frame(field: str, value: Any, columns: Sequence[str], source: str) -> None:

@@ -17,6 +17,7 @@ from cardstats.engines.contracts import check_implemented
 from cardstats.errors import BadValue
 from cardstats.games.chase_the_ace.rules import ChaseTheAce
 from cardstats.games.chase_the_ace.turn import SWAP, Turn, has_choice, watched_turn
+from cardstats.results.column_kinds import Chance, Seat
 from cardstats.stats.verdicts import Verdict
 
 
@@ -36,9 +37,9 @@ class Advice(Verdict):
     """
 
     move: str
-    keep: float
-    swap: float
-    seat: int
+    keep: Chance
+    swap: Chance
+    seat: Seat
     assumes_slips: bool
 
 

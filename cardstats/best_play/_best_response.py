@@ -13,6 +13,7 @@ from cardstats.engines.contracts import Decisions
 from cardstats.games.chase_the_ace.rules import ChaseTheAce
 from cardstats.games.chase_the_ace.strategy_table import StrategyTable
 from cardstats.progress import progress_bar
+from cardstats.results.column_kinds import Chance
 from cardstats.results.wording import numbered
 from cardstats.stats.verdicts import Verdict
 
@@ -36,8 +37,8 @@ class BestResponse(Verdict):
     """
 
     strategy: StrategyTable
-    probability: float
-    gain: float
+    probability: Chance
+    gain: Chance
     advice: str
     game: ChaseTheAce
 

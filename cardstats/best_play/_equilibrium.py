@@ -22,6 +22,7 @@ from cardstats.games.knockout import Knockout
 from cardstats.games.playable import check_game
 from cardstats.progress import progress_bar
 from cardstats.results.chances import Chances
+from cardstats.results.column_kinds import declared
 from cardstats.results.wording import as_html
 from cardstats.stats.verdicts import Verdict
 
@@ -56,7 +57,8 @@ class Equilibrium(Verdict):
 
     def to_frame(self) -> pd.DataFrame:
         """Return each seat's chance of losing, gain and advice."""
-        return self.chances.to_frame()[["probability"]].assign(gain=self.gains, advice=self.advice)
+        frame = self.chances.to_frame()[["probability"]].assign(gain=self.gains, advice=self.advice)
+        return declared(frame, chance=["probability", "gain"], seat=["seat"])
 
     def __str__(self) -> str:
         seats = (f"seat {seat}: {words}" for seat, words in enumerate(self.advice))

@@ -21,6 +21,7 @@ from cardstats.io.tables import summaries, words
 from cardstats.io.tables.cells import as_text
 from cardstats.io.tables.columns import Options
 from cardstats.io.tables.table import Table
+from cardstats.results.column_kinds import declared
 from cardstats.results.games import Games
 from cardstats.results.tally import Tally
 
@@ -74,7 +75,7 @@ class Night:
         }
         if any(dates := [hand.date for hand in self.hands]):
             columns["date"] = pd.Categorical(dates)[trial]
-        return pd.DataFrame(columns)
+        return declared(pd.DataFrame(columns), serial=["trial"], seat=["seat"])
 
     def to_tally(self, trials: object = None, event: str | None = None) -> Tally:
         """Add up the losses by seat, at a full table round which the deal passes."""

@@ -3,8 +3,10 @@
 A table carries the declaration in its `attrs`. A verdict's fields carry it in their types.
 """
 
+from collections import defaultdict
 from collections.abc import Collection, Hashable
-from typing import TYPE_CHECKING, Annotated
+from dataclasses import fields
+from typing import TYPE_CHECKING, Annotated, Any, get_args, get_origin
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -30,6 +32,15 @@ def declared(frame: "pd.DataFrame", **headings: Collection[str]) -> "pd.DataFram
     largest = {heading: float(frame[heading].fillna(0).abs().max()) for heading in chances}
     frame.attrs.update(kinds=kinds, largest_chances=largest)
     return frame
+
+
+def kinds_of_fields(result: Any) -> dict[str, list[str]]:
+    """List a dataclass's fields under the kinds that their types declare."""
+    kinds = defaultdict(list)
+    for field in fields(result):
+        if get_origin(field.type) is Annotated:
+            kinds[get_args(field.type)[1]].append(field.name)
+    return kinds
 
 
 def kind_of(frame: "pd.DataFrame", heading: Hashable, column: "pd.Series") -> str | None:

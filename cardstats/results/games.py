@@ -11,6 +11,7 @@ from numpy import ndarray
 
 from cardstats import checks
 from cardstats.errors import BadType, BadValue
+from cardstats.results.column_kinds import declared
 from cardstats.results.tally import Tally
 from cardstats.results.wording import EVENTS, Words, numbered, printable, trial_name
 
@@ -104,7 +105,7 @@ class Games:
             "person": pd.Categorical.from_codes(person, list(self.people)),
             self.event: self.had,
         }
-        return pd.DataFrame(columns)
+        return declared(pd.DataFrame(columns), serial=["trial"], seat=["seat"])
 
     def to_tally(self) -> Tally:
         """Count the events and their pairs, for games that are `at_one_table`."""
@@ -145,6 +146,17 @@ class Games:
         if self.are_separate:
             return np.full(len(self.had), self.had.mean())
         return (np.bincount(self.trial, self.had) / self.sizes)[self.trial]
+
+    @property
+    def fair_variances(self) -> ndarray:
+        """The hypergeometric variance of each played seat's count, if all who played were alike."""
+        stratum = np.zeros(len(self.had), int) if self.are_separate else self.trial
+        group, labels = self.groups
+        cell = stratum.astype(np.int64) * len(labels) + group
+        _, cell, in_cell = np.unique(cell, return_inverse=True, return_counts=True)
+        size = np.bincount(stratum)[stratum]
+        shrinking = (size - in_cell[cell]) / np.maximum(1, size - 1)
+        return np.bincount(group, self.fair * (1 - self.fair) * shrinking)[np.bincount(group) > 0]
 
     @property
     def groups(self) -> tuple[ndarray, list[str]]:

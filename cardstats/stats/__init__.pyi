@@ -13,4 +13,5 @@ from ._trend import trend as trend
 from ._worst_seats import worst_seats as worst_seats
 from .goodness_of_fit import fit as fit
 from .multiple_comparisons import highest_seat as highest_seat
+from .multiple_comparisons import lowest_seat as lowest_seat
 from .multiple_comparisons import pairwise as pairwise

@@ -6,6 +6,7 @@ k - 1 degrees of freedom only if every two seats tie equally often. Partners and
 degrees of freedom, and so a longer tail.
 """
 
+from dataclasses import dataclass, fields
 from math import ceil, floor, sqrt
 from typing import TYPE_CHECKING
 
@@ -34,7 +35,24 @@ TWO_SIDES = 1.5  # With fewer degrees of freedom than this, a table is nearest t
 PEARSON, COCHRAN = "Pearson's chi-square", "Cochran's Q"
 
 
-def equal_seats(tally: "Tally | pd.DataFrame", *, method: str = "auto") -> Significance:
+@dataclass(frozen=True, kw_only=True, eq=False)
+class EqualSeats(Significance):
+    """A test that all seats are alike, with how far each is from a fair table.
+
+    Attributes
+    ----------
+    expected : ndarray
+        Each seat's count if every trial's events fell at random among its seats.
+    residuals : ndarray
+        Its count minus that, in standard errors (the adjusted Pearson residual). Neither allows
+        for skill. To test one seat, use `compare` or `seat_effect`.
+    """
+
+    expected: np.ndarray
+    residuals: np.ndarray
+
+
+def equal_seats(tally: "Tally | pd.DataFrame", *, method: str = "auto") -> EqualSeats:
     """Test whether all seats have the same rate.
 
     If it finds no difference, the sentence says how large a gap the counts still allow.
@@ -51,7 +69,7 @@ def equal_seats(tally: "Tally | pd.DataFrame", *, method: str = "auto") -> Signi
 
     Returns
     -------
-    Significance
+    EqualSeats
 
     Examples
     --------
@@ -76,17 +94,29 @@ def equal_seats(tally: "Tally | pd.DataFrame", *, method: str = "auto") -> Signi
         return _of_a_tally(games.to_tally(), method)
     if method != "auto":
         raise BadValue(f"method={method!r} needs the same seats in every trial, and no people")
-    return seating_of(games).verdict
+    seating = seating_of(games)
+    observed, expected = seating.table[["observed", "expected"]].to_numpy(float).T
+    return _with_residuals(seating.verdict, observed, expected, games.fair_variances)
 
 
-def _of_a_tally(tally: Tally, method: str) -> Significance:
+def _with_residuals(
+    test: Significance, counts: np.ndarray, expected: np.ndarray, variances: np.ndarray | float
+) -> EqualSeats:
+    residuals = (counts - expected) / np.sqrt(np.where(variances, variances, 1))
+    found = {field.name: getattr(test, field.name) for field in fields(test) if field.init}
+    return EqualSeats(**found, expected=expected, residuals=residuals)
+
+
+def _of_a_tally(tally: Tally, method: str) -> EqualSeats:
     df, counts, more = tally.players - 1, tally.counts.tolist(), ""
     if method == "pearson":
+        sums = ties.untied_sums(counts)
         statistic = _statistic(counts, sum(counts))
         outcome = Outcome(PEARSON, statistic, df, log_chi_square(statistic, df))
-    elif sums := ties.sums_of(tally):
-        outcome = _with_pair_counts(tally, sums)
+    elif known := ties.sums_of(tally):
+        sums, outcome = known, _with_pair_counts(tally, known)
     else:
+        sums = ties.untied_sums(ties.rarer_counts(tally))
         outcome, more = _with_counts_alone(tally), ties.assumption(tally)
 
     if grade := evidence(outcome.log10_p):
@@ -99,7 +129,10 @@ def _of_a_tally(tally: Tally, method: str) -> Significance:
                 f" Two seats could still differ in their {measured(tally)} by up to {most} "
                 f"percentage points (95% confidence).{more}"
             )
-    return outcome.saying(f"{finding} equally often", more + people_or_seats(tally.labels))
+    test = outcome.saying(f"{finding} equally often", more + people_or_seats(tally.labels))
+    expected = np.full(tally.players, sum(counts) / tally.players)
+    variance = (tally.players * sums.t - sums.tt) / tally.players**2
+    return _with_residuals(test, tally.counts, expected, variance)
 
 
 def _statistic(counts: list[int], events: float) -> float:

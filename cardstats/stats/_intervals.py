@@ -7,6 +7,7 @@ import pandas as pd
 from scipy.special import stdtrit
 
 from cardstats import checks
+from cardstats.results.column_kinds import declared
 from cardstats.results.tally import Tally
 from cardstats.stats import ties
 from cardstats.stats.tails import clopper_pearson
@@ -61,7 +62,7 @@ def intervals(
     low, high = zip(*limits, strict=True)
     frame = tally.frame_of({"estimate": estimate, "low": low, "high": high})
     frame.attrs.update(method=method, measure=measure, confidence_level=confidence_level)
-    return frame
+    return declared(frame, chance=list(frame), seat=["seat"])
 
 
 def share_design_effects(tally: Tally, alpha: float) -> tuple[str, np.ndarray]:

@@ -6,6 +6,7 @@ from math import comb, log
 import numpy as np
 
 from cardstats import checks
+from cardstats.results.column_kinds import Chance
 from cardstats.results.tally import Tally
 from cardstats.stats.contrasts import Contrast, between, estimated
 from cardstats.stats.tails import normal_quantile
@@ -21,9 +22,9 @@ class LargestGap(Verdict):
     ``"share"`` if the number of trials is unknown.
     """
 
-    low: float
-    high: float
-    observed: float
+    low: Chance
+    high: Chance
+    observed: Chance
     measure: str
     method: str
 

@@ -5,6 +5,7 @@ from math import exp, isinf
 
 from cardstats import checks
 from cardstats.results.chances import Chances
+from cardstats.results.column_kinds import Chance, PValue
 from cardstats.stats.tails import log_at_least, log_two_sided
 from cardstats.stats.verdicts import Significance, as_log10, evidence, written_pvalue
 
@@ -18,8 +19,8 @@ class Record(Significance):
     `at_least` is the one-sided chance of that count or more.
     """
 
-    chance: float
-    at_least: float
+    chance: Chance
+    at_least: PValue
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)

@@ -13,6 +13,7 @@ from scipy.optimize import brentq
 
 from cardstats import checks
 from cardstats.errors import BadValue
+from cardstats.results.column_kinds import declared
 from cardstats.results.games import Games, Groups
 from cardstats.results.wording import plural
 from cardstats.stats._equal_rates import equal_rates
@@ -313,7 +314,8 @@ def _by_seat(games: Games | Groups, level: float) -> pd.DataFrame:
     limits = np.array([clopper_pearson(count, trials, 1 - level) for count, trials in pairs])
     fair = table["expected"].replace(0, nan)
     low, high = (rates * table["played"] / fair for rates in limits.T)
-    return table.assign(ratio=table["observed"] / fair, low=low, high=high).reset_index(drop=True)
+    table = table.assign(ratio=table["observed"] / fair, low=low, high=high)
+    return declared(table.reset_index(drop=True), seat=["seat"])
 
 
 def by_person(frame: pd.DataFrame | Games) -> pd.DataFrame:

@@ -12,6 +12,7 @@ import numpy as np
 
 from cardstats import checks
 from cardstats.errors import BadValue
+from cardstats.results.column_kinds import Chance
 from cardstats.results.tally import Tally
 from cardstats.stats import ties
 from cardstats.stats.contrasts import Contrast, estimated
@@ -32,9 +33,9 @@ class Trend(Significance):
     `measure` is ``"rate"``, or ``"share"`` if the number of trials is unknown.
     """
 
-    slope: float
-    low: float
-    high: float
+    slope: Chance
+    low: Chance
+    high: Chance
     measure: str
 
 

@@ -15,6 +15,7 @@ from scipy.special import rel_entr
 
 from cardstats import checks
 from cardstats.results.chances import Chances
+from cardstats.results.column_kinds import Chance
 from cardstats.results.tally import Tally
 from cardstats.stats import ties
 from cardstats.stats._difference import check_comparable, newcombe
@@ -60,8 +61,8 @@ class Fit(Significance):
     """
 
     residuals: ndarray
-    low: float
-    high: float
+    low: Chance
+    high: Chance
     measure: str
     labels: tuple[str, ...] = field(repr=False)
     dealer: int | None = field(repr=False)

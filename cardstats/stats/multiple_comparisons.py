@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from cardstats import checks
+from cardstats.results.column_kinds import Seat, declared
 from cardstats.results.tally import Tally
 from cardstats.results.wording import listed
 from cardstats.stats.contrasts import between, estimated
@@ -20,14 +21,14 @@ MOST_LISTED = 6
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
-class Highest(Significance):
-    """The `candidates` for the highest seat, and the `leader` in the counts.
+class ExtremeSeat(Significance):
+    """The `candidates` for the highest or lowest seat, and the `leader` by the counts.
 
     The statistic and p-value are those of the leader against its closest rival.
     """
 
     candidates: tuple[int, ...]
-    leader: int
+    leader: Seat
 
 
 def pairwise(tally: Tally, *, confidence_level: float = 0.95) -> "pd.DataFrame":
@@ -73,10 +74,11 @@ def pairwise(tally: Tally, *, confidence_level: float = 0.95) -> "pd.DataFrame":
     frame["significant"] = adjusted < log10(alpha)
     frame["raw_pvalue"] = list(map(as_pvalue, raw))
     frame.attrs["method"] = f"{contrasts[0].method}, with Holm's correction"
-    return frame
+    chances, pvalues = ["difference", "low", "high"], ["pvalue", "raw_pvalue"]
+    return declared(frame, chance=chances, pvalue=pvalues, seat=["a", "b"])
 
 
-def highest_seat(tally: Tally, *, confidence_level: float = 0.95) -> Highest:
+def highest_seat(tally: Tally, *, confidence_level: float = 0.95) -> ExtremeSeat:
     """Find the seats that could have the highest rate.
 
     The seat with the highest count stands alone if it beats every other in an uncorrected
@@ -90,7 +92,7 @@ def highest_seat(tally: Tally, *, confidence_level: float = 0.95) -> Highest:
 
     Returns
     -------
-    Highest
+    ExtremeSeat
 
     Examples
     --------
@@ -98,9 +100,34 @@ def highest_seat(tally: Tally, *, confidence_level: float = 0.95) -> Highest:
     >>> highest_seat(cs.Tally.from_counts([10, 48, 51], trials=100)).candidates
     (1, 2)
     """
+    return _extreme_seat(tally, confidence_level, "highest", "most")
+
+
+def lowest_seat(tally: Tally, *, confidence_level: float = 0.95) -> ExtremeSeat:
+    """Find the seats that could have the lowest rate, as `highest_seat` does the highest.
+
+    Parameters
+    ----------
+    tally : Tally
+    confidence_level : float, default 0.95
+
+    Returns
+    -------
+    ExtremeSeat
+
+    Examples
+    --------
+    >>> import cardstats as cs
+    >>> lowest_seat(cs.Tally.from_counts([10, 48, 51], trials=100)).candidates
+    (0,)
+    """
+    return _extreme_seat(tally, confidence_level, "lowest", "least")
+
+
+def _extreme_seat(tally: Tally, confidence_level: float, end: str, often: str) -> ExtremeSeat:
     checks.instance("tally", tally, Tally)
     alpha = 1 - checks.level("confidence_level", confidence_level)
-    seats, counts = range(tally.players), tally.counts
+    seats, counts = range(tally.players), tally.counts if end == "highest" else -tally.counts
     leader = int(counts.argmax())
     closest = max(
         (between(tally, leader, seat) for seat in seats if seat != leader),
@@ -121,7 +148,7 @@ def highest_seat(tally: Tally, *, confidence_level: float = 0.95) -> Highest:
     else:
         names = listed([tally.seat_name(seat) for seat in candidates], "or")
     does = tally.words.does if alone else f"could be the one that {tally.words.does}"
-    return Highest(
+    return ExtremeSeat(
         statistic=closest.statistic(),
         df=1,
         log10_pvalue=log10_p,
@@ -129,7 +156,7 @@ def highest_seat(tally: Tally, *, confidence_level: float = 0.95) -> Highest:
         candidates=candidates,
         leader=leader,
         sentence=(
-            f"With {100 * confidence_level:g}% confidence, {names} {does} most often (the highest "
+            f"With {100 * confidence_level:g}% confidence, {names} {does} {often} often (the {end} "
             f"count against its closest rival: {closest.method}, {written_pvalue(log10_p)})."
         ),
     )

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from tabulate import tabulate
 
 from cardstats.results.by_seat import ArrayValue
+from cardstats.results.column_kinds import PValue, declared, kinds_of_fields
 from cardstats.results.tally import Tally
 from cardstats.results.wording import are_numbers, as_html
 
@@ -33,7 +34,8 @@ class Verdict(ArrayValue):
         values = {each.name: getattr(self, each.name) for each in fields(self) if each.repr}
         import pandas as pd  # It is slow to import, and a sentence does without it.
 
-        return pd.DataFrame([{k: v for k, v in values.items() if isinstance(v, int | float | str)}])
+        row = {name: v for name, v in values.items() if isinstance(v, int | float | str)}
+        return declared(pd.DataFrame([row]), **kinds_of_fields(self))
 
     def _repr_html_(self) -> str:
         cells = {name: [text] for name, text in self._numbers().items()}
@@ -69,7 +71,7 @@ class Significance(Verdict):
 
     statistic: float
     df: float
-    pvalue: float = field(init=False)
+    pvalue: PValue = field(init=False)
     log10_pvalue: float
     method: str
 

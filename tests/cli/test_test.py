@@ -54,7 +54,7 @@ def test_an_array_job_merges_into_the_whole_run(command):
 def test_save_replaces_a_different_run_only_when_told_to(command):
     command("simulate old-maid -n 100 --save run.json")
     status, _, err = command("simulate old-maid --players 3 -n 100 --save run.json")
-    assert (status, "--overwrite" in err, cs.load("run.json").players) == (2, True, 4)
+    assert (status, "--overwrite" in err, cs.load("run.json").players) == (2, False, 4)
     command("simulate old-maid --players 3 -n 100 --save run.json --overwrite")
     assert cs.load("run.json").players == 3
 
@@ -100,7 +100,8 @@ def test_records_are_written_as_csv_and_never_over_another_file(command):
     assert command(line)[0] == 0
     expected = cs.records(cs.ChaseTheAce(2), 33_000, rng=1)
     assert Path("all.csv").read_text() == expected.to_csv(index=False, lineterminator="\n")
-    assert "--overwrite" in command(line)[2]
+    assert "--overwrite" not in command(f"{line} --seed 2")[2]
+    assert Path("all.csv").read_text() == expected.to_csv(index=False, lineterminator="\n")
     assert "would not fit" in command(f"{line} --overwrite -n 1e16")[2]
     assert command(f"{line} --overwrite -n 5")[0] == 0
     assert cs.read_table("all.csv").trials == 5
