@@ -70,13 +70,14 @@ class Version2(Version1):
 
     def migrated(self) -> "SavedRun":
         """Bring the run up to date."""
-        return SavedRun.model_validate({"cardstats": None} | dict(self))
+        return SavedRun.model_validate({"cardstats": None, "ordered": True} | dict(self))
 
 
 class SavedRun(Version2):
-    """Version 3, which adds the version of cardstats that saved the run."""
+    """Version 3, which adds the version of cardstats that saved the run, and `ordered`."""
 
     cardstats: str | None
+    ordered: bool
 
 
 def save(tally: Tally, path: AnyPath, *, overwrite: bool = False) -> None:

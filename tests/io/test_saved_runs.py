@@ -2,6 +2,7 @@ import json
 import resource
 import shutil
 import signal
+from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 
@@ -193,3 +194,8 @@ def test_a_foreign_newer_or_contradictory_file_gets_a_clear_message(change, mess
     Path("run.json").write_text(json.dumps(record))
     with pytest.raises(ValueError, match=message):
         cs.load("run.json")
+
+
+def test_names_in_no_known_order_stay_so():
+    cs.save(cs.Tally.from_counts(Counter(red=3, blue=2, green=1)), "run.json")
+    assert not cs.load("run.json").ordered

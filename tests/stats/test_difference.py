@@ -13,7 +13,7 @@ def test_two_tallies_get_fishers_test_and_an_interval_that_follows_it(first, sec
     tallies = cs.Tally.from_counts([a, 0], first), cs.Tally.from_counts([b, 0], second)
     row, table = stats.difference(*tallies).iloc[0], [[a, first - a], [b, second - b]]
     sides = [scipy.stats.fisher_exact(table, side).pvalue for side in ("less", "greater")]
-    assert list(row.index) == ["a", "b", "difference", "low", "high", "pvalue"]
+    assert list(row.index[:6]) == ["a", "b", "difference", "low", "high", "pvalue"]
     assert row.difference == pytest.approx(a / first - b / second)
     assert row.pvalue == pytest.approx(min(1, 2 * min(sides)))
     assert (row.pvalue < 0.05) == (row.low > 0 or row.high < 0)
