@@ -12,7 +12,6 @@ from .experiments._contrast import contrast as contrast
 from .experiments._convergence import convergence as convergence
 from .experiments._records import records as records
 from .experiments._repeat import repeat as repeat
-from .experiments._reproduce import reproduce as reproduce
 from .experiments._settle import settle as settle
 from .experiments._simulate import replay as replay
 from .experiments._simulate import simulate as simulate
@@ -34,6 +33,7 @@ from .io._read_table import read_table as read_table
 from .io._write_table import write_table as write_table
 from .io.saved_runs import load as load
 from .io.saved_runs import save as save
+from .reports._reproduce import reproduce as reproduce
 from .results.chances import Chances as Chances
 from .results.tally import Tally as Tally
 

@@ -8,6 +8,7 @@ from cardstats import checks
 from cardstats.results.tally import Tally
 
 _PACKAGED = Path(__file__).with_name("data")
+POST = "http://www.jsmackin.co.uk/games/chase-the-ace-the-curse-of-the-dealer/"
 
 
 def blog() -> Tally:

@@ -104,7 +104,7 @@ def best_responses(game: ChaseTheAce, seats: list[int], watching: bool) -> list[
                 game=played,
                 sentence=(
                     f"Seat {seat} {change} by {100 * abs(gains[seat]):.4f} percentage points, to "
-                    f"{chances[seat]:.4%}: {words[seat]}. {scope(watching)}"
+                    f"{chances[seat]:.4%}: {words[seat]}. {scope(game, watching)}"
                 ),
             )
         )

@@ -23,7 +23,7 @@ from cardstats.games.playable import check_game
 from cardstats.progress import progress_bar
 from cardstats.results.chances import Chances
 from cardstats.results.column_kinds import declared
-from cardstats.results.wording import as_html
+from cardstats.results.wording import as_html, tabulated
 from cardstats.stats.verdicts import Verdict
 
 NEAR_ENOUGH = 1e-6  # To be played as the best.
@@ -65,8 +65,13 @@ class Equilibrium(Verdict):
         return "\n".join([self.sentence, *seats])
 
     def _repr_html_(self) -> str:
-        with pd.option_context("display.max_colwidth", None):
-            return as_html([self.sentence], self.to_frame().to_html())
+        columns = {
+            "seat": self.chances.cells()["seat"],
+            self.chances.words.does: [f"{chance:.2%}" for chance in self.chances.probabilities],
+            "points better than the game's own strategy": [f"{100 * g:z.2f}" for g in self.gains],
+            "how to play": self.advice,
+        }
+        return as_html([self.sentence], tabulated(columns, "html"))
 
 
 def equilibrium(
@@ -125,9 +130,10 @@ def equilibrium(
     gains.flags.writeable = False
     converged = nash_conv <= GOAL
     finding = (
-        "An equilibrium"
+        "An equilibrium: no seat can do better by changing alone."
         if converged
-        else "This is NOT an equilibrium, as the search did not converge"
+        else "This is NOT an equilibrium, as the search did not converge: by changing alone, the "
+        f"seats could still gain {100 * nash_conv:.2g} percentage points in all."
     )
     return Equilibrium(
         strategy=played.strategy_table,
@@ -136,10 +142,7 @@ def equilibrium(
         converged=converged,
         gains=gains,
         advice=watchers_advice(compared, losses) if watching else own_cards_advice(played),
-        sentence=(
-            f"{finding}: by changing alone, the seats could gain {nash_conv:.1e} in all "
-            f"(nash_conv). {scope(watching)}"
-        ),
+        sentence=f"{finding} {scope(played, watching)}",
     )
 
 

@@ -2,6 +2,7 @@
 
 import textwrap
 from dataclasses import dataclass, field, replace
+from math import floor
 
 import numpy as np
 import pandas as pd
@@ -13,12 +14,13 @@ from cardstats.best_play.rules_of_thumb import (
     EQUAL,
     HIGHER,
     STOPPED,
-    STOPPING,
     Limits,
     Situations,
     rules_in_words,
+    stopping,
     strategy_in_words,
 )
+from cardstats.best_play.search import GOAL
 from cardstats.best_play.trembling_hand import regrets
 from cardstats.engines.chase_the_ace.solvers.move_values import HandDecisions
 from cardstats.games.chase_the_ace.rules import ChaseTheAce
@@ -83,7 +85,8 @@ class StrategySheet(Verdict):
 
     def _repr_html_(self) -> str:
         rules = [f"{number}. {rule}" for number, rule in enumerate(self.rules, 1)]
-        return as_html([self.sentence, *rules, *self.notes], self.to_frame().to_html())
+        table = tabulate(self.cells[1:], self.cells[0], "html", disable_numparse=True)
+        return as_html([f"{self.title}. {self.sentence}", *rules, *self.notes], table)
 
 
 def strategy_sheet(game: ChaseTheAce, *, against: str = "best") -> StrategySheet:
@@ -122,11 +125,16 @@ def strategy_sheet(game: ChaseTheAce, *, against: str = "best") -> StrategySheet
 
     by_situation = list(zip(*limits.values(), strict=True))
     # Under most rules a higher card is simply kept, and needs no column.
-    shown = [n for n, each in enumerate(by_situation) if n >= STOPPED or any(each)]
-    cells = [("Players", *(HEADINGS[n] for n in shown), "Given up, average", "Given up, at most")]
-    for size, lost in given_up.items():
-        cards = [_limit_in_words(game, limits[size][n]) for n in shown]
-        cells.append((str(size), *cards, f"{100 * lost.mean():.3f}", f"{100 * lost.max():.3f}"))
+    shown = [n for n, each in enumerate(by_situation) if any(each) or (n >= STOPPED and 0 in each)]
+    cells = [("Players", *(HEADINGS[n] for n in shown))]
+    for size, row in limits.items():
+        cells.append((str(size), *(_limit_in_words(game, row[n]) for n in shown)))
+    reading = (
+        "Each card in the table means: swap this card or lower. Use the row for the players who "
+        "are still in."
+    )
+    if any(row[n] is None for row in limits.values() for n in shown):
+        reading += " A dash is a case that never arises."
     others = "perfectly" if against_best else strategy_in_words(game)
     return StrategySheet(
         strategy=strategy_over(tables),
@@ -138,12 +146,17 @@ def strategy_sheet(game: ChaseTheAce, *, against: str = "best") -> StrategySheet
         sentence=rules_in_words(game),
         rules=_rules(game, by_situation),
         cells=tuple(cells),
-        notes=(
-            "Use the row for the players who are still in. A dash is a case that never arises.",
-            "Given up: the extra hands in 100 that you lose by this sheet, against perfect play, "
-            "on average over the seats and at the seat where it matters most. The others play "
-            f"{others}.",
-        ),
+        notes=(reading, _cost(max(each.max() for each in given_up.values()), others)),
+    )
+
+
+def _cost(most: float, others: str) -> str:
+    """Say what the sheet gives up, at the seat and the size of table where that is greatest."""
+    if most <= GOAL:
+        return f"If the others play {others}, no strategy does better than this sheet."
+    return (
+        f"If the others play {others}, you lose at most one hand in {floor(1 / most):,} more by "
+        "this sheet than by perfect play."
     )
 
 
@@ -160,8 +173,10 @@ def _rules(game: ChaseTheAce, by_situation: list[tuple[int | None, ...]]) -> tup
             rules.append(f"If you were just handed a card that {compares} the one taken, {choice}.")
     column = HEADINGS[STOPPED]
     forced = ", even if a king left them no choice" if game.kings_shown else ""
+    if set(by_situation[STOPPED]) != {None}:
+        choice = f'swap up to the card under "{column}"'
+        rules.append(f"Otherwise, if a low card has stopped, {choice}. {stopping(game)}")
     return (
         *rules,
-        f'Otherwise, if a low card has stopped, swap up to the card under "{column}". {STOPPING}',
         f"Otherwise count those who have kept{forced}, and swap up to the card in that column.",
     )

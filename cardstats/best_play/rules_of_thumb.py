@@ -25,7 +25,6 @@ OWN_CARDS = (
     "This is best for one hand, for players who go only by their own card and any card just lost."
 )
 WATCHING = "This is best for one hand, for players who watch the table."
-STOPPING = "A low card has stopped if a swap was blocked, or a player kept a card handed to them."
 MOST_KEEPS = 3
 # You were just handed a higher card than you lost, or an equal one where that is a case apart; a
 # low card has stopped; or else 0, 1, 2, or 3 or more players have kept.
@@ -36,9 +35,15 @@ NO_CHOICE = -1
 Limits = tuple[int | None, ...]  # By situation; None if it does not arise.
 
 
-def scope(watching: bool) -> str:
+def scope(game: ChaseTheAce, watching: bool) -> str:
     """Say for whom some advice is best."""
-    return f"{WATCHING} {STOPPING}" if watching else OWN_CARDS
+    return f"{WATCHING} {stopping(game)}" if watching else OWN_CARDS
+
+
+def stopping(game: ChaseTheAce) -> str:
+    """Say when a low card has stopped, under this game's rules."""
+    blocked = "a swap was blocked, or " if game.king_blocks else ""
+    return f"A low card has stopped if {blocked}a player kept a card handed to them."
 
 
 def own_cards_advice(game: ChaseTheAce) -> tuple[str, ...]:

@@ -25,7 +25,7 @@ def reproduce(hands: int, seed: int, out: Path, preset: str, kind: str, as_json:
     """Repeat the 2015 experiment on the curse of the dealer."""
     checks.whole("hands", hands, 1, checks.MOST_TRIALS)
 
-    from cardstats.reports.study import CHARTS, study_report
+    from cardstats.reports._reproduce import CHARTS, study_report
 
     folder, files = OutFolder(out, preset, kind), [PAGE, TABLE, *CHARTS]
     folder.check(files)

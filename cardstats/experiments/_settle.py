@@ -57,6 +57,7 @@ def settle(
     max_trials: float = 10**10,
     rng: Any = None,
     progress: bool | None = None,
+    first_seat: int = 0,
 ) -> Settled:
     """Simulate until a test that stays valid under peeking says which seat's rate is higher.
 
@@ -71,6 +72,8 @@ def settle(
         Stop undecided after this many.
     rng, progress
         As for `simulate`.
+    first_seat : {0, 1}, default 0
+        The first seat's number in the sentence. Arguments and attributes still count from 0.
 
     Returns
     -------
@@ -86,6 +89,7 @@ def settle(
     a, b = two_seats(a, b, numbered(game.players))
     alpha = 1 - checks.level("confidence_level", confidence_level)
     most = checks.whole("max_trials", max_trials, 1, checks.MOST_TRIALS)
+    checks.whole("first_seat", first_seat, 0, 1)
     game, played = game.as_played(), min(FIRST_BLOCK, most)
     tally = simulate(game, played, rng=rng, progress=False)
     with progress_bar(progress, unit=f" {game.trial_name}s", unit_scale=True) as bar:
@@ -100,7 +104,7 @@ def settle(
 
     higher = a if low > 0 else b if high < 0 else None
     difference = float(tally.rates[a] - tally.rates[b])
-    first, second = tally.seat_name(a), tally.seat_name(b)
+    first, second = tally.seat_name(a, first_seat), tally.seat_name(b, first_seat)
     does = tally.words.does
     if higher is None:
         least, most_points = bound_in_points(low, high)

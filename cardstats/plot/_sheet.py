@@ -47,7 +47,7 @@ def sheet(strategy_sheet: Any) -> Figure:
     table = ax.table([[textwrap.fill(each, 9) for each in headings], *rows], bbox=Bbox.unit())
     table.auto_set_font_size(False)
     for (row, column), cell in table.get_celld().items():
-        is_card = row > 0 and 0 < column < len(headings) - 2
+        is_card = row > 0 and column > 0
         size = 14 if is_card and len(cell.get_text().get_text()) < 6 else 9.5
         cell.set(height=1 if row else 2, edgecolor="0.6", facecolor="white" if is_card else SHADE)
         cell.set_text_props(ha="center", size=size, color=INK, parse_math=False, usetex=False)

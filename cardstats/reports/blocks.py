@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, ClassVar
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -26,17 +26,20 @@ class Heading:
 
 @dataclass(frozen=True)
 class Paragraph:
-    """Some sentences, perhaps with a few words to `lead` them."""
+    """Some sentences, perhaps with a few words to `lead` them and a `link` to follow them."""
 
     text: str
     lead: str = ""
+    link: str = ""
 
 
 @dataclass(frozen=True)
-class Answers:
-    """Rows of short phrases that line up, with no headings."""
+class Tests:
+    """A table of tests, grouped by what they measure. Its columns are the `HEADINGS`."""
 
-    rows: Sequence[Sequence[str]]
+    HEADINGS: ClassVar = ("", "size (95% limits)", "p", "test")
+
+    groups: Mapping[str, Sequence[Sequence[str]]]
 
 
 @dataclass(frozen=True)
@@ -47,18 +50,15 @@ class Grid:
 
 
 @dataclass(frozen=True)
-class SideBySide:
-    """Tables with the same rows, each under a heading of its own."""
-
-    tables: Mapping[str, Columns]
-
-
-@dataclass(frozen=True)
 class Chart:
-    """A figure, which `draw` puts on its `ax`. With a `name`, it is also written as a file."""
+    """A figure, which `draw` puts on its `ax`. With a `name`, it is also written as a file.
+
+    A terminal shows any grid that is given `instead`.
+    """
 
     draw: Callable[..., "Axes"]
     name: str = ""
+    instead: Grid | None = None
 
 
 @dataclass(frozen=True)
@@ -68,5 +68,5 @@ class Appendix:
     blocks: "Report"
 
 
-Block = Title | Heading | Paragraph | Answers | Grid | SideBySide | Chart | Appendix
+Block = Title | Heading | Paragraph | Tests | Grid | Chart | Appendix
 Report = list[Block]

@@ -1,9 +1,9 @@
-"""A report as one HTML page, which needs no other file and no network."""
+"""A report as HTML, which needs no other file and no network."""
 
 import base64
 import io
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from html import escape
 
 from matplotlib.axes import Axes
@@ -14,21 +14,43 @@ from cardstats.plot import theme
 from cardstats.plot._preset import preset
 from cardstats.plot._save import SAVING, UNDATED
 from cardstats.reports.blocks import (
-    Answers,
     Appendix,
     Block,
     Chart,
-    Columns,
     Grid,
     Heading,
     Paragraph,
     Report,
-    SideBySide,
+    Tests,
     Title,
 )
 from cardstats.results.wording import printable
 
 FIGURE_INCHES = (3.9, 3.2)  # At this size its text can be read on a phone.
+# Every rule is within one class, so that a report in a notebook restyles nothing else.
+STYLE = """
+.cardstats { max-width: 44rem; margin: auto; padding: 1rem; color: #222; background: #fff;
+  font: 1rem/1.5 system-ui, sans-serif; overflow-wrap: break-word; }
+.cardstats :is(h1, h2) { line-height: 1.2; }
+.cardstats h2 { margin-top: 2.2rem; font-size: 1.25rem; }
+.cardstats p { text-align: left; }
+.cardstats a { color: #0b5cad; overflow-wrap: anywhere; }
+.cardstats img { display: block; width: 100%; max-width: 36rem; margin: 1rem auto; }
+.cardstats .table { overflow-x: auto; }
+.cardstats table { width: 100%; border-collapse: collapse; table-layout: auto; color: inherit;
+  font-size: 0.85rem; font-variant-numeric: tabular-nums; }
+.cardstats :is(th, td) { padding: 0.2em 0.4em; text-align: left; vertical-align: top; }
+.cardstats thead th { vertical-align: bottom; border-bottom: 1px solid #777; }
+.cardstats table :is(thead, tbody) tr { background: #fff; }
+.cardstats .numbers tbody tr:nth-child(even), .cardstats .tests tbody th { background: #f1f1f1; }
+.cardstats .numbers :is(th, td) + :is(th, td) { text-align: right; }
+.cardstats footer { margin-top: 2rem; color: #555; font-size: 0.85rem; }
+@media (max-width: 26rem) {
+  .cardstats table { font-size: 0.72rem; }
+  .cardstats :is(th, td) { padding: 0.2em; }
+  .cardstats h1 { font-size: 1.6rem; }
+}
+"""
 PAGE = """<!doctype html>
 <html lang="en">
 <head>
@@ -36,29 +58,9 @@ PAGE = """<!doctype html>
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <title>{title}</title>
 <link rel="icon" href="data:,">
-<style>
-body {{ max-width: 52rem; margin: 1.5rem auto; padding: 0 1rem; color: #222; background: #fff;
-  font: 1rem/1.5 system-ui, sans-serif; overflow-wrap: break-word; }}
-h1, h2 {{ line-height: 1.2; }}
-p {{ max-width: 42rem; }}
-h2 {{ margin-top: 2rem; font-size: 1.2rem; }}
-img {{ display: block; width: 100%; max-width: 36rem; margin: 1rem auto; }}
-.table {{ overflow-x: auto; }}
-table {{ border-collapse: collapse; font-size: 0.85rem; font-variant-numeric: tabular-nums; }}
-th, td {{ padding: 0.2em 0.4em; text-align: left; }}
-td {{ white-space: nowrap; }}
-.numbers :is(th, td) + :is(th, td) {{ text-align: right; }}
-.answers td {{ white-space: normal; vertical-align: top; }}
-th[colspan] {{ text-align: center !important; }}
-th {{ vertical-align: bottom; border-bottom: 1px solid #777; }}
-tbody tr:nth-child(even) {{ background: #f3f3f3; }}
-@media (max-width: 26rem) {{ table {{ font-size: 0.74rem; }} h1 {{ font-size: 1.6rem; }} }}
-footer {{ margin-top: 2rem; color: #555; font-size: 0.85rem; }}
-</style>
 </head>
-<body>
+<body style="margin: 0; background: #fff">
 {body}
-<footer>Made with cardstats {version}.</footer>
 </body>
 </html>
 """
@@ -67,7 +69,14 @@ footer {{ margin-top: 2rem; color: #555; font-size: 0.85rem; }}
 def as_page(report: Report) -> str:
     """Lay out a report that has a `Title`."""
     title = next(block.text for block in report if isinstance(block, Title))
-    return PAGE.format(title=_safe(title), version=__version__, body="\n".join(map(_block, report)))
+    return PAGE.format(title=_safe(title), body=as_article(report))
+
+
+def as_article(report: Report) -> str:
+    """Lay out a report to stand within a page, such as a notebook."""
+    footer = f"<footer>Made with cardstats {__version__}.</footer>"
+    body = "\n".join([f"<style>{STYLE}</style>", *map(_block, report), footer])
+    return f'<article class="cardstats tex2jax_ignore mathjax_ignore">{body}</article>'
 
 
 def _block(block: Block) -> str:
@@ -76,33 +85,29 @@ def _block(block: Block) -> str:
             return f"<h1>{_safe(text)}</h1>"
         case Heading(text):
             return f"<h2>{_safe(text)}</h2>"
-        case Paragraph(text, lead):
+        case Paragraph(text, lead, link):
             bold = f"<b>{_safe(lead)}:</b> " if lead else ""
-            return f"<p>{bold}{_unbroken(text)}</p>"
-        case Answers(rows):
-            return _table("answers", "", rows)
+            anchor = f' <a href="{_safe(link)}">{_safe(link)}</a>' if link else ""
+            return f"<p>{bold}{_unbroken(text)}{anchor}</p>"
+        case Tests(groups):
+            rows = []
+            for name, group in groups.items():
+                rows.append(f'<tr><th colspan="{len(Tests.HEADINGS)}">{_safe(name)}</th></tr>')
+                rows += [_row("td", row) for row in group]
+            return _table("tests", Tests.HEADINGS, rows)
         case Grid(columns):
-            return _numbers([columns])
-        case SideBySide(tables):
-            spans = (f'<th colspan="{len(t)}">{_safe(name)}</th>' for name, t in tables.items())
-            return _numbers(list(tables.values()), f"<tr>{''.join(spans)}</tr>")
+            rows = [_row("td", row) for row in zip(*columns.values(), strict=True)]
+            return _table("numbers", list(columns), rows)
         case Chart(draw):
             return _image(draw)
         case Appendix(blocks):
             return "\n".join(map(_block, blocks))
 
 
-def _numbers(tables: list[Columns], above: str = "") -> str:
-    headings = _row("th", [heading for table in tables for heading in table])
-    columns = [column for table in tables for column in table.values()]
-    return _table("numbers", above + headings, zip(*columns, strict=True))
-
-
-def _table(kind: str, head: str, rows: Iterable[Sequence[str]]) -> str:
+def _table(kind: str, headings: Sequence[str], rows: list[str]) -> str:
     """Make a table that scrolls sideways if it must."""
-    body = "\n".join(_row("td", row) for row in rows)
-    table = f'<table class="{kind}"><thead>{head}</thead><tbody>{body}</tbody></table>'
-    return f'<div class="table">{table}</div>'
+    parts = f"<thead>{_row('th', headings)}</thead><tbody>{''.join(rows)}</tbody>"
+    return f'<div class="table"><table class="{kind}">{parts}</table></div>'
 
 
 def _row(tag: str, cells: Sequence[str]) -> str:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import partial
+from math import isnan
 from typing import Any
 
 import pandas as pd
@@ -11,13 +12,15 @@ from cardstats.checks import MOST_PLAYERS
 from cardstats.experiments._solve import solve
 from cardstats.games.chase_the_ace.rules import ChaseTheAce
 from cardstats.plot._seats import ratios
+from cardstats.reports.answers import GRADES, POINTS, answer, gap_between, gap_row, row, tests_table
 from cardstats.reports.blocks import Chart, Grid, Heading, Paragraph, Report, Title
-from cardstats.reports.results import SeatVerdicts, seats_table
+from cardstats.reports.results import SeatVerdicts
 from cardstats.results.games import FIRST, Games, Groups
 from cardstats.results.tally import Tally
 from cardstats.results.wording import EVENTS, plural, printable
-from cardstats.stats._seat_effect import Seating, by_person, effect_of, seating_of
-from cardstats.stats.verdicts import Significance, evidence
+from cardstats.stats._seat_effect import SeatEffect, Seating, by_person, effect_of, seating_of
+from cardstats.stats.multiple_comparisons import any_of
+from cardstats.stats.verdicts import Significance, evidence, measured
 
 Results = Tally | Games | Groups
 MOST_PEOPLE_LISTED = 30
@@ -41,8 +44,7 @@ def findings_in(result: Results, name: str, notes: list[str]) -> Findings:
     if isinstance(result, Games) and result.at_one_table and not result.people:
         result = result.to_tally()
     found = _of_a_tally(result) if isinstance(result, Tally) else _of_games(result)
-    report = [Title("Does the seat matter?"), Paragraph(name, lead="Data"), *found.report]
-    report.append(Paragraph(GROWING))
+    report = [Title(f"Does the seat matter in {name}?"), *found.report]
     if notes:
         report += [Heading("How the file was read"), *map(Paragraph, notes)]
     return Findings(report, found.data | {"reading": notes}, found.tables)
@@ -52,67 +54,127 @@ def _of_a_tally(tally: Tally) -> Findings:
     measure, verdicts = "rate" if tally.trials else "share", SeatVerdicts.on(tally)
     intervals = stats.intervals(tally, measure=measure)
     limits = [f"{low:.3%} to {high:.3%}" for _, low, high in intervals.to_numpy()]
-    report = [
-        *verdicts.paragraphs(),
+    equal, gap, highest = verdicts.equal_seats, verdicts.largest_gap, verdicts.highest_seat
+    differ, size = evidence(equal.log10_pvalue), ""
+    if differ:
+        size = (
+            f" With 95% confidence, the highest and lowest seats differ in their {measured(tally)} "
+            f"by {gap_between(gap.low, gap.high)} percentage points."
+        )
+    report: Report = [
+        Paragraph(f"{tally.heading()}, at a table of {tally.players}."),
+        Heading(f"Do some seats {tally.words.do} more often than others?"),
+        Paragraph(f"{answer(equal)}{size} {equal.caveats}"),
         Chart(partial(plot.seats, tally), "seats"),
-        *seats_table(tally, {f"95% interval of {measure}": limits}),
-        Paragraph(f"Intervals: {intervals.attrs['method']}."),
-        Chart(partial(plot.round_table, tally)),
+    ]
+    tests = {
+        f"The gap in {measured(tally)}, in points": [gap_row("highest and lowest", gap, equal)]
+    }
+    if differ:
+        report += _about_the_highest(tally, highest.candidates)
+        tests["The highest count against its closest rival"] = [
+            row(tally.seat_name(highest.leader), "", highest)
+        ]
+    report += [
+        Heading("Every seat"),
+        Grid(tally.cells() | {f"95% interval of {measure}": limits}),
+        Paragraph(" ".join([*tally.notes(), f"Intervals: {intervals.attrs['method']}."])),
+        *tests_table(tests, POINTS, GRADES, GROWING),
     ]
     about = {key: intervals.attrs[key] for key in ("method", "measure", "confidence_level")}
     data = {"tally": tally, "intervals": about | intervals.to_dict("list"), **vars(verdicts)}
     return Findings(report, data, {"intervals": intervals.rename(columns={"estimate": measure})})
 
 
-def _of_games(games: Games | Groups) -> Findings:
-    seating = seating_of(games)
-    report: Report = [Paragraph(seating.verdict.sentence)]
-    data: dict[str, Any] = {
-        "by_seat": seating.table.astype(object).replace({pd.NA: None}).to_dict("list")
-    }
-    tables = {"by_seat": seating.table.drop(columns="seat").set_index("label")}
-    if isinstance(games, Groups) or games.are_separate:
-        data["equal_rates"] = seating.verdict
-        report.append(
-            Paragraph(
-                "The seats are compared as separate groups. If some are used only at larger "
-                "tables, that alone lowers their rates, and a row for each player is needed."
-            )
-        )
-        return Findings(report + _by_seat(seating), data, tables)
+def _about_the_highest(tally: Tally, candidates: tuple[int, ...]) -> Report:
+    most, who = f"{tally.words.does} most often", any_of(tally, candidates)
+    finding = f"{who} {most}" if len(candidates) == 1 else f"it could be {who}"
+    return [
+        Heading(f"Which seat {most}?"),
+        Paragraph(f"With 95% confidence, {finding}."),
+        Chart(partial(plot.round_table, tally)),
+    ]
 
-    data["equal_seats"] = seating.verdict
+
+def _of_games(games: Games | Groups) -> Findings:
+    seating, words = seating_of(games), EVENTS[games.event]
+    equal, table = seating.verdict, seating.table
+    data: dict[str, Any] = {"by_seat": table.astype(object).replace({pd.NA: None}).to_dict("list")}
+    tables = {"by_seat": table.drop(columns="seat").set_index("label")}
+    about, allowing = _what_was_compared(games)
+    causes = "chance and the players' skill" if allowing else "chance"
+    said = answer(equal)
+    if not evidence(equal.log10_pvalue):
+        said += f" The seats' records differ by no more than {causes} can explain."
+    report: Report = [
+        Paragraph(about),
+        Heading(f"Do some seats {words.do} more often than others{allowing}?"),
+        Paragraph(f"{said} {equal.caveats}"),
+        Chart(partial(ratios, seating), "seats"),
+    ]
+    tests = {"Whether the seats differ": [row("all at once", "", equal)]}
+    details = _by_seat(seating)
+    if isinstance(games, Groups) or games.are_separate:
+        data["equal_rates"] = equal
+        return Findings([*report, *details, *tests_table(tests, GRADES, GROWING)], data, tables)
+
+    data["equal_seats"] = equal
     if games.at_one_table:
         data["tally"] = games.to_tally()
     if games.has_dealer or list(games.labels) == [FIRST]:
-        effect = data["seat_effect"] = effect_of(games, -1 if games.has_dealer else 0)
-        if len(seating.table) == 2:  # Then the two are one test.
-            report = []
-        report += [Paragraph(effect.sentence), *_reconciled(seating.verdict, effect)]
-    if not games.people:
-        unknown = "It does not say who sat where, so a seat may owe its record to who took it."
-        return Findings([*report, Paragraph(unknown), *_by_seat(seating)], data, tables)
-
-    people = tables["people"] = by_person(games)
-    data["people"] = people.to_dict("index")
-    charts: Report = []
-    if games.has_dealer:
+        seat = -1 if games.has_dealer else 0
+        effect = data["seat_effect"] = effect_of(games, seat)
+        if len(table) == 2:  # Then the two are one test.
+            report, tests = [report[0], report[-1]], {}
+        report += _about_one_seat(games, seat, effect, equal)
+        odds = f"{effect.odds_ratio:.2f} ({effect.low:.2f} to {effect.high:.2f})"
+        tests[f"How a seat multiplies a player's odds of {words.doing}"] = [
+            row(games.seat_name(seat), "unknown" if isnan(effect.odds_ratio) else odds, effect)
+        ]
+    if games.people:
+        people = tables["people"] = by_person(games)
+        data["people"] = people.to_dict("index")
+        details += _people(people)
+    if games.people and games.has_dealer:
         expected = data["expected_under_the_rules"] = _under_the_rules(games)
-        rules = "Under the rules of Chase the Ace, with the post's strategy, the dealer would be"
+        rules = "Under the rules of Chase the Ace, swapping a 7 or lower, the dealer would be"
         report.append(Paragraph(f"{rules} expected to lose {expected:,.1f} of these hands."))
         if len(people) <= MOST_PLAYERS:
-            charts = [Chart(partial(plot.night, games), "night")]
-    return Findings([*report, *_by_seat(seating), *_people(people), *charts], data, tables)
+            report.append(Chart(partial(plot.night, games), "night"))
+    return Findings([*report, *details, *tests_table(tests, GRADES, GROWING)], data, tables)
 
 
-def _reconciled(all_seats: Significance, one_seat: Significance) -> Report:
-    """Explain how the test of one seat can find what the test of all does not."""
-    if evidence(all_seats.log10_pvalue) or not evidence(one_seat.log10_pvalue):
-        return []
-    why = "A test of one seat is keener than a test of all."
-    return [
-        Paragraph(f"{why} Go by it only if you asked about that seat before seeing the results.")
+def _what_was_compared(games: Games | Groups) -> tuple[str, str]:
+    """Describe the data, and give any words that qualify a question about it."""
+    if isinstance(games, Groups) or games.are_separate:
+        return (
+            "The seats are compared as separate groups. If some are used only at larger tables, "
+            "that alone lowers their rates, and a row for each player is needed."
+        ), ""
+    trials = f"{games.words.plural.capitalize()} in {plural(len(games.sizes), games.trial_name)}"
+    judged = "Each is judged among those who played in it."
+    if games.people:
+        return f"{trials} among {len(games.people):,} people. {judged}", ", allowing for skill"
+    unknown = "The file does not say who sat where, so a seat may owe its record to who took it."
+    return f"{trials}. {judged} {unknown}", ""
+
+
+def _about_one_seat(games: Games, seat: int, effect: SeatEffect, all_seats: Significance) -> Report:
+    name, words = games.seat_name(seat), games.words
+    record = f"{words.did} {effect.observed:,} of {plural(effect.hands, games.trial_name)}"
+    fair = f"{effect.expected:,.1f} were expected at a fair table"
+    said = f"{answer(effect)} That seat {record}, and {fair}"
+    if games.people:
+        said += f" ({effect.adjusted:,.1f}, allowing for who sat there)"
+    report: Report = [
+        Heading(f"Does {name} {words.do} more or less often than the others?"),
+        Paragraph(f"{said}. {effect.caveats}"),
     ]
+    if evidence(effect.log10_pvalue) and not evidence(all_seats.log10_pvalue):
+        why = "A test of one seat is keener than a test of all."
+        when = "Go by it only if you asked about that seat before seeing the results."
+        report.append(Paragraph(f"{why} {when}"))
+    return report
 
 
 def _by_seat(seating: Seating) -> Report:
@@ -125,7 +187,7 @@ def _by_seat(seating: Seating) -> Report:
     limits = table[["ratio", "low", "high"]].to_numpy()
     columns["ratio (95% interval)"] = ["{:.2f} ({:.2f} to {:.2f})".format(*row) for row in limits]
     heading = Heading(f"{events.capitalize()} by seat, against those expected at a fair table")
-    return [heading, Grid(columns), Chart(partial(ratios, seating), "seats")]
+    return [heading, Grid(columns)]
 
 
 def _people(people: pd.DataFrame) -> Report:

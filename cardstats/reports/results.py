@@ -3,11 +3,13 @@
 from dataclasses import dataclass
 
 from cardstats import stats
-from cardstats.reports.blocks import Columns, Grid, Heading, Paragraph, Report
+from cardstats.reports.blocks import Grid, Heading, Paragraph, Report
 from cardstats.results.by_seat import BySeat
 from cardstats.results.chances import Chances
 from cardstats.results.tally import Tally
-from cardstats.stats.verdicts import Significance, Verdict, evidence
+from cardstats.stats._largest_gap import LargestGap
+from cardstats.stats.multiple_comparisons import ExtremeSeat
+from cardstats.stats.verdicts import Significance, evidence
 
 MOST_RUNS_LISTED = 20
 
@@ -17,8 +19,8 @@ class SeatVerdicts:
     """Whether the seats differ, by how much, and which is highest."""
 
     equal_seats: Significance
-    largest_gap: Verdict
-    highest_seat: Verdict
+    largest_gap: LargestGap
+    highest_seat: ExtremeSeat
 
     @classmethod
     def on(cls, tally: Tally) -> "SeatVerdicts":
@@ -32,10 +34,9 @@ class SeatVerdicts:
         return [Paragraph(verdict.sentence) for verdict in vars(self).values()]
 
 
-def seats_table(result: BySeat, more: Columns | None = None) -> Report:
-    """Give a result's numbers, perhaps with more columns beside its own."""
-    table = Grid({**result.cells(), **(more or {})})
-    return [Heading(result.heading()), table, *map(Paragraph, result.notes())]
+def seats_table(result: BySeat) -> Report:
+    """Give a result's numbers."""
+    return [Heading(result.heading()), Grid(result.cells()), *map(Paragraph, result.notes())]
 
 
 def simulation_report(tally: Tally) -> Report:

@@ -1,18 +1,20 @@
 """A report as text for a terminal, without its charts and its appendix."""
 
 import textwrap
+from collections.abc import Mapping, Sequence
+from functools import partial
+from itertools import chain, islice
 
 from tabulate import tabulate
 
 from cardstats.reports.blocks import (
-    Answers,
     Block,
-    Columns,
+    Chart,
     Grid,
     Heading,
     Paragraph,
     Report,
-    SideBySide,
+    Tests,
     Title,
 )
 from cardstats.results.wording import printable, tabulated
@@ -27,21 +29,17 @@ def as_text(report: Report) -> str:
 
 def _block(block: Block) -> str:
     match block:
-        case Title(text) | Paragraph(text, lead=""):
+        case Title(text):
             return _wrapped(text)
-        case Paragraph(text, lead):
-            return _wrapped(f"{lead}: {text}", indent="  ")
+        case Paragraph(text, lead, link):
+            words = _wrapped(f"{lead}: {text}", indent="  ") if lead else _wrapped(text)
+            return f"{words}\n{link}".rstrip()
         case Heading(text):
             return "\n" + printable(text)
-        case Answers(rows):
-            return textwrap.indent(tabulate(rows, tablefmt="plain", disable_numparse=True), "  ")
-        case Grid(columns):
+        case Tests(groups):
+            return _tests(groups)
+        case Grid(columns) | Chart(instead=Grid(columns)):
             return tabulated(columns, "simple")
-        case SideBySide(tables):
-            parts = [
-                _compact(*table, numbers=place > 0) for place, table in enumerate(tables.items())
-            ]
-            return "\n".join(" | ".join(line).rstrip() for line in zip(*parts, strict=True))
     return ""
 
 
@@ -49,9 +47,14 @@ def _wrapped(text: str, indent: str = "") -> str:
     return textwrap.fill(printable(text), WIDTH, subsequent_indent=indent, break_on_hyphens=False)
 
 
-def _compact(heading: str, columns: Columns, numbers: bool) -> list[str]:
-    """Set a table's columns one space apart, in lines of equal length."""
-    cells = [[name, *column] for name, column in columns.items()]
-    widths, align = [max(map(len, column)) for column in cells], str.rjust if numbers else str.ljust
-    lines = [heading, *(" ".join(map(align, row, widths)) for row in zip(*cells, strict=True))]
-    return [line.ljust(max(map(len, lines))) for line in lines]
+def _tests(groups: Mapping[str, Sequence[Sequence[str]]]) -> str:
+    """Line up the rows of all the groups, and put each group's name above its own."""
+    rows = [Tests.HEADINGS, *chain(*groups.values())]
+    lines = iter(tabulate(rows, tablefmt="plain", disable_numparse=True).splitlines())
+    headings = f"  {next(lines)}"
+    hanging = " " * headings.index(Tests.HEADINGS[-1])
+    fill = partial(textwrap.fill, width=WIDTH, initial_indent="  ", subsequent_indent=hanging)
+    written = [headings]
+    for name, group in groups.items():
+        written += [printable(name), *map(fill, islice(lines, len(group)))]
+    return "\n".join(written)

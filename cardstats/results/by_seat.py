@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from cardstats import checks
 from cardstats.results.column_kinds import declared
 from cardstats.results.known_game import Game
 from cardstats.results.wording import (
@@ -85,12 +86,13 @@ class BySeat(ArrayValue):
         deals = self.game.dealer if self.game else self.event == "loses"
         return self.players - 1 if deals and not self.named else None
 
-    def seat_name(self, seat: int) -> str:
-        """Name a seat in a sentence."""
+    def seat_name(self, seat: int, first_seat: int = 0) -> str:
+        """Name a seat in a sentence, in which seats that have no names count from `first_seat`."""
+        number = seat + checks.whole("first_seat", first_seat, 0, 1)
         if self.named:
             label = printable(self.labels[seat])
             return f"seat {label}" if label.isdigit() else label
-        return "the dealer" if seat == self.dealer else f"seat {seat}"
+        return "the dealer" if seat == self.dealer else f"seat {number}"
 
     def to_frame(self) -> "pd.DataFrame":
         """Return the numbers as a table, with a row for each seat."""

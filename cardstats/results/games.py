@@ -191,8 +191,11 @@ class Games:
         seats_from_0 = tuple(self.labels) == numbered(len(self.labels)) and UNKNOWN not in self.seat
         return self.event == "loses" and seats_from_0 and not self.are_separate
 
-    def seat_name(self, seat: int) -> str:
-        """Name a seat in a sentence."""
+    def seat_name(self, seat: int, first_seat: int = 0) -> str:
+        """Name a seat in a sentence, in which seats that have no names count from `first_seat`."""
+        first_seat = checks.whole("first_seat", first_seat, 0, 1)
+        if seat >= 0 and tuple(self.labels) == numbered(len(self.labels)):
+            return f"seat {seat + first_seat}"
         if seat >= 0:
             label = printable(self.labels[seat])
             return "the first player" if label == FIRST else f"seat {label}"

@@ -31,7 +31,12 @@ class Comparison(Significance):
 
 
 def compare(
-    tally: Tally, a: int | str, b: int | str | None = None, *, confidence_level: float = 0.95
+    tally: Tally,
+    a: int | str,
+    b: int | str | None = None,
+    *,
+    confidence_level: float = 0.95,
+    first_seat: int = 0,
 ) -> Comparison:
     """Test whether seat `a` differs from seat `b`, or from the other seats' average.
 
@@ -46,6 +51,8 @@ def compare(
     a, b : int or str
         Seats, by number or label. -1 is the dealer.
     confidence_level : float, default 0.95
+    first_seat : {0, 1}, default 0
+        The first seat's number in the sentence. Arguments and attributes still count from 0.
 
     Returns
     -------
@@ -66,11 +73,11 @@ def compare(
         contrast, rival = against_the_rest(tally, a), "the other seats' average"
     else:
         a, b = two_seats(a, b, tuple(tally.labels))
-        contrast, rival = between(tally, a, b), tally.seat_name(b)
+        contrast, rival = between(tally, a, b), tally.seat_name(b, first_seat)
     difference, low, high = estimated(contrast, tally, alpha)
     log10_p = contrast.log10_pvalue()
 
-    seat = f"{tally.seat_name(a)} {tally.words.does}"
+    seat = f"{tally.seat_name(a, first_seat)} {tally.words.does}"
     if grade := evidence(log10_p, alpha):
         side = "more" if difference > 0 else "less"
         finding = f"There is {grade} evidence that {seat} {side} often than {rival}"

@@ -31,7 +31,9 @@ class OneSeat(Significance):
     rules: Record
 
 
-def one_seat(count: int, trials: int, chances: Chances, seat: int = -1) -> OneSeat:
+def one_seat(
+    count: int, trials: int, chances: Chances, seat: int = -1, *, first_seat: int = 0
+) -> OneSeat:
     """Test how surprising one seat's record is, at a fair table and under the rules.
 
     A fair table shares out the same number of events equally, so with ties each seat's chance is
@@ -45,6 +47,8 @@ def one_seat(count: int, trials: int, chances: Chances, seat: int = -1) -> OneSe
         From `solve`.
     seat : int, default -1
         The dealer by default.
+    first_seat : {0, 1}, default 0
+        The first seat's number in the sentence. Arguments and attributes still count from 0.
 
     Returns
     -------
@@ -61,6 +65,7 @@ def one_seat(count: int, trials: int, chances: Chances, seat: int = -1) -> OneSe
     trials = checks.whole("trials", trials, 1, checks.MOST_TRIALS)
     count = checks.whole("count", count, 0, trials)
     seat = checks.seat("seat", seat, chances.labels)
+    name = chances.seat_name(seat, first_seat)
 
     def against(chance: float, setting: str) -> Record:
         log10_p = as_log10(log_two_sided(count, trials, chance))
@@ -75,7 +80,7 @@ def one_seat(count: int, trials: int, chances: Chances, seat: int = -1) -> OneSe
             chance=chance,
             at_least=exp(log_at_least(count, trials, chance)),
             sentence=(
-                f"{setting}, {chances.seat_name(seat)} {chances.words.does} in {chance:.1%} of "
+                f"{setting}, {name} {chances.words.does} in {chance:.1%} of "
                 f"{chances.trial_name}s, so {count:,} of {trials:,} is {outcome}."
             ),
         )

@@ -177,7 +177,7 @@ def _caution(games: Games, variance: float, found: bool) -> str:
 
 
 def seat_effect(
-    games: pd.DataFrame, seat: int = -1, *, confidence_level: float = 0.95
+    games: pd.DataFrame, seat: int = -1, *, confidence_level: float = 0.95, first_seat: int = 0
 ) -> SeatEffect:
     """Test whether one seat differs from the rest, allowing for each table and for skill.
 
@@ -190,6 +190,8 @@ def seat_effect(
     seat : int or str, default -1
         A label, or a number counted from 0, or if negative back from the last in each trial.
     confidence_level : float, default 0.95
+    first_seat : {0, 1}, default 0
+        The first seat's number in the sentence. Arguments and attributes still count from 0.
 
     Returns
     -------
@@ -203,10 +205,13 @@ def seat_effect(
     >>> result.observed, round(result.expected, 1)
     (8, 4.0)
     """
-    return effect_of(Games.of(games), seat, checks.level("confidence_level", confidence_level))
+    level = checks.level("confidence_level", confidence_level)
+    return effect_of(Games.of(games), seat, level, first_seat)
 
 
-def effect_of(games: Games, seat: int | str, level: float = 0.95) -> SeatEffect:
+def effect_of(
+    games: Games, seat: int | str, level: float = 0.95, first_seat: int = 0
+) -> SeatEffect:
     """Do the work of `seat_effect`."""
     if games.are_separate:
         raise BadValue("these games have one row each, so no table to compare; use equal_rates")
@@ -219,7 +224,11 @@ def effect_of(games: Games, seat: int | str, level: float = 0.95) -> SeatEffect:
     model = model_of(games, np.where(there, 0, 1))
     outcome, (excess, variance) = seat_test(model), model.given(0)
     hands, observed = int(there.sum()), int(games.had[there].sum())
-    expected, words, name = float(games.fair[there].sum()), games.words, games.seat_name(seat)
+    expected, words, name = (
+        float(games.fair[there].sum()),
+        games.words,
+        games.seat_name(seat, first_seat),
+    )
     finding = (
         f"{name[0].upper()}{name[1:]} {words.did} {observed:,} of "
         f"{plural(hands, games.trial_name)}, and {expected:,.1f} were expected at a fair table"
@@ -244,6 +253,7 @@ def effect_of(games: Games, seat: int | str, level: float = 0.95) -> SeatEffect:
             f"({100 * level:g}% interval {low:.2f} to {high:.2f}; {model.method}, "
             f"{written_pvalue(outcome.log10_p)})"
         )
+    caution = _caution(games, variance, bool(grade) and model.method == LOGIT)
     return SeatEffect(
         statistic=outcome.statistic,
         df=1,
@@ -256,7 +266,8 @@ def effect_of(games: Games, seat: int | str, level: float = 0.95) -> SeatEffect:
         odds_ratio=odds_ratio,
         low=low,
         high=high,
-        sentence=f"{finding}.{_caution(games, variance, bool(grade) and model.method == LOGIT)}",
+        sentence=f"{finding}.{caution}",
+        caveats=caution.strip(),
     )
 
 

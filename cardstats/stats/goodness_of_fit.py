@@ -86,7 +86,7 @@ class Misfit(NamedTuple):
         return np.divide(self.difference, errors, out=beyond, where=errors > 0)
 
 
-def fit(tally: Tally, model: Chances | Tally) -> Fit:
+def fit(tally: Tally, model: Chances | Tally, *, first_seat: int = 0) -> Fit:
     """Test whether a tally could have come from a model, and bound how far from it the truth is.
 
     Rates are compared, allowing for the covariance that ties put between seats. If neither side has
@@ -98,6 +98,8 @@ def fit(tally: Tally, model: Chances | Tally) -> Fit:
     tally : Tally
     model : Chances or Tally
         Exact chances, or a tally that shares no trials with `tally`.
+    first_seat : {0, 1}, default 0
+        The first seat's number in the sentence. Arguments and attributes still count from 0.
 
     Returns
     -------
@@ -127,6 +129,7 @@ def fit(tally: Tally, model: Chances | Tally) -> Fit:
     residuals = gap.residuals()
     residuals.flags.writeable = False
     worst = int(np.abs(residuals).argmax())
+    name = tally.seat_name(worst, first_seat)
     low, high = largest_misfit(tally, model, of_rates, worst, CONVENTIONAL)
     log10_p, measure = as_log10(outcome.log_p), "rate" if of_rates else "share"
     if not evidence(log10_p):  # One seat's limit may exclude 0, but the test is of them all.
@@ -138,7 +141,7 @@ def fit(tally: Tally, model: Chances | Tally) -> Fit:
         amount = f"between {least} and {most}" if float(least) else f"at most {most}"
         sentence = (
             f"The {'counts' if of_rates else 'shares'} {FINDINGS[evidence(log10_p)]}: the largest "
-            f"gap is {abs(residuals[worst]):,.1f} standard errors, for {tally.seat_name(worst)} "
+            f"gap is {abs(residuals[worst]):,.1f} standard errors, for {name} "
             f"({outcome.written}). With 95% confidence, the largest true "
             f"difference in a seat's {measure} is {amount} percentage points."
         )

@@ -78,7 +78,9 @@ def pairwise(tally: Tally, *, confidence_level: float = 0.95) -> "pd.DataFrame":
     return declared(frame, chance=chances, pvalue=pvalues, seat=["a", "b"])
 
 
-def highest_seat(tally: Tally, *, confidence_level: float = 0.95) -> ExtremeSeat:
+def highest_seat(
+    tally: Tally, *, confidence_level: float = 0.95, first_seat: int = 0
+) -> ExtremeSeat:
     """Find the seats that could have the highest rate.
 
     The seat with the highest count stands alone if it beats every other in an uncorrected
@@ -89,6 +91,8 @@ def highest_seat(tally: Tally, *, confidence_level: float = 0.95) -> ExtremeSeat
     ----------
     tally : Tally
     confidence_level : float, default 0.95
+    first_seat : {0, 1}, default 0
+        The first seat's number in the sentence. Arguments and attributes still count from 0.
 
     Returns
     -------
@@ -100,16 +104,20 @@ def highest_seat(tally: Tally, *, confidence_level: float = 0.95) -> ExtremeSeat
     >>> highest_seat(cs.Tally.from_counts([10, 48, 51], trials=100)).candidates
     (1, 2)
     """
-    return _extreme_seat(tally, confidence_level, "highest", "most")
+    return _extreme_seat(tally, confidence_level, first_seat, "highest", "most")
 
 
-def lowest_seat(tally: Tally, *, confidence_level: float = 0.95) -> ExtremeSeat:
+def lowest_seat(
+    tally: Tally, *, confidence_level: float = 0.95, first_seat: int = 0
+) -> ExtremeSeat:
     """Find the seats that could have the lowest rate, as `highest_seat` does the highest.
 
     Parameters
     ----------
     tally : Tally
     confidence_level : float, default 0.95
+    first_seat : {0, 1}, default 0
+        The first seat's number in the sentence. Arguments and attributes still count from 0.
 
     Returns
     -------
@@ -121,10 +129,12 @@ def lowest_seat(tally: Tally, *, confidence_level: float = 0.95) -> ExtremeSeat:
     >>> lowest_seat(cs.Tally.from_counts([10, 48, 51], trials=100)).candidates
     (0,)
     """
-    return _extreme_seat(tally, confidence_level, "lowest", "least")
+    return _extreme_seat(tally, confidence_level, first_seat, "lowest", "least")
 
 
-def _extreme_seat(tally: Tally, confidence_level: float, end: str, often: str) -> ExtremeSeat:
+def _extreme_seat(
+    tally: Tally, confidence_level: float, first_seat: int, end: str, often: str
+) -> ExtremeSeat:
     checks.instance("tally", tally, Tally)
     alpha = 1 - checks.level("confidence_level", confidence_level)
     seats, counts = range(tally.players), tally.counts if end == "highest" else -tally.counts
@@ -141,12 +151,7 @@ def _extreme_seat(tally: Tally, confidence_level: float, end: str, often: str) -
 
     alone = log10_p < log10(alpha)
     candidates = (leader,) if alone else tuple(seat for seat in seats if not beaten(seat))
-    if len(candidates) == tally.players:
-        names = "any seat"
-    elif len(candidates) > MOST_LISTED:
-        names = f"any of {len(candidates)} seats"
-    else:
-        names = listed([tally.seat_name(seat) for seat in candidates], "or")
+    names = any_of(tally, candidates, first_seat)
     does = tally.words.does if alone else f"could be the one that {tally.words.does}"
     return ExtremeSeat(
         statistic=closest.statistic(),
@@ -160,3 +165,12 @@ def _extreme_seat(tally: Tally, confidence_level: float, end: str, often: str) -
             f"count against its closest rival: {closest.method}, {written_pvalue(log10_p)})."
         ),
     )
+
+
+def any_of(tally: Tally, seats: tuple[int, ...], first_seat: int = 0) -> str:
+    """Name some seats as alternatives."""
+    if len(seats) == tally.players:
+        return "any seat"
+    if len(seats) > MOST_LISTED:
+        return f"any of {len(seats)} seats"
+    return listed([tally.seat_name(seat, first_seat) for seat in seats], "or")

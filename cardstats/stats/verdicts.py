@@ -6,8 +6,6 @@ from dataclasses import dataclass, field, fields
 from math import ceil, floor, isinf, log
 from typing import TYPE_CHECKING, NamedTuple
 
-from tabulate import tabulate
-
 from cardstats.results.by_seat import ArrayValue
 from cardstats.results.column_kinds import PValue, declared, kinds_of_fields
 from cardstats.results.tally import Tally
@@ -22,9 +20,10 @@ CONVENTIONAL = 0.05
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Verdict(ArrayValue):
-    """A finding that prints as a sentence. A notebook shows its numbers beneath."""
+    """A finding that prints as a sentence. It ends with any `caveats`."""
 
     sentence: str = field(repr=False)
+    caveats: str = field(repr=False, default="")
 
     def __str__(self) -> str:
         return self.sentence
@@ -38,16 +37,7 @@ class Verdict(ArrayValue):
         return declared(pd.DataFrame([row]), **kinds_of_fields(self))
 
     def _repr_html_(self) -> str:
-        cells = {name: [text] for name, text in self._numbers().items()}
-        return as_html([self.sentence], tabulate(cells, "keys", "html", disable_numparse=True))
-
-    def _numbers(self) -> dict[str, str]:
-        values = {each.name: getattr(self, each.name) for each in fields(self)}
-        return {
-            name: f"{value:,.6g}" if isinstance(value, float) else f"{value:,}"
-            for name, value in values.items()
-            if isinstance(value, int | float)
-        }
+        return as_html([self.sentence], "")
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -77,11 +67,6 @@ class Significance(Verdict):
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "pvalue", as_pvalue(self.log10_pvalue))
-
-    def _numbers(self) -> dict[str, str]:
-        numbers = super()._numbers()
-        del numbers["log10_pvalue"]
-        return numbers | {"pvalue": _pvalue_digits(self.log10_pvalue)}
 
 
 class Outcome(NamedTuple):
@@ -116,6 +101,7 @@ class Outcome(NamedTuple):
             log10_pvalue=self.log10_p,
             method=self.method,
             sentence=f"{finding} ({self.written}).{more}",
+            caveats=more.strip(),
         )
 
 
@@ -138,10 +124,11 @@ def as_pvalue(log10_pvalue: float) -> float:
 
 def written_pvalue(log10_pvalue: float) -> str:
     """Write ``p = 0.0446`` or ``p = 8e-47711``."""
-    return "impossible" if isinf(log10_pvalue) else f"p = {_pvalue_digits(log10_pvalue)}"
+    return "impossible" if isinf(log10_pvalue) else f"p = {pvalue_digits(log10_pvalue)}"
 
 
-def _pvalue_digits(log10_pvalue: float) -> str:
+def pvalue_digits(log10_pvalue: float) -> str:
+    """Write a p-value, however small."""
     if isinf(log10_pvalue) or log10_pvalue > -4:
         return f"{10**log10_pvalue:.3g}"
     exponent = floor(log10_pvalue)

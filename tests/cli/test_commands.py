@@ -7,19 +7,21 @@ import pytest
 import cardstats as cs
 
 
-def test_reproduce_finds_the_studys_facts_on_one_screen(command):
+def test_reproduce_finds_the_studys_facts_and_gives_plain_answers_first(command):
     status, out, _ = command("reproduce --out study")
     lines = out.splitlines()
     assert status == 0
-    assert len(lines) <= 42
     assert max(map(len, lines)) <= 100
     text = " ".join(out.split())
-    assert "does not follow from its stated rules, which it misses by at least 0.430" in text
-    assert "is within 0.045 points of its script at every seat" in text
-    assert "the script probably by at most 0.045 points" in text
-    assert "the post probably +0.033 (95%: +0.001 to +0.065) p = 0.0446" in text
-    assert '"Yes" and "no" need p < 0.001' in text
-    assert "the worst place is seat 8, with 13.1643%" in text
+    opening, dealer, last_two, script, tests = (" ".join(p.split()) for p in out.split("\n\n"))
+    assert all(part in opening for part in ["Chase the Ace", "lowest card loses", "http://"])
+    assert "Yes. Under the post's stated rules the dealer loses 13.01% of hands" in dealer
+    assert "Yes. It loses 13.16% of hands" in last_two
+    assert "only just show" in last_two
+    assert "0.430 to 0.477 percentage points from the stated rules, and at most 0.045" in script
+    assert "the post +0.033 (+0.001 to +0.065) 0.0446" in tests
+    assert "script, long run at most 0.045 0.0269" in tests
+    assert "probably" not in text
     table = pd.read_csv("study/curse_table.csv")
     assert table.post_losses.tolist() == cs.datasets.blog().counts.tolist()
     assert (
@@ -30,7 +32,8 @@ def test_reproduce_finds_the_studys_facts_on_one_screen(command):
 
 def test_verdicts_follow_the_numbers_when_hands_are_few(command):
     _, out, _ = command("reproduce --hands 12 --format svg --preset column")
-    assert "stated rules cannot tell" in " ".join(out.split())
+    assert "In 12 new hands" in " ".join(out.split())
+    assert "stated rules at most" in " ".join(out.split())
 
 
 def test_options_mirror_the_games_fields(command):

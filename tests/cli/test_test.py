@@ -19,7 +19,7 @@ def test_a_table_gets_intervals_tests_and_a_figure(command):
     status, out, _ = command("test post_layout.txt --trials 1e7 --format pdf")
     assert status == 0
     assert "13.231% to 13.273%" in out
-    assert "219,789.6" in out
+    assert "8e-47711" in out
     assert "seat 8 loses most often" in out
     endings = sorted(path.suffix for path in Path("results").iterdir())
     assert endings == [".csv", ".html", ".md", ".pdf", ".tex"]

@@ -16,7 +16,7 @@ def test_the_studys_page_has_its_verdicts_table_and_figures(command):
     page = Path("results/curse_report.html").read_text("utf-8")
     assert is_self_contained(page)
     assert page.count("<img") == 3
-    assert all(part in page for part in ["Are all seats alike?", "9 (dealer)", "13.16"])
+    assert all(part in page for part in ["The tests", "1,325,231", "13.16", "<a href"])
 
 
 def test_a_tables_page_keeps_its_labels_as_text(command):

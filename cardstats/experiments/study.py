@@ -23,7 +23,7 @@ POST, STATED, SCRIPT, LONG_SCRIPT = "the post", "stated rules", "the script", "s
 
 
 @dataclass(frozen=True)
-class Study:
+class Experiment:
     """The tallies of the experiment and every test on them, each keyed by where it comes from."""
 
     seed: int
@@ -38,16 +38,6 @@ class Study:
     def side_by_side(self) -> dict[str, Tally]:
         """The post's table and its two reproductions."""
         return {source: self.tallies[source] for source in (POST, STATED, SCRIPT)}
-
-    @property
-    def exact_dealer(self) -> float:
-        """The dealer's exact chance minus the other seats' average."""
-        return float(self.exact.probabilities[-1] - self.exact.probabilities[:-1].mean())
-
-    @property
-    def exact_last_two(self) -> float:
-        """The second-to-last seat's exact chance minus the dealer's."""
-        return float(self.exact.probabilities[-2] - self.exact.probabilities[-1])
 
     def to_frame(self) -> pd.DataFrame:
         """Return losses, shares and rates by seat, with the exact rate under the stated rules."""
@@ -66,15 +56,8 @@ class Study:
         return declared(frame, chance=list(frame.select_dtypes(float)), seat=["seat"])
 
 
-def reproduce(hands: float = 10**7, seed: int = 2015) -> Study:
-    """Play `hands` hands each way, and put the post's questions to them and to its own table.
-
-    Examples
-    --------
-    >>> study = reproduce(hands=1e5)
-    >>> study.fits["stated rules"].statistic > 100 * study.fits["the script"].statistic
-    True
-    """
+def run_experiment(hands: float, seed: int) -> Experiment:
+    """Do the work of `reproduce`."""
     hands = checks.whole("hands", hands, 1, checks.MOST_TRIALS - LONG_RUN)
     post, exact = datasets.blog(), solve(STATED_RULES, joint=True)
     tallies = {
@@ -83,7 +66,7 @@ def reproduce(hands: float = 10**7, seed: int = 2015) -> Study:
         SCRIPT: simulate(BlogScript(), hands, rng=seed),
     }
     long_run = {LONG_SCRIPT: simulate(BlogScript(), LONG_RUN, rng=seed, start=hands)}
-    return Study(
+    return Experiment(
         seed,
         tallies | long_run,
         exact,
