@@ -122,7 +122,7 @@ def said(command, line):
 
 def test_every_night_gets_the_whole_answer(command):
     text = said(command, "other_seats_differ.csv --seating A,B,C")
-    parts = ["clear evidence that the seats", "no evidence that this seat", "0 300 138 100.0"]
+    parts = ["for skill? Yes.", "than the others? These results cannot tell.", "0 300 138 100.0"]
     assert all(part in text for part in [*parts, "How each person did", "again and again"])
     line = "test simulated_games_night.csv --seating North,East,South,West --json"
     assert {"equal_seats", "seat_effect", "by_seat", "people"} < set(json.loads(command(line)[1]))
