@@ -5,7 +5,7 @@ Run ``python -m benchmarks.calibration``. It prints the tables in docs/methods.m
 
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import suppress
-from functools import partial
+from functools import lru_cache, partial
 from itertools import product
 
 import numpy as np
@@ -48,6 +48,7 @@ ANY_TIES = FAIR_TIES | {
 VIEWS = {"pair counts": lambda tally: tally, "counts alone": bare}
 
 
+@lru_cache(maxsize=4 * REPEATS)
 def twin(tally, times=1):
     """Play an independent run of the same game."""
     start = tally.runs[0].start * times

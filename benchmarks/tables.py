@@ -68,8 +68,7 @@ def truth(table, joint=True):
 def tallies(table, hands, repeats, seed=1):
     """Play independent runs of a game, or of a table of `Ties`."""
     if not isinstance(table, Ties):
-        starts = range(0, repeats * hands, hands)
-        return [cs.simulate(table, hands, rng=seed, start=start, workers=1) for start in starts]
+        return cs.repeat(table, hands, repeats, rng=seed)
     losses = np.random.default_rng(seed).multinomial(hands, table.chances, repeats)
     joints = map(table.pair_sums, losses)
     return [cs.Tally.from_counts(joint.diagonal(), hands, joint=joint) for joint in joints]

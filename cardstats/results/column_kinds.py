@@ -8,6 +8,8 @@ from collections.abc import Collection, Hashable
 from dataclasses import fields
 from typing import TYPE_CHECKING, Annotated, Any, get_args, get_origin
 
+import numpy as np
+
 if TYPE_CHECKING:
     import pandas as pd
 
@@ -29,7 +31,8 @@ def declared(frame: "pd.DataFrame", **headings: Collection[str]) -> "pd.DataFram
     for kind, named in headings.items():
         kinds |= dict.fromkeys(named, kind)
     chances = [heading for heading in frame.columns if kinds[heading] == "chance"]
-    largest = {heading: float(frame[heading].fillna(0).abs().max()) for heading in chances}
+    sizes = {heading: np.abs(frame[heading].to_numpy(float)) for heading in chances}
+    largest = {heading: float(np.nanmax(size, initial=0)) for heading, size in sizes.items()}
     frame.attrs.update(kinds=kinds, largest_chances=largest)
     return frame
 

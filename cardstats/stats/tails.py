@@ -114,6 +114,7 @@ def log_coincidences(events: int, seats: int, at_least: int) -> float:
     return min(0.0, log(ways[-1, -1]) + lgamma(events + 1) - events * log(seats))
 
 
+@lru_cache(maxsize=2**14)  # Repeated experiments meet the same counts again and again.
 def clopper_pearson(count: float, trials: float, alpha: float) -> tuple[float, float]:
     """Return the chances that `log_two_sided` does not reject at `alpha`.
 
