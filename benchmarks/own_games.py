@@ -1,4 +1,4 @@
-"""Chase the Ace as a user would write it, for the benchmark and the tests."""
+"""Games as a user would write them, for the benchmark and the tests."""
 
 
 def chase_the_ace(chance):
@@ -13,3 +13,34 @@ def chase_the_ace(chance):
     cards.pop()
     lowest = min(cards)
     return [seat for seat in range(chance.players) if cards[seat] == lowest]
+
+
+def left_center_right(chance, state=None):
+    """Roll a die for each chip held, up to three. The last to hold any wins."""
+    players = chance.players
+    seat, chips = state or (0, (3,) * players)
+    chips = list(chips)
+    for _ in range(min(3, chips[seat])):
+        face = chance.below(6)
+        if face < 3:
+            chips[seat] -= 1
+            if face < 2:  # The third face is the centre.
+                chips[(seat + (1 if face else -1)) % players] += 1
+    holders = [each for each in range(players) if chips[each]]
+    if len(holders) == 1:
+        return holders
+    return chance.again(((seat + 1) % players, tuple(chips)))
+
+
+def pig(chance, state=(0, 0, 0, 0), goal=100):
+    """Two players roll a die, and each holds at 20 or the goal. A 1 loses the turn's points."""
+    seat, own, other, points = state
+    roll = chance.below(6) + 1
+    if roll == 1:
+        return chance.again((1 - seat, other, own, 0))
+    points += roll
+    if own + points >= goal:
+        return seat
+    if points >= 20:
+        return chance.again((1 - seat, other, own + points, 0))
+    return chance.again((seat, own, other, points))

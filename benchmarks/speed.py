@@ -20,6 +20,8 @@ from cardstats.streams.rows import LANES, fill_words, new_words, number_lanes
 
 ROUNDS = 15
 COMPILED = cs.OwnGame(chase_the_ace, 10, compiled=True)
+ONE_DIFFERS = cs.Knockout(strategies=map(cs.Threshold, [4] + [7] * 9))
+ALL_DIFFER = cs.Knockout(strategies=map(cs.Threshold, range(1, 11)))
 SCALAR, SCALAR_OLD_MAID = "Compiled scalar loop", "Old Maid, compiled scalar loop"
 
 
@@ -62,6 +64,8 @@ def contenders():
         "`pairs_cancel`": (playing(cs.ChaseTheAce(pairs_cancel=True)), 2 * 10**7),
         "`Knockout`, by the hand": (playing(cs.Knockout()), 10**6),
         "`Knockout`, three lives": (playing(cs.Knockout(lives=3)), 300_000),
+        "`Knockout`, one player with another strategy": (playing(ONE_DIFFERS), 10**6),
+        "`Knockout`, ten different strategies": (playing(ALL_DIFFER), 500_000),
         "`contrast`, two cores": (
             lambda n: cs.contrast(cs.ChaseTheAce(), cs.ChaseTheAce.cuckoo(), n),
             5 * 10**7,
@@ -69,6 +73,7 @@ def contenders():
         "The hand as an `OwnGame`": (playing(cs.OwnGame(chase_the_ace, 10)), 50_000),
         "The same, compiled": (playing(COMPILED), 3 * 10**6),
         "The same, compiled, two cores": (playing(COMPILED, 2), 6 * 10**6),
+        "`Knockout` of it, compiled, by the hand": (playing(cs.Knockout(COMPILED)), 400_000),
         SCALAR_OLD_MAID: (baselines.scalar_old_maid, 500_000),
         "`OldMaid`": (playing(cs.OldMaid()), 10**6),
     }
@@ -107,6 +112,11 @@ OWN = (
     "own = lambda players: cs.OwnGame(chase_the_ace, players, compiled=True)\n"
     "cs.simulate(own(10), 1), cs.solve(own(2))"
 )
+LOOPS = (
+    "from benchmarks.own_games import left_center_right, pig\n"
+    "own = lambda play, players, **params: cs.OwnGame(play, players, event='wins', params=params)\n"
+    "cs.solve(own(pig, 2, goal=5))"
+)
 JOBS = {
     "Simulate 10^7 hands": (SIMULATE, "cs.simulate(cs.ChaseTheAce(), 1e7)"),
     "Simulate 10^10 hands": (SIMULATE, "cs.simulate(cs.ChaseTheAce(), 1e10)"),
@@ -122,6 +132,9 @@ JOBS = {
         "cs.records(cs.OldMaid(), 1e6)",
     ),
     "Solve a compiled `OwnGame` for 5 players": (OWN, "cs.solve(own(5))"),
+    "Solve Left-Center-Right for 3 players": (LOOPS, "cs.solve(own(left_center_right, 3))"),
+    "Solve it for 4": (LOOPS, "cs.solve(own(left_center_right, 4))"),
+    "Solve Pig to 170, with over 500,000 states": (LOOPS, "cs.solve(own(pig, 2, goal=170))"),
     "Solve 10 players": (HAND, "cs.solve(cs.ChaseTheAce(10))"),
     "Solve 2 to 51 players": (HAND, "cs.sweep({0: map(cs.ChaseTheAce, range(2, 52))})"),
     "Solve `cuckoo(51)`": (HAND, "cs.solve(cs.ChaseTheAce.cuckoo(51))"),

@@ -29,10 +29,15 @@ def choice(about: str, *choices: str, spellings: Mapping[str, str] | None = None
 
 
 def checked(
-    about: str, check: Callable[[str, Any], Any], *, example: str, parse: Callable[[str], Any]
+    about: str,
+    check: Callable[[str, Any], Any],
+    *,
+    example: str,
+    parse: Callable[[str], Any],
+    default: Any = None,
 ) -> Any:
-    """Declare an optional field with a check of its own, and a way to `parse` its option."""
-    return _declared(None, check, about, {"example": example, "parse": parse})
+    """Declare a field with a check of its own, and a way to `parse` its option."""
+    return _declared(default, check, about, {"example": example, "parse": parse})
 
 
 def optional(about: str, check: Callable[[str, Any], Any]) -> Any:
@@ -48,6 +53,11 @@ def part(kind: type, **options: Any) -> Any:
         return value
 
     return field(default_factory=kind, metadata={"check": check, "part": kind}, **options)
+
+
+def optional_part(kind: type) -> Any:
+    """Declare a part that its game fills in and checks. Its options are those of `kind`."""
+    return field(default=None, metadata={"part": kind})
 
 
 def _declared(

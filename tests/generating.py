@@ -66,10 +66,27 @@ def watched_hands(draw, **limits):
 
 
 @st.composite
+def strategies_by_player(draw, hand, mixed=True):
+    """Draw from the hand's own strategy, two thresholds and, at a small table, two watchers."""
+    ranks = st.integers(0, hand.deck.ranks)
+    pool = [hand.strategy, *(cs.Threshold(draw(ranks), draw(st.booleans())) for _ in range(2))]
+    if hand.players <= 4 and hand.deck.ranks <= 13:
+        unsure = 0.5 if mixed else 1
+        pool += [
+            cs.Watching(lambda turn: turn.held <= 1 + turn.moves.count("keep")),
+            cs.Watching(lambda turn: unsure if "swap" in turn.moves else turn.held == 1),
+        ]
+    return [draw(st.sampled_from(pool)) for _ in range(hand.players)]
+
+
+@st.composite
 def knockouts(draw, lives=4, **limits):
+    hand = draw(hands(every_size=True, **limits))
+    each_player = st.lists(st.integers(1, lives), min_size=hand.players, max_size=hand.players)
     return cs.Knockout(
-        draw(hands(every_size=True, **limits)),
-        lives=draw(st.integers(1, lives)),
+        hand,
+        lives=draw(st.integers(1, lives) | each_player),
+        strategies=draw(st.none() | strategies_by_player(hand, limits.get("mixed", True))),
         rotate=draw(st.booleans()),
         all_out=draw(st.sampled_from(["nobody", "redeal"])),
         event=draw(st.sampled_from(["wins", "first_out"])),

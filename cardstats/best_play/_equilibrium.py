@@ -110,6 +110,10 @@ def equilibrium(
     """
     checks.instance("game", game, ChaseTheAce, Knockout)
     check_game(game)
+    if isinstance(game, Knockout):
+        checks.instance("the game's hand", game.hand, ChaseTheAce)
+        if game.strategies:
+            raise BadValue("best play finds every player's strategy, so leave out strategies")
     watching = checks.flag("watching", watching)
     rounds = checks.whole("max_rounds", max_rounds, 1, 10_000)
     hands = list(game.hands.values()) if isinstance(game, Knockout) else [game]
@@ -152,7 +156,7 @@ def with_best_play(game: Any, watching: bool) -> Any:
     if found.nash_conv > NEAR_ENOUGH:
         raise BadValue(f"no best play was found for {game}: nash_conv is {found.nash_conv:.1e}")
     if isinstance(game, Knockout):
-        return replace(game, hand=replace(game.hand, strategy=found.strategy))
+        return replace(game, hand=replace(game.hands[game.players], strategy=found.strategy))
     return replace(game, strategy=found.strategy)
 
 

@@ -6,6 +6,8 @@ from typing import Any
 import click
 
 from cardstats.cli.options import option, words
+from cardstats.cli.out_folder import was_given
+from cardstats.errors import BadValue
 
 # A strategy is not a declared field, and on the command line it is always a threshold.
 STRATEGY = [
@@ -17,8 +19,11 @@ STRATEGY = [
     ),
     option("--keep-equal", is_flag=True, help="Keep a card equal to the one just lost."),
 ]
-
-
+STRATEGIES = option(
+    "--strategies",
+    metavar="CARD,...",
+    help="A threshold for each player, by starting seat, which stays with them as the deal moves.",
+)
 BEST_PLAY = [
     option("--best-play", is_flag=True, help="All play their best, going by their own cards."),
     option("--watching", is_flag=True, help="All play their best, and watch the table."),
@@ -34,6 +39,8 @@ def options_of(kind: Any) -> list[click.Option]:
             options += options_of(part)
         elif field.name == "strategy":
             options += STRATEGY
+        elif field.name == "strategies":
+            options.append(STRATEGIES)
         elif isinstance(field.default, bool):
             names = f"{name}/--no-{name[2:]}" if field.default else name
             options.append(option(names, is_flag=True, default=field.default, help=about))
@@ -48,7 +55,14 @@ def options_of(kind: Any) -> list[click.Option]:
 
 def built(kind: Any, given: dict[str, Any]) -> Any:
     """Make a game from its options, and take those out of `given`."""
-    values = {}
+    values, by_player = {}, None
+    if "strategies" in kind.__dataclass_fields__:
+        by_player, keep_equal = given.pop("strategies"), given["keep_equal"]
+        if by_player is not None and given["threshold"] is not None:
+            raise BadValue("choose a --threshold or --strategies, not both")
+        for listing in words(by_player or ""), given["lives"]:
+            if isinstance(listing, list | tuple) and listing and not was_given("players"):
+                given["players"] = len(listing)
     for field in fields(kind):
         if part := field.metadata.get("part"):
             values[field.name] = built(part, given)
@@ -64,6 +78,9 @@ def built(kind: Any, given: dict[str, Any]) -> Any:
         values["strategy"] = _threshold(
             given.pop("threshold"), given.pop("keep_equal"), values["deck"]
         )
+    if by_player is not None:
+        deck = values["hand"].deck
+        values["strategies"] = [_threshold(card, keep_equal, deck) for card in words(by_player)]
     return kind(**values)
 
 

@@ -11,12 +11,17 @@ from numpy import ndarray
 from cardstats.cards import Deck
 from cardstats.errors import BadValue
 from cardstats.fields import default_of
+from cardstats.games.own_game import OwnGame
 from cardstats.games.playable import built_in, check_game
 from cardstats.results.chances import Chances
 
 # The fields that a fast engine implements, for each class of game and of its parts.
 Rules = Mapping[type, Set[str]]
 ANY_DECK: Rules = {Deck: {"ranks", "suits", "names"}}
+ANY_OWN_GAME: Rules = {
+    **ANY_DECK,
+    OwnGame: {"play", "players", "event", "compiled", "params", "dealer"},
+}
 
 
 class Counted(NamedTuple):

@@ -6,7 +6,7 @@ Engines are imported only when they are needed, since most bring in numba.
 import os
 
 from cardstats.engines.contracts import Simulator, Solver, Unsolvable, rules_beyond
-from cardstats.engines.generic.enumeration import Enumerator
+from cardstats.engines.generic.enumeration import EndingsSolver, Enumerator
 from cardstats.engines.generic.plain import PlainSimulator
 from cardstats.games.blog_script import BlogScript
 from cardstats.games.chase_the_ace.rules import ChaseTheAce
@@ -36,7 +36,7 @@ def simulator_for(game: Playable) -> Simulator:
 
             if not rules_beyond(game, hand.RULES):
                 return hand.HandKernel(game.stated_rules, hand.SCRIPT)
-        case Knockout():
+        case Knockout(hand=ChaseTheAce()):
             from cardstats.engines.chase_the_ace.kernels import knockout
 
             if not rules_beyond(game, knockout.RULES):
@@ -46,10 +46,11 @@ def simulator_for(game: Playable) -> Simulator:
 
             if not rules_beyond(game, kernel.RULES):
                 return kernel.OldMaidKernel(game)
-        case OwnGame(compiled=True):
-            from cardstats.engines.generic.compiled import CompiledSimulator
+        case OwnGame(compiled=True) | Knockout(hand=OwnGame(compiled=True)):
+            from cardstats.engines.generic import compiled
 
-            return CompiledSimulator(game)
+            if not rules_beyond(game, compiled.RULES):
+                return compiled.CompiledSimulator(game)
     return PlainSimulator(game)
 
 
@@ -69,17 +70,27 @@ def solver_for(game: Playable) -> Solver:
             from cardstats.engines.chase_the_ace.solvers import knockout
 
             if not rules_beyond(game, knockout.RULES):
-                return knockout.KnockoutSolver(game)
+                return knockout.KnockoutSolver(game, _own_solver)
         case OldMaid():
             from cardstats.engines.old_maid import solver
 
             if not rules_beyond(game, solver.RULES):
                 return solver.OldMaidSolver(game)
-        case OwnGame(compiled=True) if not _compiling_is_off():
-            from cardstats.engines.generic.compiled import CompiledEnumerator
-
-            return CompiledEnumerator(game)
+        case OwnGame():
+            return _own_solver(game)
     if not isinstance(game, Independent):
         name = game.trial_name
         raise Unsolvable(game, f"each {name} depends on the {name}s before it")
+    return Enumerator(game)
+
+
+def _own_solver(game: OwnGame) -> EndingsSolver:
+    if game.loops:
+        from cardstats.engines.generic.loops import LoopSolver
+
+        return LoopSolver(game)
+    if game.compiled and not _compiling_is_off():
+        from cardstats.engines.generic.compiled import CompiledEnumerator
+
+        return CompiledEnumerator(game)
     return Enumerator(game)

@@ -1,6 +1,6 @@
 """Where a game gets its cards and its luck."""
 
-from collections.abc import Mapping, Sequence, Set
+from collections.abc import Hashable, Mapping, Sequence, Set
 from copy import deepcopy
 from operator import index
 from typing import Any, NamedTuple
@@ -9,9 +9,8 @@ from cardstats.errors import BadType, BadValue
 from cardstats.streams.philox import CHOICES, DRAWS, MORE_CHOICES, WORD, WORDS_PER_STAGE, Stream
 
 MOST_DRAWS = 10**6  # A trial that takes more draws and cards than this is taken never to end.
-USE_AGAIN = (
-    "play all that depends on it in one trial, passing the state on with chance.again(state)"
-)
+USE_AGAIN = "pass the state on with chance.again(state)"
+RETURN_AGAIN = "end the round with: return chance.again(state)"
 
 
 class Chance:
@@ -21,22 +20,28 @@ class Chance:
     ----------
     players : int
         The number of seats.
+    left : list
+        The cards that are still in the pack.
+    onward : tuple
+        The state that `again` was given, alone in a tuple, until the next round begins.
     """
 
     most_draws = MOST_DRAWS
+    onward: tuple[Hashable, ...] = ()
+    steps: Sequence["Call"] = ()  # Only a `RecordedChance` keeps any.
 
     def __init__(self, players: int, pack: Sequence[Any]) -> None:
         self.players = players
-        self._pack, self._left = pack, list(pack)
+        self._pack, self.left = pack, list(pack)
         self.draws = self._cards = 0
         self.notes: dict[str, list[Any]] = {}
 
     def deal(self, n: int) -> list[Any]:
         """Return the next `n` cards from the pack, as a new list."""
         n = _whole("deal", n)
-        if not 0 <= n <= len(self._left):
+        if not 0 <= n <= len(self.left):
             raise BadValue(
-                f"deal({n}) needs that many cards, but the pack has {len(self._left)} left; "
+                f"deal({n}) needs that many cards, but the pack has {len(self.left)} left; "
                 "shuffle() gathers them all again"
             )
         self._cards += n
@@ -46,7 +51,7 @@ class Chance:
     def shuffle(self) -> None:
         """Gather all the cards into the pack again."""
         self._count_a_draw()
-        self._left = list(self._pack)
+        self.left = list(self._pack)
 
     def below(self, n: int) -> int:
         """Return a whole number from 0 to `n` - 1, each as likely as the others."""
@@ -62,6 +67,20 @@ class Chance:
             raise BadValue(f"toss needs a chance from 0 to 1, not {p}")
         self._count_a_draw()
         return self._toss(p)
+
+    def again(self, state: Hashable) -> None:
+        """Play on, by having the function called again with `state`. Return what this returns."""
+        if self.onward:
+            raise BadValue(f"again was called twice in one round; {RETURN_AGAIN}")
+        try:
+            hash(state)
+        except TypeError:
+            raise BadType(
+                f"again needs a state that cannot change, such as a number or a tuple, "
+                f"not {state!r:.60}"
+            ) from None
+        self._count_a_draw()
+        self.onward = (state,)
 
     def note(self, name: str, values: Sequence[Any] | Mapping[int, Any]) -> None:
         """Keep a value for each seat, for `records` and `replay`. A name's latest values stand."""
@@ -129,7 +148,7 @@ class SeededChance(Chance):
         self._card_words = self._tosses = 0
 
     def _deal(self, n: int) -> list[Any]:
-        cards, self._card_words = self._stream.take(self._left, n, self._card_words)
+        cards, self._card_words = self._stream.take(self.left, n, self._card_words)
         return cards
 
     def _below(self, n: int) -> int:
@@ -170,7 +189,13 @@ class RecordedChance(SeededChance):
         self, players: int, pack: Sequence[Any], seed: int, trial: int, originals: dict[int, Any]
     ) -> None:
         super().__init__(players, pack, seed, trial)
-        self.steps, self._originals = list[Call](), originals
+        self.steps: list[Call] = []
+        self._originals = originals
+
+    def again(self, state: Hashable) -> None:
+        """Play on, by having the function called again with `state`."""
+        super().again(state)
+        self.steps.append(Call("again", repr(state), ()))
 
     def shuffle(self) -> None:
         """Gather all the cards into the pack again."""

@@ -35,6 +35,7 @@ class Function:
     behaviour: str
     digest: str = ""
     recipe: str = ""
+    loops: bool = False  # Whether it takes a state.
     copy: Copy | None = field(default=None, compare=False)
 
     def __post_init__(self) -> None:
@@ -42,7 +43,9 @@ class Function:
             raise BadValue("Function has no value for digest")
 
     def __eq__(self, other: object) -> bool:
-        if not isinstance(other, Function) or self.behaviour != other.behaviour:
+        if not isinstance(other, Function):
+            return False
+        if (self.behaviour, self.loops) != (other.behaviour, other.loops):
             return False
         pairs = (self.digest, other.digest), (self.recipe, other.recipe)
         return all(ours == theirs for ours, theirs in pairs if ours and theirs)

@@ -2,9 +2,9 @@
 
 import inspect
 import pickle
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, MISSING, dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from keyword import iskeyword
 from math import isfinite
 from numbers import Integral
@@ -14,11 +14,19 @@ import numpy as np
 
 from cardstats import checks, fields
 from cardstats.cards import Deck
-from cardstats.errors import BadType, BadValue, InputError
-from cardstats.games.chance import USE_AGAIN, Call, Chance, Endless, RecordedChance, SeededChance
+from cardstats.errors import BadType, BadValue
+from cardstats.games.chance import (
+    RETURN_AGAIN,
+    USE_AGAIN,
+    Call,
+    Chance,
+    Endless,
+    RecordedChance,
+    SeededChance,
+)
 from cardstats.games.copies import USE_CHANCE, Copier, Copy, copier_of
 from cardstats.games.fingerprints import Function, digest_of, hashed, name_of
-from cardstats.games.playable import BaseGame, Column
+from cardstats.games.playable import BaseGame, Column, Replay, each_trial
 from cardstats.results.wording import EVENTS, ending, printable
 
 # The fixed trials whose results are a function's behaviour. Saved runs depend on these numbers.
@@ -33,11 +41,15 @@ class OwnReplay(NamedTuple):
     notes: dict[str, list[Any]]
     event: str
     length: int = 1
-    steps: tuple[Call, ...] = ()
+    steps: Sequence[Call] = ()
 
     def columns(self) -> dict[str, list[Any]]:
         """Return what `records` keeps."""
         return self.notes
+
+    def story(self, seats: Sequence[int]) -> list[str]:
+        """Tell a hand of a whole game, calling the players, in playing order, by these numbers."""
+        return [*map(printable, self.steps), ending(self.event, [seats[n] for n in self.seats])]
 
     def __str__(self) -> str:
         return "\n".join([*map(printable, self.steps), ending(self.event, self.seats)])
@@ -94,6 +106,7 @@ class OwnGame(BaseGame):
     play : function
         It is given `chance`, and returns the seats that had the event: none, one or several. All
         its luck must come from ``chance.deal(n)``, ``shuffle()``, ``below(n)`` and ``toss(p)``.
+        If it has a parameter called `state`, it can loop: ``return chance.again(state)``.
     players : int
         From 2 to 51. The function sees it as ``chance.players``.
     deck : Deck, default Deck()
@@ -126,7 +139,6 @@ class OwnGame(BaseGame):
     dealer: bool = fields.flag("The last seat deals.", True)
 
     trial_name = "game"
-    length_name = None
     columns: ClassVar[dict[str, Column]] = {}
     checked: ClassVar[Checked | None] = None  # Each game that is `as_played` has its own.
 
@@ -140,7 +152,8 @@ class OwnGame(BaseGame):
         try:
             inspect.signature(self.function, follow_wrapped=False).bind(None, **self.keywords)
         except TypeError as error:
-            raise BadType(f"{name_of(self.play)} must take chance and params: {error}") from None
+            wanted = "params, and have a default for state" if self.loops else "params"
+            raise BadType(f"{name_of(self.play)} must take chance and {wanted}: {error}") from None
 
     @cached_property
     def pack(self) -> list[int]:
@@ -151,6 +164,18 @@ class OwnGame(BaseGame):
     def seats_per_trial(self) -> tuple[int, int]:
         """Any number of seats may have the event."""
         return 0, self.players
+
+    @cached_property
+    def loops(self) -> bool:
+        """Whether the function takes a `state`, and so can play `again`."""
+        if isinstance(self.play, Function):
+            return self.play.loops
+        return "state" in inspect.signature(self.function).parameters
+
+    @property
+    def length_name(self) -> str | None:
+        """Each call of a function that loops is a round."""
+        return "rounds" if self.loops else None
 
     @cached_property
     def keywords(self) -> Mapping[str, Any]:
@@ -174,43 +199,45 @@ class OwnGame(BaseGame):
 
     def trial(self, chance: Chance) -> OwnReplay:
         """Play one trial, and now and then see that playing has not changed the game."""
-        seats = self._seats(self.function(chance, **self.keywords))
+        earlier_steps = len(chance.steps)
+        seats, rounds = self._rounds(chance)
         if checked := self.checked:
             checked.played += 1
             if not checked.played % PROBE_EVERY:
                 self._check_probe(checked.played // PROBE_EVERY % len(checked.probes))
-        return OwnReplay(seats, chance.notes, self.event)
+        return OwnReplay(seats, chance.notes, self.event, rounds, chance.steps[earlier_steps:])
 
-    def trials(self, seed: int, start: int, stop: int) -> Iterator[OwnReplay]:
-        """Play trials of a seed."""
-        players, pack = self.players, self.pack
-        return self._each(
-            seed, start, stop, lambda k: self.trial(SeededChance(players, pack, seed, k))
-        )
+    def _rounds(self, chance: Chance) -> tuple[tuple[int, ...], int]:
+        """Play to the end, and return the seats that had the event and the number of rounds."""
+        seats, rounds = self.play_round(chance, ()), 1
+        while state := chance.onward:
+            chance.onward = ()
+            seats, rounds = self.play_round(chance, state), rounds + 1
+        return seats, rounds
 
-    def replays(self, seed: int, start: int, stop: int) -> Iterator[OwnReplay]:
+    def play_round(self, chance: Chance, state: tuple[Any, ...]) -> tuple[int, ...]:
+        """Call the function once, with the last round's `Chance.onward`, and return its seats."""
+        keywords = {**self.keywords, "state": state[0]} if state else self.keywords
+        returned = self.function(chance, **keywords)
+        if not chance.onward:
+            return self._seats(returned)
+        if not self.loops:
+            raise BadType(
+                f"{name_of(self.play)} calls again, so it needs a parameter called state, "
+                "whose default is the first state"
+            )
+        if returned is not None and self._seats(returned):
+            raise BadValue(f"the game called again, but returned {returned!r:.60}; {RETURN_AGAIN}")
+        return ()
+
+    def replays(self, seed: int, start: int, stop: int) -> Iterator[Replay]:
         """Play trials of a seed, keeping each step, and each note as it was when it was made."""
-        originals = self._copy.originals
+        return each_trial(self, seed, range(start, stop), self.recorded_chance)
 
-        def replay(trial: int) -> OwnReplay:
-            chance = RecordedChance(self.players, self.pack, seed, trial, originals)
-            return self.trial(chance)._replace(steps=tuple(chance.steps))
-
-        return self._each(seed, start, stop, replay)
-
-    def _each(
-        self, seed: int, start: int, stop: int, play: Callable[[int], OwnReplay]
-    ) -> Iterator[OwnReplay]:
-        """Play some trials. An error says which of them raised it."""
-        for trial in range(start, stop):
-            try:
-                yield play(trial)
-            except InputError as mistake:
-                told = type(mistake)(f"in trial {trial} of seed {seed}, {mistake}")
-                raise told.with_traceback(mistake.__traceback__) from None
-            except Exception as error:
-                error.add_note(f"This was raised in trial {trial} of seed {seed} of {self}.")
-                raise
+    @property
+    def recorded_chance(self) -> Callable[..., Chance]:
+        """Makes the chance for a replay."""
+        return partial(RecordedChance, originals=self._copy.originals)
 
     def _seats(self, returned: Any) -> tuple[int, ...]:
         if type(returned) is not list:
@@ -236,7 +263,7 @@ class OwnGame(BaseGame):
         else:
             copier = copier_of(self.function)
             digest, copy = digest_of(self.function, copier), Copy(copier.data, copier.classes)
-        known = Function(name_of(self.play), "", digest, copy=copy)
+        known = Function(name_of(self.play), "", digest, loops=self.loops, copy=copy)
         game = replace(self, play=known)
         probes, results, draws = list[Any](), [], 0
         while len(probes) < PROBE_TRIALS and draws <= PROBE_DRAWS:
@@ -254,7 +281,7 @@ class OwnGame(BaseGame):
         """Play one of the fixed trials, and return how it ends and how often it draws."""
         chance = SeededChance(self.players, self.pack, PROBE_SEED, number)
         try:
-            return self._seats(self.function(chance, **self.keywords)), chance.draws
+            return self._rounds(chance)[0], chance.draws
         except Endless as endless:
             raise Endless(f"in trial {number} of seed {PROBE_SEED}, {endless}") from None
         except Exception as error:  # The run itself will report it, with the user's own seed.
@@ -264,7 +291,8 @@ class OwnGame(BaseGame):
         if self.checked and self._probe(number) != self.checked.probes[number]:
             raise BadValue(
                 f"{name_of(self.play)} plays one trial in different ways. If it remembers earlier "
-                f"trials, {USE_AGAIN}. If it draws its own random numbers, {USE_CHANCE}"
+                f"trials, play all that depends on them in one trial, and {USE_AGAIN}. "
+                f"If it draws its own random numbers, {USE_CHANCE}"
             )
 
     def _table(self) -> tuple[Any, ...]:

@@ -1,10 +1,10 @@
 """What every game's definition provides."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import fields, is_dataclass
 from typing import Any, NamedTuple, Protocol, Self, runtime_checkable
 
-from cardstats.errors import BadType
+from cardstats.errors import BadType, InputError
 from cardstats.fields import check_fields, written
 from cardstats.games.chance import Chance, SeededChance
 from cardstats.results.known_game import Game
@@ -81,8 +81,7 @@ class BaseGame:
 
     def trials(self: Independent, seed: int, start: int, stop: int) -> Iterator[Replay]:
         """Play trials `start` to `stop` - 1 of a seed."""
-        players, pack = self.players, self.pack
-        return (self.trial(SeededChance(players, pack, seed, k)) for k in range(start, stop))
+        return each_trial(self, seed, range(start, stop), SeededChance)
 
     def replays(self: Playable, seed: int, start: int, stop: int) -> Iterator[Replay]:
         """Play the same trials, which already keep all that there is to show."""
@@ -94,6 +93,22 @@ class BaseGame:
 
     def __repr__(self) -> str:
         return written(self)
+
+
+def each_trial(
+    game: Independent, seed: int, trials: range, new_chance: Callable[..., Chance]
+) -> Iterator[Replay]:
+    """Play some trials, each with a new `SeededChance`. An error says which of them raised it."""
+    players, pack = game.players, game.pack
+    for trial in trials:
+        try:
+            yield game.trial(new_chance(players, pack, seed, trial))
+        except InputError as mistake:
+            told = type(mistake)(f"in trial {trial} of seed {seed}, {mistake}")
+            raise told.with_traceback(mistake.__traceback__) from None
+        except Exception as error:
+            error.add_note(f"This was raised in trial {trial} of seed {seed} of {game}.")
+            raise
 
 
 def check_game(game: Any) -> None:
@@ -113,8 +128,10 @@ def parts_of(game: Any) -> Iterator[Any]:
     """Yield a game and its parts, such as its deck and strategy."""
     yield game
     for field in fields(game):
-        if is_dataclass(part := getattr(game, field.name)) and field.name != "play":
-            yield from parts_of(part)
+        value = getattr(game, field.name)
+        for part in value if isinstance(value, tuple) else [value]:
+            if is_dataclass(part) and field.name != "play":
+                yield from parts_of(part)
 
 
 def built_in(kind: type) -> type:

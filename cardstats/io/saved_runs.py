@@ -195,7 +195,7 @@ def _laid_out(value: Any, indent: str = "") -> str:
             f"{inner}{json.dumps(key)}: {_laid_out(item, inner)}" for key, item in value.items()
         ]
         return "{\n" + ",\n".join(lines) + f"\n{indent}}}"
-    if isinstance(value, list | tuple) and value and isinstance(value[0], list | tuple):
+    if isinstance(value, list | tuple) and value and isinstance(value[0], list | tuple | dict):
         return "[\n" + ",\n".join(inner + _laid_out(row, inner) for row in value) + f"\n{indent}]"
     return json.dumps(value, ensure_ascii=False)
 
@@ -239,11 +239,17 @@ def as_record(part: Any) -> Any:
         return {"type": name, **record}
     if isinstance(part, Mapping):
         return {str(players): as_record(table) for players, table in part.items()}
+    if isinstance(part, tuple) and any(map(is_dataclass, part)):
+        return list(map(as_record, part))
     return part.tolist() if isinstance(part, np.ndarray) else part
 
 
 def from_record(record: Any) -> Any:
     """Make the part again through its own constructor, which checks it."""
+    if isinstance(record, list) and record and isinstance(record[0], dict):
+        if not all(isinstance(each, dict) for each in record):  # None would mean the default.
+            raise BadValue("a list of parts holds something else")
+        return list(map(from_record, record))
     if not isinstance(record, dict):
         return record
     values = {

@@ -148,3 +148,17 @@ def test_a_bug_is_not_called_a_users_mistake(command, monkeypatch, bug):
 @pytest.mark.parametrize("count", ["1000000", "1,000,000", "1.000.000", "1e6", "1.000e6"])
 def test_a_count_may_be_written_in_any_way_that_has_one_reading(command, count):
     assert json.loads(command(f"simulate chase-the-ace -n {count} --json")[1])["trials"] == 10**6
+
+
+def test_each_player_can_have_their_own_lives_and_threshold(command):
+    _, out, _ = command("solve knockout --lives 2,2,3 --strategies 4,7,J --json")
+    game = cs.Knockout(lives=[2, 2, 3], strategies=map(cs.Threshold, [4, 7, 11]))
+    assert json.loads(out)["probabilities"] == cs.solve(game).probabilities.tolist()
+    for options, message in {
+        "--players 10 --lives 2,2,3": "each of 10 players",
+        "--players 3 --threshold 4,7,7": "--strategies",
+        "--threshold 4 --strategies 4,7": "not both",
+    }.items():
+        status, _, error = command(f"solve knockout {options}")
+        assert status
+        assert message in error

@@ -37,7 +37,8 @@ def test_an_old_file_opens_whole_and_its_seeds_still_deal_the_same_cards(path):
     cs.save(tally, "again.json")
     again = json.loads(Path("again.json").read_text("utf-8"))
     event = record.get("event") or (record["game"] or {}).get("event", "loses")
-    assert again == record | {"version": 3, "event": event, "cardstats": cs.__version__}
+    added = {"event": event, "cardstats": cs.__version__, "ordered": True}
+    assert again == record | {"version": 3} | added
     if record["game"] and not isinstance(tally.game, cs.OwnGame):
         runs = (cs.simulate(tally.game, b - a, rng=seed, start=a) for seed, a, b in tally.runs)
         assert sum(runs) == tally

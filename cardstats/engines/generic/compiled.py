@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any, TypeVar
 
 import numba
@@ -14,14 +14,16 @@ import numpy as np
 from numpy import ndarray
 
 from cardstats.compiling import count_bits
-from cardstats.engines.contracts import Counted, Simulator, Solver, Threads
+from cardstats.engines.contracts import ANY_OWN_GAME, Counted, Rules, Simulator, Threads
+from cardstats.engines.endings import counted_with_lengths
 from cardstats.engines.generic.compiled_chance import new_list, new_state, next_path
-from cardstats.engines.generic.compiler import ONE, Inexact, playing
+from cardstats.engines.generic.compiler import ONE, Inexact, own_part, playing, values_of
 from cardstats.engines.generic.enumeration import (
     SIZE_CHECKS,
+    Endings,
+    EndingsSolver,
     Enumerator,
     PathChance,
-    as_chances,
     check_size,
     estimated_paths,
     follow,
@@ -29,11 +31,12 @@ from cardstats.engines.generic.enumeration import (
 from cardstats.engines.generic.plain import PlainSimulator
 from cardstats.errors import BadValue
 from cardstats.games.chance import MOST_DRAWS, Endless
+from cardstats.games.knockout import Knockout
 from cardstats.games.own_game import OwnGame
 from cardstats.progress import progress_bar
-from cardstats.results.chances import Chances
 from cardstats.threads import interruptibly
 
+RULES: Rules = {**ANY_OWN_GAME, Knockout: {"lives", "rotate", "all_out", "event"}}
 # Trials or paths that are also played in Python, to see that the two agree. A game that is run
 # again and again, as by `settle`, has only a few more checked each time.
 CHECKED, CHECKED_AGAIN, MOST_CHECKING_SECONDS = 3000, 32, 5.0
@@ -44,7 +47,7 @@ CAUSES = (
 Played = TypeVar("Played")
 
 
-def _differs(game: OwnGame, where: str, causes: object = CAUSES) -> BadValue:
+def _differs(game: OwnGame | Knockout, where: str, causes: object = CAUSES) -> BadValue:
     return BadValue(
         f"{where} comes out differently once {game} is compiled: {causes}. "
         "Avoid that, or leave out compiled=True"
@@ -63,17 +66,20 @@ def _in_time(played: Iterable[Played]) -> list[Played]:
 
 @dataclass(frozen=True)
 class CompiledSimulator(Simulator):
-    """Plays a user's function through numba."""
+    """Plays a user's function through numba, alone or as the hand of a whole game."""
 
-    game: OwnGame
+    game: OwnGame | Knockout
 
     threads = Threads.DAEMON
 
     def prepare(self, seed: int, start: int, stop: int) -> None:
         """Compile the game, and refuse it if that has changed how it plays."""
-        game, checked = self.game, self.game.checked
+        game, checked = self.game, own_part(self.game).checked
         playing(game)
-        wanted = max(CHECKED_AGAIN, CHECKED - checked.compared) if checked else CHECKED
+        if start == stop:
+            return
+        hands = game.players - 1 if isinstance(game, Knockout) else 1  # Roughly, in a trial.
+        wanted = max(CHECKED_AGAIN, (CHECKED - (checked.compared if checked else 0)) // hands)
         trials = range(start, stop, max(1, (stop - start) // wanted))[:wanted]
         slow = _in_time(next(game.trials(seed, k, k + 1)).seats for k in trials)
         trials, marks = trials[: len(slow)], np.zeros((game.players, len(slow)), np.uint8)
@@ -82,12 +88,12 @@ class CompiledSimulator(Simulator):
             if seats != tuple(seat for seat, mark in enumerate(fast) if mark):
                 raise _differs(game, f"trial {trial} of seed {seed}")
         if checked:
-            checked.compared += len(trials)
+            checked.compared += len(trials) * hands
 
     def count(self, seed: int, start: int, stop: int) -> Counted:
-        """Return the pair counts of trials `start` to `stop` - 1."""
+        """Return the pair counts, and any lengths, of trials `start` to `stop` - 1."""
         no_marks = np.zeros((self.game.players, 0), np.uint8)
-        return Counted(_played(self.game, seed, range(start, stop), no_marks))
+        return _played(self.game, seed, range(start, stop), no_marks)
 
     def events(self, seed: int, start: int, stop: int) -> ndarray:
         """Return 1 for each seat and trial in which the seat had the event."""
@@ -100,12 +106,12 @@ class CompiledSimulator(Simulator):
         return PlainSimulator(self.game).record(seed, start, stop)
 
 
-def _played(game: OwnGame, seed: int, trials: range, marks: ndarray) -> ndarray:
-    """Return pair counts, and fill in `marks` if it has room."""
-    state, joint = new_state(game, seed), np.zeros((game.players, game.players), np.int64)
-    counter = _counter(playing(game))
+def _played(game: OwnGame | Knockout, seed: int, trials: range, marks: ndarray) -> Counted:
+    """Count some trials, and fill in `marks` if it has room."""
+    state, counter = new_state(game, seed), _counter(playing(game))
+    play = partial(counter, state, _values(game), trials.start, trials.step, len(trials), marks)
     try:
-        counter(state, _values(game), trials.start, trials.step, len(trials), joint, marks)
+        counted = counted_with_lengths(game.players, play)
     except Exception as error:
         trial = int(state["trial"][0])
         where = f"trial {trial} of seed {seed}"
@@ -116,14 +122,14 @@ def _played(game: OwnGame, seed: int, trials: range, marks: ndarray) -> ndarray:
         error.add_note(f"This was raised in {where} of {game}.")
         failure = error
     else:
-        return joint
+        return counted if game.length_name else Counted(counted.joint)
     # Python's own error is the clearer, if it has one.
     PlainSimulator(game).count(seed, trial, trial + 1)
     raise _differs(game, where, failure) if isinstance(failure, Inexact) else failure
 
 
-def _values(game: OwnGame) -> tuple[Any, ...]:
-    return tuple(game.keywords.values())
+def _values(game: OwnGame | Knockout) -> tuple[Any, ...]:
+    return tuple(values_of(game).values())
 
 
 @lru_cache(maxsize=32)
@@ -135,14 +141,18 @@ def _counter(play: Any) -> Any:
         start: int,
         step: int,
         trials: int,
-        joint: ndarray,
         marks: ndarray,
-    ) -> int:
+        joint: ndarray,
+        lengths: ndarray,
+    ) -> bool:
         # A thread's cache of small blocks can hold some from another thread's heap. Lists that grow
         # in those would queue for that heap's lock, so take them all out of use until the end.
         set_aside = [new_list(length // 8) for length in range(1024)]
         for place in range(trials):
             firsts = seats = play(state[0], start + place * step, values)
+            if state[0].length >= len(lengths):
+                return False
+            lengths[state[0].length] += 1
             while firsts:
                 first, seconds = count_bits((firsts & -firsts) - ONE), seats
                 if marks.size:
@@ -151,7 +161,7 @@ def _counter(play: Any) -> Any:
                     joint[first, count_bits((seconds & -seconds) - ONE)] += 1
                     seconds &= seconds - ONE
                 firsts &= firsts - ONE
-        return len(set_aside)
+        return len(set_aside) > 0
 
     return counter
 
@@ -161,12 +171,12 @@ PATHS_AT_ONCE = 2**16  # Paths explored between one look at Ctrl-C and the next.
 
 
 @dataclass(frozen=True)
-class CompiledEnumerator(Solver):
+class CompiledEnumerator(EndingsSolver):
     """Plays a user's function through numba, once for each path."""
 
     game: OwnGame
 
-    def chances(self, joint: bool, fractions: bool, progress: bool | None) -> Chances:
+    def endings(self, fractions: bool, progress: bool | None) -> tuple[Endings, float]:
         """Solve a game."""
         game = self.game
         expected = estimated_paths(game, MOST_COMPILED_STEPS)
@@ -188,10 +198,9 @@ class CompiledEnumerator(Solver):
                     check_size(game, path, checked := steps, MOST_COMPILED_STEPS)
                 bar.update(paths)
         if fractions and rounded:
-            return Enumerator(game).chances(joint, fractions, progress)
+            return Enumerator(game).endings(fractions, progress)
         seats_in = {mask: tuple(s for s in range(game.players) if mask >> s & 1) for mask in found}
-        endings = {seats_in[mask]: chance for mask, chance in found.items()}
-        return as_chances(game, endings, joint, fractions)
+        return {seats_in[mask]: chance for mask, chance in found.items()}, 1.0
 
 
 def _explored(game: OwnGame, state: ndarray, function: Any, *arguments: Any) -> Any:

@@ -12,9 +12,11 @@ from llvmlite import ir
 from numba import int64, types, uint8, uint64
 from numba.extending import intrinsic, models, overload_attribute, overload_method, register_model
 
+from cardstats.checks import MOST_PLAYERS
 from cardstats.compiling import inlined, kernel
 from cardstats.engines.generic.enumeration import MOST_FORKS, as_ratio
 from cardstats.games.chance import MOST_DRAWS
+from cardstats.games.knockout import Knockout
 from cardstats.streams.philox import (
     CARDS,
     CARDS_PER_WORD,
@@ -28,7 +30,12 @@ from cardstats.streams.rows import HALF, LOW_HALF, block_of, fair_word
 
 EXACT_FLOATS = 2.0**53  # Floats hold whole numbers exactly up to here.
 ROOM = 32  # For the ranks: one vector of bytes.
-_WHOLE = "players cards trial stage left draws card_words tosses more_tosses belows"
+MOST_IN_A_STATE = 100
+SAME_SHAPE = (
+    "when compiled, the default of state and every later state must all be whole numbers, or all "
+    f"tuples of equally many, up to {MOST_IN_A_STATE}"
+)
+_WHOLE = "players cards trial stage left draws card_words tosses more_tosses belows length"
 STATE = np.dtype(
     [(name, np.int64) for name in _WHOLE.split()]
     + [("seed", np.uint64), ("card_block", np.uint64, 4)]
@@ -37,7 +44,12 @@ STATE = np.dtype(
     # When `exploring`, it follows the first `given` of its `branches`, as `PathChance` does.
     + [(name, np.int64) for name in ("exploring", "given", "depth")]
     + [("branches", np.int64, MOST_FORKS), ("widths", np.int64, MOST_FORKS)]
-    + [("numerator", np.float64), ("denominator", np.float64), ("rounded", np.int64)],
+    + [("numerator", np.float64), ("denominator", np.float64), ("rounded", np.int64)]
+    # What `again` was given, if it has been `called`. A bare number has a `state_size` of -1.
+    + [("called", np.int64), ("state_size", np.int64), ("onward", np.int64, MOST_IN_A_STATE)]
+    # A whole game's rules, and its table as `pass_the_deal` takes it.
+    + [(name, np.int64) for name in ("starters", "rotate", "redeal", "first_out")]
+    + [(name, np.int64, MOST_PLAYERS) for name in ("starting_lives", "seats", "lives")],
     align=True,
 )
 _as_ratio = kernel(as_ratio)
@@ -46,6 +58,11 @@ _as_ratio = kernel(as_ratio)
 def new_state(game: Any, seed: int = 0, exploring: bool = False) -> np.ndarray:
     """Make an array whose one record is a game's chance."""
     state = np.zeros(1, STATE)
+    if isinstance(game, Knockout):
+        state["starters"], state["rotate"] = game.players, game.rotate
+        state["redeal"], state["first_out"] = game.all_out == "redeal", game.event == "first_out"
+        state["starting_lives"][0, : game.players] = game.starting_lives
+        game = game.hand
     state["players"], state["cards"] = game.players, game.deck.size
     state["full"] = np.arange(ROOM).clip(max=game.deck.ranks) * game.deck.suits
     state["seed"], state["exploring"] = seed, exploring
@@ -56,7 +73,7 @@ def new_state(game: Any, seed: int = 0, exploring: bool = False) -> np.ndarray:
 def begin(chance: Any, trial: int) -> None:
     """Start a trial, or a path."""
     chance.trial, chance.stage, chance.draws = trial, 0, 0
-    chance.more_tosses = chance.belows = chance.depth = chance.rounded = 0
+    chance.more_tosses = chance.belows = chance.depth = chance.rounded = chance.called = 0
     chance.numerator = chance.denominator = 1.0
     _gather(chance)
 
@@ -250,6 +267,17 @@ def _explored_toss(chance: Any, p: float) -> bool:
     return heads
 
 
+@inlined
+def again(chance: Any, numbers: tuple[int, ...], size: int) -> None:
+    """Do as `Chance.again`."""
+    _count_a_draw(chance, not chance.called)
+    if size != chance.state_size:
+        raise TypeError(SAME_SHAPE)
+    chance.called = 1
+    for place in range(len(numbers)):
+        chance.onward[place] = numbers[place]
+
+
 STATE_TYPE = numba.from_dtype(STATE)
 
 
@@ -300,6 +328,15 @@ def _below(chance: Any, n: Any) -> Any:
 @overload_method(ChanceType, "toss", strict=False)
 def _toss(chance: Any, p: Any) -> Any:
     return lambda chance, p: toss(_as_state(chance), numba.float64(p))
+
+
+@overload_method(ChanceType, "again", strict=False)
+def _again(chance: Any, state: Any) -> Any:
+    if isinstance(state, types.Integer):
+        return lambda chance, state: again(_as_state(chance), (state,), -1)
+    if isinstance(state, types.UniTuple) and isinstance(state.dtype, types.Integer):
+        return lambda chance, state: again(_as_state(chance), state, len(state))
+    raise TypeError(SAME_SHAPE)
 
 
 @overload_method(ChanceType, "note", strict=False)

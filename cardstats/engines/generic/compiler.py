@@ -1,6 +1,7 @@
 """Compiling a user's function, with its helpers, and explaining it if that cannot be done."""
 
 import dis
+import inspect
 import linecache
 import operator
 import re
@@ -24,13 +25,22 @@ from numba.core.untyped_passes import LiteralUnroll
 from numba.extending import overload
 
 from cardstats.compiling import inlined
-from cardstats.engines.generic.compiled_chance import STATE_TYPE, as_chance, begin
+from cardstats.engines.generic.compiled_chance import (
+    MOST_IN_A_STATE,
+    SAME_SHAPE,
+    STATE_TYPE,
+    as_chance,
+    begin,
+    shuffle,
+)
 from cardstats.errors import BadType
 from cardstats.games.copies import codes_in
+from cardstats.games.knockout import GOES_ON, Knockout, pass_the_deal, seats_counted
 from cardstats.games.own_game import OwnGame
 
 ONE: Any = np.uint64(1)
 _COMPILING = Lock()
+_pass_the_deal, _seats_counted = inlined(pass_the_deal), inlined(seats_counted)
 PLACE = re.compile(r'File "(.+)", line (\d+)')
 NOISE = re.compile(r"\x1b\[\d*m|^Failed in \w+ mode.*|^During:.*", re.MULTILINE)
 
@@ -46,15 +56,42 @@ class _Source:
     digest: str
     params: tuple[str, ...]
     param_types: Any
+    loops: bool
+    whole_game: bool
     function: Any = field(compare=False)
 
 
-def playing(game: OwnGame) -> Callable[[Any, int, tuple[Any, ...]], int]:
-    """Return compiled code that turns a chance, a trial and the params into a mask of seats."""
-    param_types = numba.typeof(tuple(game.keywords.values()))
+def own_part(game: OwnGame | Knockout) -> OwnGame:
+    """Return a user's game, or the hand of a whole one."""
+    own = game.hand if isinstance(game, Knockout) else game
+    assert isinstance(own, OwnGame)
+    return own
+
+
+def values_of(game: OwnGame | Knockout) -> dict[str, Any]:
+    """Return the keywords of the function's first call: its params, and any first state."""
+    own = own_part(game)
+    if not own.loops:
+        return dict(own.keywords)
+    values = {"state": inspect.signature(own.function).parameters["state"].default, **own.keywords}
+    numbers = values["state"] if type(values["state"]) is tuple else [values["state"]]
+    if set(map(type, numbers)) != {int} or len(numbers) > MOST_IN_A_STATE:
+        raise BadType(f"{SAME_SHAPE}, but the first is {values['state']!r:.60}")
+    return values
+
+
+def playing(game: OwnGame | Knockout) -> Callable[[Any, int, tuple[Any, ...]], int]:
+    """Return compiled code that turns a chance, a trial and the `values_of` into a mask of seats.
+
+    It leaves the trial's length in the chance.
+    """
+    own, values = own_part(game), values_of(game)
+    param_types, whole_game = numba.typeof(tuple(values.values())), own is not game
     with _COMPILING:
         return _playing(
-            _Source(game.known.digest, tuple(game.keywords), param_types, game.function)
+            _Source(
+                own.known.digest, tuple(values), param_types, own.loops, whole_game, own.function
+            )
         )
 
 
@@ -66,19 +103,67 @@ def _playing(source: _Source) -> Callable[[Any, int, tuple[Any, ...]], int]:
             f"compiled=True needs a plain function, not {function!r:.60}; "
             "give it its settings with params="
         )
-    # numba has no **keywords, so the call is written out. The names are checked identifiers.
-    keywords = "".join(f", {name}=values[{place}]" for place, name in enumerate(source.params))
-    call = eval(f"lambda chance, values: play(chance{keywords})", {"play": _jitted(function, {})})
-    play = numba.njit(call, inline="always")
+    play = _hand(source)
 
     def trial(state: Any, number: int, values: tuple[Any, ...]) -> int:
         begin(state, number)
-        return _as_mask(play(as_chance(state), values), state.players)
+        return play(state, values)
 
+    def whole_game(state: Any, number: int, values: tuple[Any, ...]) -> int:
+        begin(state, number)
+        seats, lives, players = state.seats, state.lives, state.starters
+        for seat in range(players):
+            seats[seat], lives[seat] = seat, state.starting_lives[seat]
+        size, hands, counted = players, 0, GOES_ON
+        while counted == GOES_ON:
+            state.players = size
+            losers = numba.int64(play(state, values))
+            size = _pass_the_deal(seats, lives, size, losers, state.rotate, state.redeal)
+            hands, counted = hands + 1, _seats_counted(seats, size, players, state.first_out)
+            shuffle(state)
+        state.length = hands
+        return numba.uint64(counted)
+
+    compiler = numba.njit((STATE_TYPE, types.int64, source.param_types), nogil=True)
     try:
-        return numba.njit((STATE_TYPE, types.int64, source.param_types), nogil=True)(trial)
+        return compiler(whole_game if source.whole_game else trial)
     except (NumbaError, UnsupportedBytecodeError, TypeError, ValueError) as error:
         raise BadType(_explained(function, error)) from None
+
+
+def _hand(source: _Source) -> Any:
+    """Return code, to be pasted into its caller, that plays the function to its end."""
+    # numba has no **keywords, so the call is written out. The names are checked identifiers.
+    keywords = "".join(f", {name}=values[{place}]" for place, name in enumerate(source.params))
+    names = {"play": _jitted(source.function, {})}
+    call = numba.njit(
+        eval(f"lambda chance, values: play(chance{keywords})", names), inline="always"
+    )
+
+    def once(state: Any, values: tuple[Any, ...]) -> int:
+        state.state_size = 0  # No state has this size, so `again` is an error.
+        state.length = 1
+        return _as_mask(call(as_chance(state), values), state.players)
+
+    if not source.loops:
+        return numba.njit(once, inline="always")
+    is_tuple = isinstance(source.param_types[0], types.UniTuple)
+    size = len(source.param_types[0]) if is_tuple else -1
+    onward = "".join(f"onward[{place}], " for place in range(size)) or "onward[0]"
+    next_values = inlined(eval(f"lambda onward, values: (({onward}),) + values[1:]"))
+
+    def in_rounds(state: Any, values: tuple[Any, ...]) -> int:
+        state.state_size, state.length = size, 0
+        while True:
+            state.length += 1
+            seats = _as_mask(call(as_chance(state), values), state.players)
+            if not state.called:
+                return seats
+            if seats:
+                raise ValueError("the game called again, but returned seats")
+            state.called, values = 0, next_values(state.onward, values)
+
+    return numba.njit(in_rounds)
 
 
 def _jitted(function: FunctionType, done: dict[FunctionType, Any]) -> Any:

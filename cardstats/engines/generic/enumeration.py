@@ -7,22 +7,38 @@ and works out its probability.
 
 import random
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from math import prod
-from typing import Any
+from typing import Any, Protocol
 
 from cardstats.engines.contracts import Solver, Unsolvable
 from cardstats.engines.generic.plain import by_pairs
-from cardstats.games.chance import Chance, Endless
-from cardstats.games.playable import Independent, Playable, Replay
+from cardstats.games.chance import USE_AGAIN, Chance, Endless
+from cardstats.games.playable import Independent, Playable
 from cardstats.progress import progress_bar
 from cardstats.results.chances import Chances
 
 MOST_FORKS, MOST_PATH_DRAWS = 200, 10**5  # On one path.
 PROBES, TRIES_TO_DEEPEN, TRIES_PER_PATH = 300, 1500, 10
 LARGEST_DENOMINATOR = 10**9
+Endings = dict[tuple[int, ...], Any]  # The chance that just these seats have the event.
+
+
+class Tree(Protocol):
+    """Something that has paths: an `Independent` game, or one round of a game that loops."""
+
+    @property
+    def players(self) -> int:
+        """The number of seats."""
+
+    @property
+    def pack(self) -> Sequence[Any]:
+        """The full pack."""
+
+    def trial(self, chance: Chance) -> Any:
+        """Follow one path."""
 
 
 def as_ratio(chance: float) -> tuple[int, int]:
@@ -56,7 +72,7 @@ class PathChance(Chance):
     most_draws = MOST_PATH_DRAWS
 
     def __init__(
-        self, game: Independent, branches: Sequence[int], rng: random.Random | None = None
+        self, game: Tree, branches: Sequence[int], rng: random.Random | None = None
     ) -> None:
         super().__init__(game.players, game.pack)
         self.branches, self.widths, self._rng = list(branches), list[int](), rng
@@ -74,12 +90,12 @@ class PathChance(Chance):
         return self.branches[depth]
 
     def _deal(self, n: int) -> list[Any]:
-        cards, alike = [], Counter(self._left)
+        cards, alike = [], Counter(self.left)
         for _ in range(n):
             card = list(alike)[self._fork(len(alike))]
             self.numerator *= alike[card]
-            self.denominator *= len(self._left)
-            self._left.remove(card)
+            self.denominator *= len(self.left)
+            self.left.remove(card)
             alike[card] -= 1
             if not alike[card]:
                 del alike[card]
@@ -102,18 +118,22 @@ class PathChance(Chance):
         return heads
 
 
-def follow(game: Independent, chance: PathChance) -> Replay:
+def _too_large(game: Tree, reason: str) -> Unsolvable:
+    return Unsolvable(game, f"{reason} (in place of any loop, {USE_AGAIN})")
+
+
+def follow(game: Tree, chance: Chance) -> Any:
     """Play one path."""
     try:
         return game.trial(chance)
     except Endless as endless:
-        raise Unsolvable(game, str(endless)) from None
+        raise _too_large(game, str(endless)) from None
     except Exception as error:
         error.add_note(f"This was raised while solving {game}, which tries every possible draw.")
         raise
 
 
-def estimated_paths(game: Independent, most_steps: float) -> int:
+def estimated_paths(game: Tree, most_steps: float) -> int:
     """Estimate the number of paths, or refuse a game whose paths have too many forks in all.
 
     On a path taken at random, the product of the forks' widths is an unbiased estimate of the
@@ -133,7 +153,7 @@ def estimated_paths(game: Independent, most_steps: float) -> int:
 
 
 def _estimate(
-    game: Independent, start: list[int], most_steps: float, rng: random.Random
+    game: Tree, start: list[int], most_steps: float, rng: random.Random
 ) -> tuple[int, list[int]]:
     """Estimate the paths that begin with these branches, and return the longest one seen too."""
     paths, steps, longest = 0, 0, list[int]()
@@ -144,18 +164,18 @@ def _estimate(
         longest = max(longest, chance.branches, key=len)
         if steps > most_steps * PROBES:
             digits = len(str(paths // PROBES)) - 1
-            raise Unsolvable(game, f"it can go in 10**{digits} ways or more, which is too many")
+            raise _too_large(game, f"it can go in 10**{digits} ways or more, which is too many")
     return paths // PROBES, longest
 
 
-def check_size(game: Independent, path: list[int], steps: int, most_steps: float) -> None:
+def check_size(game: Tree, path: list[int], steps: int, most_steps: float) -> None:
     """Give up on a tree that has taken too many `steps`, or has too many below a fork of `path`.
 
     A search that is lost in a rare but huge part of the tree has that part's root on its path.
     """
     most_steps, rng = ESTIMATE_SLACK * most_steps, random.Random(steps)
     if steps > most_steps:
-        raise Unsolvable(game, "some rare draws open up too many ways for it to go")
+        raise _too_large(game, "some rare draws open up too many ways for it to go")
     for depth in range(1, len(path)):
         follow(game, chance := PathChance(game, path[:depth], rng))
         if prod(chance.widths[depth:]) * len(chance.widths) > most_steps:
@@ -167,35 +187,54 @@ ESTIMATE_SLACK = 2  # A tree that proves this much over the limit is given up on
 SIZE_CHECKS = 50  # On the way to the limit.
 
 
+def every_path(game: Tree) -> Iterator[tuple[Any, PathChance]]:
+    """Yield what each path gives, with the chance that followed it."""
+    branches: list[int] | None = []
+    steps = checked = 0
+    while branches is not None:
+        yield follow(game, chance := PathChance(game, branches)), chance
+        steps += len(chance.widths)
+        if steps > checked + MOST_STEPS / SIZE_CHECKS:
+            check_size(game, chance.branches, checked := steps, MOST_STEPS)
+        branches = _next_path(chance.branches, chance.widths)
+
+
+class EndingsSolver(Solver):
+    """A solver that finds the chance of every set of seats, and so can serve a whole game too."""
+
+    game: Playable
+
+    def endings(self, fractions: bool, progress: bool | None) -> tuple[Endings, float]:
+        """Return those chances, and the mean length."""
+        raise NotImplementedError
+
+    def chances(self, joint: bool, fractions: bool, progress: bool | None) -> Chances:
+        """Solve a game."""
+        endings, mean_length = self.endings(fractions, progress)
+        return as_chances(self.game, endings, joint, fractions, mean_length)
+
+
 @dataclass(frozen=True)
-class Enumerator(Solver):
+class Enumerator(EndingsSolver):
     """Plays a game's definition once for each path."""
 
     game: Independent
 
-    def chances(self, joint: bool, fractions: bool, progress: bool | None) -> Chances:
-        """Solve a game."""
-        game = self.game
-        expected = estimated_paths(game, MOST_STEPS)
+    def endings(self, fractions: bool, progress: bool | None) -> tuple[Endings, float]:
+        """Solve a game, always in fractions."""
+        expected = estimated_paths(self.game, MOST_STEPS)
         # The paths' probabilities, as sums of numerators, by their ending, length and denominator.
         found: Counter[tuple[Any, ...]] = Counter()
-        branches: list[int] | None = []
-        steps = checked = 0
         with progress_bar(progress, total=expected, desc="Solving", unit=" paths") as bar:
-            while branches is not None:
-                played = follow(game, chance := PathChance(game, branches))
+            for played, chance in every_path(self.game):
                 found[played.seats, played.length, chance.denominator] += chance.numerator
-                steps += len(chance.widths)
-                if steps > checked + MOST_STEPS / SIZE_CHECKS:
-                    check_size(game, chance.branches, checked := steps, MOST_STEPS)
-                branches = _next_path(chance.branches, chance.widths)
                 bar.update()
         endings: Any = Counter()
         mean_length = Fraction(0)
         for (seats, length, denominator), numerator in found.items():
             endings[seats] += Fraction(numerator, denominator)
             mean_length += length * Fraction(numerator, denominator)
-        return as_chances(game, endings, joint, fractions, float(mean_length))
+        return endings, float(mean_length)
 
 
 def _next_path(branches: list[int], widths: list[int]) -> list[int] | None:

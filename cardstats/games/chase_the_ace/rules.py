@@ -1,7 +1,7 @@
 """The rules of one hand of Chase the Ace."""
 
-from collections.abc import Callable
-from dataclasses import KW_ONLY, dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import KW_ONLY, dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
@@ -166,6 +166,19 @@ class ChaseTheAce(BaseGame):
         """
         preset: dict[str, Any] = {"players": 2, "ties": "first"}
         return cls.cuckoo(**preset | others)
+
+    def seated(self, strategies: Sequence[Any]) -> Self:
+        """Return the hand in which each seat follows its own strategy."""
+        from cardstats.games.chase_the_ace.strategies import strategy_over
+
+        hands = [replace(self, strategy=strategy) for strategy in strategies]
+        if len(set(hands)) == 1:
+            return hands[0]
+        watching = any(hand.watching for hand in hands)
+        sets, table = self.information_sets(watching), hands[0].swap_chances(watching).copy()
+        for seat, hand in enumerate(hands):
+            table[sets.seat == seat] = hand.swap_chances(watching)[sets.seat == seat]
+        return replace(self, strategy=strategy_over({sets: table}))
 
     @property
     def shown_rank(self) -> int:

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from cardstats.engines.generic.markov_chain import MarkovChain, TooManyStates
+from cardstats.engines.generic.markov_chain import MarkovChain, NeverEnds, TooManyStates
 
 
 def gamblers_ruin(start, goal, up, **options):
@@ -54,3 +54,27 @@ def test_the_limit_counts_the_states_that_go_on():
     assert gamblers_ruin(1, 10, 0.5, most_states=9).size == 11
     with pytest.raises(TooManyStates):
         gamblers_ruin(1, 11, 0.5, most_states=9)
+
+
+def test_a_chain_that_is_slow_to_end_is_solved_directly():
+    endings, steps = gamblers_ruin(3000, 10_000, 0.5).solved(False)
+    assert (endings[1,], steps) == pytest.approx((0.3, 3000 * 7000), rel=1e-9)
+
+
+@pytest.mark.parametrize("tiny", [1e-4, 1e-9, 1e-20])
+def test_a_tiny_chance_of_ending_loses_no_digits(tiny):
+    steps = {0: [(2, tiny), (1, 1 - tiny)], 1: [(3, 3 * tiny), (0, 1 - 3 * tiny)]}
+    endings, length = MarkovChain(0, {2: (0,), 3: (1,)}.get, steps.get).solved(False)
+    assert endings[0,] == pytest.approx(1 / (4 - 3 * tiny), rel=1e-11)
+    assert length == pytest.approx((2 - tiny) / (tiny * (4 - 3 * tiny)), rel=1e-10)
+
+
+def test_a_state_from_which_there_is_no_way_out_is_named():
+    steps = {"start": [("end", 0.9), ("a", 0.1)], "a": [("b", 1)], "b": [("a", 1)]}
+    with pytest.raises(NeverEnds, match=r"^a$"):
+        MarkovChain("start", {"end": (0,)}.get, steps.get)
+
+
+def test_elimination_stops_at_its_limit():
+    with pytest.raises(TooManyStates):
+        gamblers_ruin(3, 100, Fraction(1, 3)).solved(True, most_work=100)

@@ -90,13 +90,13 @@ def consult(
 
 @inlined
 def first_histories(
-    watchers: WatchingLimits | None, rules: HandRules, first: int, players: int, cards: ndarray
+    watchers: WatchingLimits | None, rules: HandRules, players: int, cards: ndarray
 ) -> None:
     """Note what watchers see before anyone moves."""
     if watchers is not None:
         now = watchers.now
         for lane in range(LANES):
-            now[lane] = first
+            now[lane] = 0
         for seat in range(players if rules.shown_rank else 0):
             for lane in range(LANES):
                 now[lane] += uint32(cards[seat, lane] == rules.shown_rank) << seat
@@ -105,25 +105,39 @@ def first_histories(
 @inlined
 def watch(
     watchers: WatchingLimits | None,
-    blocker: int,
+    how: Any,
     held: ndarray,
     lost: ndarray,
-    found: ndarray,
     tosses: ndarray,
     asks: ndarray,
 ) -> None:
-    """Follow a watching strategy, and note what the next seat sees."""
+    """Follow a watching strategy."""
     if watchers is not None:
-        limits, row_starts, after, now = watchers
-        # These tables are too large for `look_up`. Only the middle loop is vectorised.
-        for lane in range(LANES):
+        limits, now = watchers.limits, watchers.now
+        row_starts = watchers.row_starts[how.first_history << RANK_BITS :]
+        for lane in range(LANES):  # These tables are too large for `look_up`.
             row = row_starts[uint32(now[lane] << RANK_BITS | lost[lane])]
             asks[lane] = uint32(tosses[lane]) < limits[uint32(row | held[lane])]
-        for lane in range(LANES):
+
+
+@inlined
+def show_move(watchers: WatchingLimits | None, how: Any, found: ndarray, asks: ndarray) -> None:
+    """Note what the next seat sees, if anyone watches."""
+    if watchers is not None:
+        after, now, blocker = watchers.after[how.first_history << 2 :], watchers.now, how.blocker
+        for lane in range(LANES):  # Apart from the next loop, this one is vectorised.
             asked = asks[lane] != 0
             now[lane] = now[lane] << 2 | _move(asked, _swaps(asked, found[lane], blocker))
         for lane in range(LANES):
             now[lane] = after[now[lane]]
+
+
+@inlined
+def adopt(follows: ndarray, strategy: int, advised: ndarray, asks: ndarray) -> None:
+    """Do as a strategy has advised, in the lanes whose player follows it."""
+    for lane in range(LANES):
+        theirs, before = advised[lane], asks[lane]
+        asks[lane] = theirs if follows[lane] == uint8(strategy) else before
 
 
 @inlined

@@ -16,6 +16,7 @@ from numba import uint64
 from numpy import ndarray
 
 from cardstats.compiling import count_bits, inlined, lowest_bit, pasted, row_kernel
+from cardstats.engines.chase_the_ace.kernels.choices import look_up
 from cardstats.engines.chase_the_ace.kernels.hand import RULES as HAND_RULES
 from cardstats.engines.chase_the_ace.kernels.losses import loses
 from cardstats.engines.chase_the_ace.kernels.plans import Plan, plan_of
@@ -31,19 +32,20 @@ from cardstats.games.chase_the_ace import turn
 from cardstats.games.knockout import Knockout
 from cardstats.streams.rows import LANES, new_rows
 
-RULES: Rules = {**HAND_RULES, Knockout: {"lives", "rotate", "all_out", "event"}}
+RULES: Rules = {**HAND_RULES, Knockout: {"lives", "strategies", "rotate", "all_out", "event"}}
 # In play at once: as many as `waiting` can number. With fewer, more rows would be part empty.
 GAMES = 2**16
 ONE, TWO, DEALER_SHIFT, SEATS = map(uint64, (1, 2, 56, 2**56 - 1))
 STATES, PLACES, OUT = range(3)  # The rows of masks.
 SEATS_AT_ONCE = 5
+MASK_BITS, LAST_BIT = uint64(64), uint64(63)
 
 
 class KnockoutRules(NamedTuple):
     """The rules of a whole game."""
 
     players: int
-    lives: int
+    most_lives: int
     rotate: bool
     redeal: bool
     first_out: bool
@@ -53,7 +55,9 @@ class KnockoutGames(NamedTuple):
     """The games in play."""
 
     states: ndarray
-    lost: ndarray  # By [game, seat]: lives lost, never counting the last, which a redeal spares.
+    spare: ndarray  # By [game, seat]: lives besides the last, which a redeal leaves alone.
+    first_spare: ndarray  # By seat.
+    strategy_numbers: ndarray  # By seat, with room for every bit of a mask.
     # The games waiting for this hand and for the next, by players left. Size 0 is the finished.
     waiting: ndarray
     sizes: ndarray
@@ -105,14 +109,32 @@ def _losing_seats(
 
 
 @inlined
-def _take_lives(lives: int, lost: ndarray, playing: ndarray, seats: ndarray) -> None:
+def _seat_strategies(
+    numbers: ndarray, players: int, size: int, states: ndarray, unseated: ndarray, table: Rows
+) -> None:
+    """Fill in which strategy the player at each place follows."""
+    seats = table.advised  # It is free until the hand is played.
+    # Rotate each mask of who is alive to begin on the dealer's left, and take its bits in order.
+    for lane in range(LANES):
+        alive, first = states[lane] & SEATS, (states[lane] >> DEALER_SHIFT) + ONE
+        unseated[lane] = alive >> first | alive << (MASK_BITS - first)
+    for place in range(size):
+        for lane in range(LANES):
+            left, first = unseated[lane], (states[lane] >> DEALER_SHIFT) + ONE
+            seats[lane] = (uint64(count_bits((left - ONE) & ~left)) + first) & LAST_BIT
+            unseated[lane] = left & (left - ONE)
+        look_up(numbers, players, seats, table.follows[place])
+
+
+@inlined
+def _take_lives(spare: ndarray, playing: ndarray, seats: ndarray) -> None:
     """Take a life from each of the `seats`, and leave there only those who were on their last."""
     for lane in range(len(playing)):
         losers, out = seats[lane], uint64(0)
         while losers:
             seat = lowest_bit(losers)
-            is_last = lost[playing[lane], seat] + 1 == lives
-            lost[playing[lane], seat] += not is_last
+            is_last = spare[playing[lane], seat] == 0
+            spare[playing[lane], seat] -= not is_last
             out |= uint64(is_last) << seat
             losers &= losers - ONE
         seats[lane] = out
@@ -172,8 +194,8 @@ def _begin(rules: KnockoutRules, games: KnockoutGames, going: int) -> None:
     for game in range(going):
         games.states[game] = ((players - ONE) << DEALER_SHIFT) | ((ONE << players) - ONE)
         games.waiting[0, players, game] = game
-        for seat in range(rules.players if rules.lives > 1 else 0):
-            games.lost[game, seat] = 0
+        for seat in range(rules.players if rules.most_lives > 1 else 0):
+            games.spare[game, seat] = games.first_spare[seat]
     games.sizes[0, players] = going
 
 
@@ -219,9 +241,12 @@ def _play(
                         trials[lane] = first + playing[lane]
                     for lane in range(len(playing)):
                         states[lane] = games.states[playing[lane]]
+                    if plan.strategies > 1:
+                        numbers = games.strategy_numbers
+                        _seat_strategies(numbers, rules.players, size, states, outs, table)
                     _play_row(rules, plan, size, seed, stage, table, masks)
-                    if rules.lives > 1:
-                        _take_lives(rules.lives, games.lost, playing, outs)
+                    if rules.most_lives > 1:
+                        _take_lives(games.spare, playing, outs)
                     _pass_the_deal(rules, states, outs)
                     if exits is not None:
                         _note_exits(playing, outs, stage + 1, exits[first - start :])
@@ -239,13 +264,16 @@ def _play(
 def _played(game: Knockout, seed: int, start: int, stop: int, exits: ndarray | None) -> Counted:
     players, at_once = game.players, min(GAMES, stop - start)
     redeal, first_out = game.all_out == "redeal", game.event == "first_out"
-    rules = KnockoutRules(players, game.lives, game.rotate, redeal, first_out)
-    plan = plan_of(*reversed(game.hands.values()))
+    rules = KnockoutRules(players, max(game.starting_lives), game.rotate, redeal, first_out)
+    hands = [hand for each in game.hands_by_strategy for hand in reversed(each.values())]
+    plan = plan_of(*hands, strategies=len(game.hands_by_strategy))
 
     def play(joint: ndarray, lengths: ndarray) -> bool:
         games = KnockoutGames(
             states=np.empty(at_once, np.uint64),
-            lost=np.empty((at_once, players), np.uint8),
+            spare=np.empty((at_once, players), np.uint8),
+            first_spare=np.array(game.starting_lives, np.uint8) - 1,
+            strategy_numbers=np.resize(np.array(game.strategy_numbers, np.uint8), MASK_BITS),
             waiting=np.empty((2, players + 1, at_once), np.uint16),
             sizes=np.zeros((2, players + 1), np.uint32),
         )
@@ -271,7 +299,7 @@ class KnockoutKernel(Simulator):
     @property
     def batch(self) -> int:
         """Enough games to fill the lanes at each size of table, unless games are very long."""
-        return min(GAMES, 2**22 // (self.game.lives * self.game.players))
+        return min(GAMES, 2**22 // sum(self.game.starting_lives))
 
     def count(self, seed: int, start: int, stop: int) -> Counted:
         """Return the pair counts and lengths of trials `start` to `stop` - 1."""

@@ -10,6 +10,7 @@ import numpy as np
 from numpy import ndarray
 
 from cardstats.games.chase_the_ace import turn
+from cardstats.games.chase_the_ace.information_sets import NO_HISTORY
 from cardstats.games.chase_the_ace.rules import ChaseTheAce
 from cardstats.games.chase_the_ace.strategies import Threshold
 from cardstats.streams.philox import WORD
@@ -22,7 +23,7 @@ RANK_BITS = 5  # Watchers' tables have room for 32 ranks, so that an index is a 
 MOST_CELLS = 256  # That a byte can index.
 SEAT = np.dtype(
     [
-        ("number", "u2"),  # Its place in the plan.
+        ("number", "u4"),  # Its place in the plan.
         ("method", "u1"),
         ("mixes", "?"),  # Whether it needs a toss.
         ("tosses", "?"),  # Whether it is the first that does, of four seats that share a block.
@@ -34,7 +35,7 @@ SEAT = np.dtype(
         ("high", "u1", MOST_CELLS),  # The top byte of each cell's limit,
         ("low", "u1", MOST_CELLS),  # and the next.
         ("size", "u2"),  # The number of cells, or 0 if there are too many.
-        ("first_history", "u4"),  # Where its table's histories start, if it watches.
+        ("first_history", "u4"),  # Where its table's histories start, if anyone watches.
     ],
     align=True,
 )
@@ -62,9 +63,10 @@ class WatchingLimits(NamedTuple):
     """The limits of seats that watch."""
 
     limits: ndarray  # Rows by card held, end to end.
+    # These two have each hand's histories end to end.
     row_starts: ndarray  # At ``history << RANK_BITS | lost``: where its row of `limits` starts.
     after: ndarray  # At ``history << 2 | move``: the next seat's history.
-    now: ndarray  # Each lane's history.
+    now: ndarray  # Each lane's history, counted from its hand's first.
 
 
 class Plan(NamedTuple):
@@ -74,17 +76,18 @@ class Plan(NamedTuple):
     seats: ndarray
     tables: OwnCardLimits | None
     watchers: WatchingLimits | None
+    strategies: int = 1  # Each has an equal part of the seats.
 
 
-def plan_of(*hands: ChaseTheAce) -> Plan:
-    """Plan one hand, or the same at several sizes of table with their seats end to end.
+def plan_of(*hands: ChaseTheAce, strategies: int = 1) -> Plan:
+    """Plan one hand, or the same with several strategies and sizes, with their seats end to end.
 
     A plan has rows to work in, so each thread needs its own.
     """
-    rules, seats, tables, watchers = _shared_plan(*hands)
+    rules, seats, tables, watchers, _ = _shared_plan(*hands)
     tables = tables and tables._replace(scratch=new_rows(3))
     watchers = watchers and watchers._replace(now=new_rows(1, np.uint32)[0])
-    return Plan(rules, seats, tables, watchers)
+    return Plan(rules, seats, tables, watchers, strategies)
 
 
 @lru_cache(maxsize=16)
@@ -100,7 +103,7 @@ def _shared_plan(*hands: ChaseTheAce) -> Plan:
         if not hand.watching:
             for chances, seat in zip(hand.swap_table, own, strict=True):
                 _choose_method(chances, seat)
-    watchers = _watching_limits(hands, seats) if first.watching else None
+    watchers = _watching_limits(hands, seats) if any(hand.watching for hand in hands) else None
     for own in seats:
         for place in np.flatnonzero(own["mixes"]):
             own["tosses"][place] = not own["mixes"][place - place % 4 : place].any()
@@ -108,9 +111,14 @@ def _shared_plan(*hands: ChaseTheAce) -> Plan:
     joined["number"] = range(len(joined))
     tables = None
     if {BY_LOST, BY_BOTH} & set(joined["method"]):
-        chances = np.concatenate([hand.swap_table for hand in hands])
+        chances = np.concatenate(list(map(_own_card_chances, hands)))
         tables = OwnCardLimits(_limits(chances, deck.ranks + 1), new_rows(0))
     return Plan(rules, joined, tables, watchers)
+
+
+def _own_card_chances(hand: ChaseTheAce) -> ndarray:
+    ranks = hand.deck.ranks
+    return np.zeros((hand.players, ranks + 1, ranks)) if hand.watching else hand.swap_table
 
 
 def _is_mixed(chances: ndarray) -> ndarray:
@@ -150,18 +158,18 @@ def _watching_limits(hands: tuple[ChaseTheAce, ...], seats: list[ndarray]) -> Wa
     row_starts: list[ndarray] = []
     after: list[ndarray] = []
     for hand, own in zip(hands, seats, strict=True):
-        first_row, first_history = sum(map(len, rows)), sum(map(len, after))
+        first_row, own["first_history"] = sum(map(len, rows)), sum(map(len, after))
+        # A player who does not watch asks even for a face-up king, and is seen to keep.
+        moves = hand.watchers_sets.after
+        after.append(np.where(moves == NO_HISTORY, moves[:, [turn.KEEP]], moves))
         # A row of zeros comes first, for the situations that are numbered -1.
-        rows += [np.zeros((1, hand.deck.ranks)), hand.strategy_table.rows[hand.players]]
-        row_starts.append(
-            (first_row + 1 + hand.strategy_table.row_numbers(hand.players)) << RANK_BITS
-        )
-        after.append(first_history + hand.watchers_sets.after)
-        own["method"], own["first_history"], own["mixes"] = (
-            WATCHES,
-            first_history,
-            _mixing_seats(hand),
-        )
+        rows.append(np.zeros((1, hand.deck.ranks)))
+        numbers = np.full(hand.watchers_sets.situations.shape, -1)
+        if hand.watching:
+            rows.append(hand.strategy_table.rows[hand.players])
+            numbers = hand.strategy_table.row_numbers(hand.players)
+            own["method"], own["mixes"] = WATCHES, _mixing_seats(hand)
+        row_starts.append((first_row + 1 + numbers) << RANK_BITS)
     return WatchingLimits(
         _limits(np.concatenate(rows), 1 << RANK_BITS).ravel(),
         _flat(row_starts, 1 << RANK_BITS, np.uint32),

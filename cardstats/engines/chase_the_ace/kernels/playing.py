@@ -8,9 +8,11 @@ from numpy import ndarray
 
 from cardstats.compiling import inlined, pasted
 from cardstats.engines.chase_the_ace.kernels.choices import (
+    adopt,
     compare,
     consult,
     first_histories,
+    show_move,
     toss,
     watch,
 )
@@ -37,6 +39,8 @@ class Rows(NamedTuple):
     standings: ndarray  # At the showdown. Under the plain rules these are the rows of `cards`.
     house_standings: ndarray | None  # The same rows, if house rules make them differ.
     lowest: ndarray
+    follows: ndarray  # Where players differ: the number of each seat's strategy.
+    advised: ndarray  # Whether one of those strategies would ask.
 
 
 def new_hand_rows(plan: Plan, players: int, traced: bool = False, remembers: bool = False) -> Rows:
@@ -53,6 +57,8 @@ def new_hand_rows(plan: Plan, players: int, traced: bool = False, remembers: boo
         standings=cards if house_standings is None else house_standings,
         house_standings=house_standings,
         lowest=new_rows(1)[0],
+        follows=new_rows(players if plan.strategies > 1 else 0),
+        advised=new_rows(1)[0],
     )
 
 
@@ -95,23 +101,30 @@ def play_hands(plan: Plan, first: int, players: int, seed: int, stage: int, tabl
 
     This leaves the final cards, their standings and the lowest of those on the table.
     """
-    trials, words, cards, losts, memory, all_asks, _, house_standings, lowest = table
-    rules = plan.rules
+    trials, words, cards, losts, memory, all_asks, _, house_standings, lowest, _, _ = table
+    rules, seats_per_strategy = plan.rules, len(plan.seats) // plan.strategies
     fill(lowest, NO_HAND)
     copy(memory[0], losts[0])
-    first_histories(plan.watchers, rules, plan.seats[first].first_history, players, cards)
+    first_histories(plan.watchers, rules, players, cards)
     for seat in range(players):
-        how, tosses = plan.seats[first + seat], words[seat % 4]
+        tosses = words[seat % 4]
         held, found, asks = cards[seat], cards[seat + 1], all_asks[row_for(seat, len(all_asks))]
         lost, next_lost = losts[row_for(seat, len(losts))], losts[row_for(seat + 1, len(losts))]
-        if how.tosses:
-            toss(plan.tables, plan.watchers, seed, trials, stage, seat, words)
-        if how.method == COMPARES:
-            compare(held, lost, how.threshold, how.keep_equal, asks)
-        elif how.method == WATCHES:
-            watch(plan.watchers, how.blocker, held, lost, found, tosses, asks)
-        else:
-            consult(plan.tables, how, held, lost, tosses, asks)
+        for strategy in range(plan.strategies):
+            how = plan.seats[strategy * seats_per_strategy + first + seat]
+            advised = table.advised if strategy else asks
+            if how.tosses:
+                toss(plan.tables, plan.watchers, seed, trials, stage, seat, words)
+            if how.method == COMPARES:
+                compare(held, lost, how.threshold, how.keep_equal, advised)
+            elif how.method == WATCHES:
+                watch(plan.watchers, how, held, lost, tosses, advised)
+            else:
+                consult(plan.tables, how, held, lost, tosses, advised)
+            if strategy:
+                adopt(table.follows[seat], strategy, advised, asks)
+        how = plan.seats[first + seat]
+        show_move(plan.watchers, how, found, asks)
         _swap(
             asks,
             how.blocker,

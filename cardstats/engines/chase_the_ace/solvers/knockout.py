@@ -1,75 +1,115 @@
 """Exact chances for a whole game, as a Markov chain.
 
 A state is who is still in, with how many lives, in playing order. A step is one hand, and a hand's
-solver gives the chance of each set of losers at each size of table.
+solver gives the chance of each set of losers. That depends only on the *line-up*: the number of the
+strategy at each place.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from math import comb
+from functools import cache, lru_cache
+from itertools import combinations
+from math import comb, inf, prod
 from typing import Any
 
 from cardstats.engines.chase_the_ace.solvers.own_cards import RULES as HAND_RULES
 from cardstats.engines.chase_the_ace.solvers.own_cards import OwnCardsSolver, check_fractions, walks
 from cardstats.engines.chase_the_ace.solvers.watchers import RULES as WATCHERS_RULES
 from cardstats.engines.chase_the_ace.solvers.watchers import WatchersSolver, checked_cases
-from cardstats.engines.contracts import ANY_DECK, Rules, Solver, Unsolvable
-from cardstats.engines.generic.enumeration import as_chances
-from cardstats.engines.generic.markov_chain import MarkovChain
-from cardstats.errors import BadValue
+from cardstats.engines.contracts import ANY_OWN_GAME, Rules, Unsolvable
+from cardstats.engines.generic.enumeration import Endings, EndingsSolver
+from cardstats.engines.generic.loops import never_ends, too_long
+from cardstats.engines.generic.markov_chain import MOST_WORK, MarkovChain, NeverEnds, TooManyStates
 from cardstats.games.chase_the_ace.rules import ChaseTheAce
 from cardstats.games.knockout import Knockout, Survivors
-from cardstats.progress import progress_bar
-from cardstats.results.chances import Chances
+from cardstats.games.own_game import OwnGame
 
 RULES: Rules = {
-    **ANY_DECK,
+    **ANY_OWN_GAME,
     ChaseTheAce: HAND_RULES[ChaseTheAce] & WATCHERS_RULES[ChaseTheAce],  # Either may be needed.
-    Knockout: {"lives", "rotate", "all_out", "event"},
+    Knockout: {"lives", "strategies", "rotate", "all_out", "event"},
 }
 MOST_PLAYERS = 10
 MOST_STEPS = 2 * 10**6
 MOST_STEPS_IN_FRACTIONS = 5 * 10**6  # With each step weighed by the hands that lengthen its digits.
+MOST_LINE_UP_WORK = 2**16  # A hand takes about twice as long to solve for each further player.
 
 
 @dataclass(frozen=True)
-class KnockoutSolver(Solver):
-    """Solves whole games."""
+class KnockoutSolver(EndingsSolver):
+    """Solves whole games. A user's hand is solved by its `own_solver`."""
 
     game: Knockout
+    own_solver: Callable[[OwnGame], EndingsSolver]
 
-    def chances(self, joint: bool, fractions: bool, progress: bool | None) -> Chances:
+    def endings(self, fractions: bool, progress: bool | None) -> tuple[Endings, float]:
         """Solve a game."""
-        game = self.game
-        _check_size(game, fractions)
-        sizes = progress_bar(
-            progress, iterable=game.hands.items(), desc="Solving hands", unit=" sizes"
-        )
-        solver = WatchersSolver if game.hand.watching else OwnCardsSolver
-        losing = {size: solver(hand).loser_sets(fractions) for size, hand in sizes}
+        game, is_own = self.game, isinstance(self.game.hand, OwnGame)
+        _check_steps(game, fractions)
+        if not is_own:
+            _check_hands(game, fractions)
+
+        @cache
+        def losing(line_up: tuple[int, ...]) -> Endings:
+            hand = game.hands[len(line_up)]
+            if is_own:
+                found, _ = self.own_solver(hand).endings(fractions, progress)
+                return found if fractions else {seats: float(p) for seats, p in found.items()}
+            strategies = [game.hands_by_strategy[n][hand.players].strategy for n in line_up]
+            return _loser_sets(hand.seated(strategies), fractions)
 
         def steps(table: Survivors) -> list[tuple[Survivors, Any]]:
-            return [(game.after_hand(table, losers), p) for losers, p in losing[len(table)].items()]
+            line_up = tuple(game.strategy_numbers[player.seat] for player in table)
+            return [(game.after_hand(table, losers), p) for losers, p in losing(line_up).items()]
 
-        chain = MarkovChain(game.first_table(), game.outcome, steps, progress=progress)
-        endings, hands = chain.solved(fractions)
-        return as_chances(game, endings, joint, fractions, hands)
+        try:
+            chain = MarkovChain(game.first_table(), game.outcome, steps, inf, progress, MOST_STEPS)
+        except TooManyStates:
+            raise Unsolvable(game, f"it takes over {MOST_STEPS:.0e} steps") from None
+        except NeverEnds as stuck:
+            raise never_ends(game, f"a table of {len(stuck.args[0])}") from None
+        try:
+            return chain.solved(fractions, MOST_WORK if is_own else inf)
+        except TooManyStates:
+            raise too_long(game) from None
 
 
-def _check_size(game: Knockout, fractions: bool) -> None:
+@lru_cache(maxsize=256)  # The games of a tournament share most of their hands.
+def _loser_sets(hand: ChaseTheAce, fractions: bool) -> Endings:
+    return (WatchersSolver if hand.watching else OwnCardsSolver)(hand).loser_sets(fractions)
+
+
+def _check_steps(game: Knockout, fractions: bool) -> None:
     if game.players > MOST_PLAYERS:
         raise Unsolvable(game, f"it has more than {MOST_PLAYERS} players")
     steps = 0
     for size, hand in game.hands.items():
-        tables = comb(game.players, size) * game.lives**size * (size if game.rotate else 1)
-        steps += tables * sum(comb(size, n + 1) for n in range(hand.seats_per_trial[1]))
+        tables = sum(map(prod, combinations(game.starting_lives, size)))
+        # How many can lose a user's hand together is not known until it has been solved.
+        most_losers = 1 if isinstance(hand, OwnGame) else hand.seats_per_trial[1]
+        loser_sets = sum(comb(size, n + 1) for n in range(most_losers))
+        steps += tables * (size if game.rotate else 1) * loser_sets
     if steps > MOST_STEPS:
         raise Unsolvable(game, f"it takes {steps:.1e} steps, and the limit is {MOST_STEPS:.0e}")
-    try:
-        checked_cases(game.hand) if game.hand.watching else next(walks(game.hand))
-    except Unsolvable as error:
-        raise Unsolvable(game, error.args[1]) from None
-    if fractions:
-        for hand in game.hands.values():
-            check_fractions(hand)
-        if steps * game.players * game.lives > MOST_STEPS_IN_FRACTIONS:
-            raise BadValue(f"the fractions for {game} are too long to work out; solve without")
+    if fractions and steps * sum(game.starting_lives) > MOST_STEPS_IN_FRACTIONS:
+        raise too_long(game)
+
+
+def _check_hands(game: Knockout, fractions: bool) -> None:
+    line_ups = {
+        numbers[first:] + numbers[:first]
+        for size in game.hands
+        for numbers in combinations(game.strategy_numbers, size)
+        for first in range(size if game.rotate else 1)
+    }
+    if sum(2 ** len(line_up) for line_up in line_ups) > MOST_LINE_UP_WORK:
+        raise Unsolvable(game, f"its strategies can sit in {len(line_ups):,} orders, too many")
+    for hands in game.hands_by_strategy:
+        full = hands[game.players]
+        try:
+            checked_cases(full) if full.watching else next(walks(full))
+        except Unsolvable as error:
+            raise Unsolvable(game, error.args[1]) from None
+        if fractions:
+            for hand in hands.values():
+                check_fractions(hand)
