@@ -12,6 +12,7 @@ FIT, GAPS = cs.stats.fit(TALLY, EXACT), cs.convergence(GAME, -1, 0, 1e5, rng=1)
 JOURNEYS, FINALS = cs.bubbling(GAME), cs.final_cards(GAME)
 LE_HER = cs.equilibrium(cs.ChaseTheAce.le_her())
 CHANGES = cs.contrast(GAME, cs.ChaseTheAce.cuckoo(5), 1e4, rng=1)
+TOURNAMENT = cs.tournament(GAME, {f"up to {n}": cs.Threshold(n) for n in (3, 5, 7)})
 OLD_MAID = cs.simulate(cs.OldMaid(), 1e4, rng=1)
 
 FIGURES = {
@@ -32,6 +33,7 @@ FIGURES = {
     "strategy": partial(cs.plot.strategy, LE_HER),
     "night": partial(cs.plot.night, NIGHT),
     "contrast": partial(cs.plot.contrast, CHANGES),
+    "tournament": partial(cs.plot.tournament, TOURNAMENT),
     "lengths": partial(cs.plot.lengths, OLD_MAID),
 }
 

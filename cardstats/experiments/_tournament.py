@@ -1,0 +1,125 @@
+"""`tournament`: each strategy against a table of each other."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+import pandas as pd
+
+from cardstats import checks
+from cardstats.engines.contracts import Unsolvable
+from cardstats.errors import BadType, BadValue, InputError
+from cardstats.experiments._simulate import simulate
+from cardstats.experiments._solve import solve
+from cardstats.games.chase_the_ace.rules import ChaseTheAce
+from cardstats.games.knockout import Knockout
+from cardstats.games.playable import check_game
+from cardstats.progress import progress_bar
+from cardstats.results.runs import seed_from
+from cardstats.stats.tails import clopper_pearson
+from cardstats.stats.verdicts import CONVENTIONAL
+
+COLUMNS = ["strategy", "field", "rate", "low", "high", "fair", "exact"]
+
+
+def tournament(
+    game: ChaseTheAce | Knockout,
+    strategies: Mapping[Any, Any],
+    trials: float | None = None,
+    *,
+    rng: Any = None,
+) -> pd.DataFrame:
+    """Find how one player does with each strategy, when all the others use each strategy.
+
+    Parameters
+    ----------
+    game : ChaseTheAce or Knockout
+        The `strategies` take the place of its own.
+    strategies : mapping of name to strategy
+    trials : int, optional
+        Simulate this many for each row, rounded up so that each starting seat has an equal part.
+        All the rows get the same deals. Without `trials`, the rates are exact.
+    rng
+        As for `simulate`. ``attrs["seed"]`` records the seed.
+
+    Returns
+    -------
+    DataFrame
+        A row for each `strategy` of the one player and `field` of the rest. `rate` is how often
+        that player has the game's event, averaged over the starting seats, with 95% limits `low`
+        and `high` that equal it if it is `exact`. `fair` is the rate when all use `field`.
+
+    Examples
+    --------
+    >>> import cardstats as cs
+    >>> strategies = {"up to 4": cs.Threshold(4), "up to 7": cs.Threshold(7)}
+    >>> tournament(cs.Knockout(cs.ChaseTheAce(4)), strategies).round(3)
+      strategy    field   rate    low   high   fair  exact
+    0  up to 4  up to 4  0.233  0.233  0.233  0.233   True
+    1  up to 4  up to 7  0.183  0.183  0.183  0.234   True
+    2  up to 7  up to 4  0.281  0.281  0.281  0.233   True
+    3  up to 7  up to 7  0.234  0.234  0.234  0.234   True
+    """
+    checks.instance("game", game, ChaseTheAce, Knockout)
+    check_game(game)
+    strategies = _as_played(game, strategies)
+    players, exact, seed = game.players, trials is None, seed_from(rng)
+    each = -(-checks.whole("trials", 1 if exact else trials, 1, checks.MOST_TRIALS) // players)
+
+    def rate_at(played: Any, seat: int) -> float:
+        if exact:
+            return solve(played, progress=False).probabilities[seat]
+        return simulate(played, each, rng=seed, start=seat * each, progress=False).rates[seat]
+
+    def rate_of(strategy: Any, field: Any) -> float:
+        if strategy == field:  # One game then serves for every seat.
+            played = _seated(game, [field] * players)
+            if exact:
+                return solve(played, progress=False).probabilities.mean()
+            return simulate(played, each * players, rng=seed, progress=False).rates.mean()
+        seats = range(players)
+        tables = ([strategy if seat == own else field for seat in seats] for own in seats)
+        return sum(rate_at(_seated(game, table), own) for own, table in enumerate(tables)) / players
+
+    pairs = [(name, field) for name in strategies for field in strategies]
+    try:
+        rates = {
+            (name, field): rate_of(strategies[name], strategies[field])
+            for name, field in progress_bar(None, iterable=pairs, unit=" pairings")
+        }
+    except Unsolvable as error:
+        reason = error.args[1]
+        raise BadValue(f"{game} cannot be solved exactly: {reason}; give trials instead") from None
+    rows, trials = [], each * players
+    for (name, field), rate in rates.items():
+        # Counts from seats whose chances differ vary less than binomial ones, so this errs wide.
+        limits = (rate, rate) if exact else clopper_pearson(rate * trials, trials, CONVENTIONAL)
+        rows.append((name, field, rate, *limits, rates[field, field], exact))
+    table = pd.DataFrame(rows, columns=COLUMNS)
+    table.attrs.update(event=game.event, seed=None if exact else seed)
+    return table
+
+
+def _as_played(game: ChaseTheAce | Knockout, strategies: Any) -> dict[Any, Any]:
+    """Check each strategy before any is played, and ask each function its questions only once."""
+    hand = game.hand if isinstance(game, Knockout) else game
+    if not isinstance(hand, ChaseTheAce):
+        raise BadType(f"strategies are for a hand of ChaseTheAce, not for {hand}")
+    if isinstance(game, Knockout) and game.strategies:
+        raise BadValue("a tournament gives the players their strategies, so leave out the game's")
+    if not isinstance(strategies, Mapping) or not strategies:
+        raise BadType(f"strategies must be a dict of name: strategy, not {strategies!r:.80}")
+    played = {}
+    for name, strategy in strategies.items():
+        try:
+            played[name] = replace(hand, strategy=strategy).strategy
+            check_game(_seated(game, [played[name]] * game.players))
+        except InputError as error:
+            raise type(error)(f"for strategy {name!r}, {error}") from None
+    return played
+
+
+def _seated(game: ChaseTheAce | Knockout, strategies: list[Any]) -> ChaseTheAce | Knockout:
+    if isinstance(game, Knockout):
+        return replace(game, strategies=strategies)
+    return game.seated(strategies)
