@@ -17,6 +17,7 @@ from .experiments._simulate import replay as replay
 from .experiments._simulate import simulate as simulate
 from .experiments._solve import solve as solve
 from .experiments._sweep import sweep as sweep
+from .experiments._tournament import tournament as tournament
 from .experiments._verify import verify as verify
 from .games.blog_script import BlogScript as BlogScript
 from .games.chase_the_ace.rules import ChaseTheAce as ChaseTheAce

@@ -15,3 +15,4 @@ from ._strategy import strategy as strategy
 from ._sweep import seat_map as seat_map
 from ._sweep import sweep as sweep
 from ._sweep import worst_seats as worst_seats
+from ._tournament import tournament as tournament
