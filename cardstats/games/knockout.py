@@ -17,7 +17,7 @@ from cardstats.games.chance import Chance
 from cardstats.games.chase_the_ace.replay import HandReplay
 from cardstats.games.chase_the_ace.rules import ChaseTheAce
 from cardstats.games.playable import BaseGame, Column, Replay, each_trial
-from cardstats.results.wording import ending, listed
+from cardstats.results.wording import ending, listed, shown_as_printed
 
 if TYPE_CHECKING:
     from cardstats.games.own_game import OwnGame, OwnReplay
@@ -101,6 +101,8 @@ class KnockoutReplay:
         if len(self.tables[-1]) == 1:
             places[self.tables[-1][0].seat] = 1
         return {"place": places, "hands": hands}
+
+    _repr_pretty_ = shown_as_printed
 
     def __str__(self) -> str:
         lines = []

@@ -27,7 +27,7 @@ from cardstats.games.chance import (
 from cardstats.games.copies import USE_CHANCE, Copier, Copy, copier_of
 from cardstats.games.fingerprints import Function, digest_of, hashed, name_of
 from cardstats.games.playable import BaseGame, Column, Replay, each_trial
-from cardstats.results.wording import EVENTS, ending, printable
+from cardstats.results.wording import EVENTS, ending, printable, shown_as_printed
 
 # The fixed trials whose results are a function's behaviour. Saved runs depend on these numbers.
 PROBE_SEED, PROBE_TRIALS, PROBE_DRAWS = 0, 200, 20_000
@@ -50,6 +50,9 @@ class OwnReplay(NamedTuple):
     def story(self, seats: Sequence[int]) -> list[str]:
         """Tell a hand of a whole game, calling the players, in playing order, by these numbers."""
         return [*map(printable, self.steps), ending(self.event, [seats[n] for n in self.seats])]
+
+    def _repr_pretty_(self, printer: Any, in_a_cycle: bool) -> None:
+        shown_as_printed(self, printer, in_a_cycle)
 
     def __str__(self) -> str:
         return "\n".join([*map(printable, self.steps), ending(self.event, self.seats)])

@@ -13,7 +13,7 @@ from cardstats import checks
 from cardstats.errors import BadValue
 from cardstats.io.files import AnyPath, as_path, write_atomically
 from cardstats.io.printed_numbers import is_number, printed
-from cardstats.io.result_columns import Column, as_told, columns_of, numbered_from
+from cardstats.io.result_columns import TableColumn, as_told, columns_of, numbered_from
 from cardstats.results.wording import printable
 
 LATEX = str.maketrans(
@@ -117,7 +117,7 @@ def write_table(
     return path
 
 
-def _csv_text(columns: list[Column], layout: str) -> str:
+def _csv_text(columns: list[TableColumn], layout: str) -> str:
     cells = [list(map(_csv_cell, [column.title, *column.values])) for column in columns]
     rows = list(zip(*cells, strict=True)) if layout == "down" else cells
     return pd.DataFrame(rows).to_csv(index=False, header=False, lineterminator="\n")
@@ -129,7 +129,7 @@ def _csv_cell(value: Any) -> str:
     return str(value) if is_number(value) else _in_csv(printable(value))
 
 
-def _printed_text(columns: list[Column], layout: str, style: str, digits: int) -> str:
+def _printed_text(columns: list[TableColumn], layout: str, style: str, digits: int) -> str:
     cells = [
         list(map(ESCAPES[style], [printable(column.title), *written]))
         for column, written in zip(columns, printed(columns, digits), strict=True)

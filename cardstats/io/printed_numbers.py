@@ -7,7 +7,7 @@ from typing import Any
 
 import pandas as pd
 
-from cardstats.io.result_columns import Column
+from cardstats.io.result_columns import TableColumn
 from cardstats.results.wording import printable
 
 MOST_DECIMALS = 20
@@ -20,7 +20,7 @@ def is_number(value: Any) -> bool:
     return is_whole or pd.api.types.is_float(value)
 
 
-def printed(columns: list[Column], digits: int) -> list[list[str]]:
+def printed(columns: list[TableColumn], digits: int) -> list[list[str]]:
     """Write each column with its decimals in line. All the percentages get the same number."""
     chances = [v for column in columns if column.kind == "chance" for v in column.values]
     in_percents = _decimals([100 * chance for chance in chances if is_number(chance)], digits)

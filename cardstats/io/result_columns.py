@@ -14,7 +14,7 @@ from cardstats.results.tally import Tally
 
 
 @dataclass(frozen=True)
-class Column:
+class TableColumn:
     """A column to be written.
 
     Attributes
@@ -35,7 +35,7 @@ class Column:
     dealer: int | None = None
 
 
-def columns_of(table: Any, as_posted: bool, for_print: bool) -> list[Column]:
+def columns_of(table: Any, as_posted: bool, for_print: bool) -> list[TableColumn]:
     """List the columns of a table, or of several side by side, starting with the rows' names."""
     split = _as_posted if as_posted else _split
     if not isinstance(table, Mapping):
@@ -57,11 +57,11 @@ def columns_of(table: Any, as_posted: bool, for_print: bool) -> list[Column]:
     ]
 
 
-def _rows(names: list[Column], body: list[Column]) -> object:
+def _rows(names: list[TableColumn], body: list[TableColumn]) -> object:
     return [name.values for name in names], {len(column.values) for column in body}
 
 
-def _split(table: Any, for_print: bool) -> tuple[list[Column], list[Column]]:
+def _split(table: Any, for_print: bool) -> tuple[list[TableColumn], list[TableColumn]]:
     """Return the columns of a table's index, unless it only numbers the rows, and the rest."""
     frame = table.to_frame() if hasattr(table, "to_frame") else table
     checks.instance("table", frame, pd.DataFrame)
@@ -76,7 +76,7 @@ def _split(table: Any, for_print: bool) -> tuple[list[Column], list[Column]]:
         kind, dealer = kind_of(frame, heading, values), None
         if heading == "seat":
             dealer = frame.attrs.get("dealer")
-        columns.append(Column(heading, title, values.astype(object).tolist(), kind, dealer))
+        columns.append(TableColumn(heading, title, values.astype(object).tolist(), kind, dealer))
     in_index = len(columns) - len(frame.columns)
     body = [column for column in columns[in_index:] if column.kind != "note" or not for_print]
     if for_print and not body:
@@ -84,19 +84,19 @@ def _split(table: Any, for_print: bool) -> tuple[list[Column], list[Column]]:
     return columns[:in_index], body
 
 
-def _as_posted(tally: Any, for_print: bool) -> tuple[list[Column], list[Column]]:
+def _as_posted(tally: Any, for_print: bool) -> tuple[list[TableColumn], list[TableColumn]]:
     checks.instance("a table in the post's layout", tally, Tally)
     (seats,), does = _split(tally, for_print)[0], tally.words.does.capitalize()
     shares = [*tally.shares, 1.0] if for_print else [*(100 * tally.shares), 100.0]
     return [replace(seats, title="Position", values=[*seats.values, "Total"])], [
-        Column(does, does, [*tally.counts, tally.counts.sum()], "amount"),
-        Column(f"% {does}", f"% {does}", shares, "chance"),
+        TableColumn(does, does, [*tally.counts, tally.counts.sum()], "amount"),
+        TableColumn(f"% {does}", f"% {does}", shares, "chance"),
     ]
 
 
 def as_told(
-    columns: list[Column], option: str, named: Collection[Hashable] | None, kind: str
-) -> list[Column]:
+    columns: list[TableColumn], option: str, named: Collection[Hashable] | None, kind: str
+) -> list[TableColumn]:
     """Make the columns that an option names, if it was given, the only ones of a kind."""
     if named is None:
         return columns
@@ -113,7 +113,7 @@ def as_told(
     ]
 
 
-def numbered_from(column: Column, first_seat: int, name_dealer: bool) -> Column:
+def numbered_from(column: TableColumn, first_seat: int, name_dealer: bool) -> TableColumn:
     """Number a column of seats as it is to be shown."""
 
     def shown(seat: Any) -> Any:

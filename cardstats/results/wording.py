@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from html import escape
+from typing import Any
 
 # Control characters, overrides of the writing direction, and what XML or UTF-8 cannot hold.
 UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
@@ -93,6 +94,11 @@ def tabulated(columns: Mapping[str, Sequence[str]], style: str) -> str:
 
     align = ["left"] + ["right"] * (len(columns) - 1)
     return tabulate(columns, "keys", style, colalign=align, disable_numparse=True)
+
+
+def shown_as_printed(result: object, printer: Any, _in_a_cycle: bool) -> None:
+    """Serve as a class's `_repr_pretty_`, so that IPython shows what `print` would."""
+    printer.text(str(result))
 
 
 def as_html(lines: Sequence[str], table: str) -> str:

@@ -5,6 +5,7 @@ import sys
 from types import SimpleNamespace
 
 import pytest
+from IPython.lib.pretty import pretty
 
 import cardstats as cs
 from cardstats.progress import progress_bar
@@ -66,3 +67,11 @@ def test_sentences_can_be_numbered_as_figures_are(test, seat):
     usual, from_1 = (str(test(first_seat=first)).lower() for first in (0, 1))
     assert f"seat {seat}" in usual
     assert from_1 == usual.replace(f"seat {seat}", f"seat {seat + 1}")
+
+
+@pytest.mark.parametrize(
+    "game", [cs.OldMaid(), cs.Knockout(), cs.OwnGame(lambda chance, players: 0, 2)]
+)
+def test_a_replay_shows_as_it_prints(game):
+    played = cs.replay(game, 1, 0)
+    assert pretty(played) == str(played)

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from cardstats.games.old_maid.pack import Card
-from cardstats.results.wording import ending, seat_label
+from cardstats.results.wording import ending, seat_label, shown_as_printed
 
 
 @dataclass(frozen=True)
@@ -50,6 +50,8 @@ class OldMaidReplay:
             "place": places,
             "draws": draws,
         }
+
+    _repr_pretty_ = shown_as_printed
 
     def __str__(self) -> str:
         lines = [
