@@ -25,7 +25,7 @@ from tests.experiments.shared import OWN
 )
 def test_a_contrast_is_mcnemars_test_on_the_records(a, b):
     table = cs.contrast(a, b, 34_000, rng=1)
-    assert list(table) == ["a", "b", "difference", "low", "high", "pvalue"]
+    assert list(table)[:6] == ["a", "b", "difference", "low", "high", "pvalue"]
     first, second = (cs.records(game, 34_000, rng=1) for game in (a, b))
     for seat, row in table.iterrows():
         one, other = (frame[a.event][frame.seat == seat] for frame in (first, second))

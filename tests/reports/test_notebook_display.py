@@ -69,9 +69,7 @@ def test_sentences_can_be_numbered_as_figures_are(test, seat):
     assert from_1 == usual.replace(f"seat {seat}", f"seat {seat + 1}")
 
 
-@pytest.mark.parametrize(
-    "game", [cs.OldMaid(), cs.Knockout(), cs.OwnGame(lambda chance, players: 0, 2)]
-)
+@pytest.mark.parametrize("game", [cs.OldMaid(), cs.Knockout(), cs.OwnGame(lambda chance: 0, 2)])
 def test_a_replay_shows_as_it_prints(game):
     played = cs.replay(game, 1, 0)
     assert pretty(played) == str(played)

@@ -275,7 +275,7 @@ def _refuse_unstable_sort(code: Any, expression: Any) -> None:
         function = getattr(called, "value", None)
         name = getattr(called, "attr", None) or getattr(function, "__name__", None)
         if name in ("argsort", "argpartition"):
-            problem = f'{name} would put ties in another order, so use argsort(kind="stable")'
+            problem = f'{name} would put ties in another order, so use argsort(kind="mergesort")'
             raise NumbaError(problem, expression.loc)
 
 

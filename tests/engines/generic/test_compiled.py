@@ -42,7 +42,7 @@ def sorting(chance):
     [
         (rarely_false, r"return False\): it can return a bool"),
         (lambda chance: false_at_first(chance), r"winner = False\): it can return a bool"),
-        (sorting, r"np.argsort.*ties in another order.*stable"),
+        (sorting, r"np.argsort.*ties in another order.*mergesort"),
         (lambda chance: np.array(chance.deal(3)).argsort()[0], "ties in another order"),
     ],
 )
@@ -90,7 +90,7 @@ def test_the_mended_forms_compile_and_an_edit_compiles_again(monkeypatch):
         weight = 2.0 ** -cards[0] + 2 ** cards[1]
         weight **= 2
         for seat in range(3):  # Only an empty loop would leave these unset.
-            first = np.argsort(cards, kind="stable")[seat - 2]
+            first = np.argsort(cards, kind="mergesort")[seat - 2]
         return helpers.shift(first) if weight > 4**13 else first
 
     counts = []
