@@ -11,6 +11,7 @@ import click
 
 from cardstats import __version__
 from cardstats.cli.advise import advise
+from cardstats.cli.explore import explore
 from cardstats.cli.game_commands import simulate, solve
 from cardstats.cli.reproduce import reproduce
 from cardstats.cli.saved_runs import merge, verify
@@ -23,7 +24,7 @@ MISTAKE = 2
 
 
 @click.group(
-    commands=[reproduce, simulate, solve, strategy, advise, test, merge, verify],
+    commands=[reproduce, explore, simulate, solve, strategy, advise, test, merge, verify],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.version_option(__version__, prog_name="cardstats")
