@@ -4,7 +4,7 @@ PYTHON ?= $(firstword $(foreach name,python3 python3.13 python3.12 python3.11 py
 	$(shell $(name) $(NEW_ENOUGH) 2>/dev/null && echo $(name))) python3)
 BIN := .venv/bin
 
-.PHONY: reproduce test quick-test lowest-test lint lab notebooks gallery site wheel-check benchmark calibration clean
+.PHONY: reproduce test quick-test lowest-test lint lab notebooks gallery site site-test wheel-check benchmark calibration clean
 
 reproduce: .venv/base
 	@$(BIN)/cardstats reproduce
@@ -33,13 +33,25 @@ lab: .venv/notebooks
 
 notebooks: .venv/notebooks
 	TQDM_DISABLE=1 $(BIN)/jupyter nbconvert --execute --inplace \
+		--ExecutePreprocessor.extra_arguments=--InlineBackend.figure_formats=retina \
 		--ExecutePreprocessor.record_timing=False notebooks/*.ipynb
 
 gallery: .venv/base
 	MPLBACKEND=agg $(BIN)/python docs/draw_gallery.py
 
-site: .venv/notebooks
-	$(BIN)/python notebooks/build_site.py site
+build/explore.html: .venv/base $(shell find cardstats -type f -not -path '*/__pycache__/*')
+	$(BIN)/cardstats explore --out build
+
+# Always from nothing, so that no page outlives its source and no warning is skipped.
+site: .venv/site build/explore.html
+	rm -rf site build/sphinx
+	$(BIN)/sphinx-build --quiet --fail-on-warning --conf-dir docs/site \
+		--doctree-dir build/sphinx/doctrees . build/sphinx/html
+	mv build/sphinx/html site
+
+# The built site and its front page, in a browser. It needs chromium and chromedriver.
+site-test: site .venv/test
+	$(BIN)/pytest tests/built_site.py
 
 wheel-check:
 	PYTHON=$(PYTHON) .ci/wheel-check

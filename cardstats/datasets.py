@@ -7,6 +7,8 @@ import numpy as np
 from cardstats import checks
 from cardstats.results.tally import Tally
 
+__all__ = ["blog", "example", "run"]
+
 _PACKAGED = Path(__file__).with_name("data")
 POST = "http://www.jsmackin.co.uk/games/chase-the-ace-the-curse-of-the-dealer/"
 

@@ -1,6 +1,5 @@
 import inspect
 import re
-import runpy
 import shutil
 import sys
 from operator import attrgetter
@@ -38,35 +37,37 @@ def test_a_pages_examples_run(page, monkeypatch, capsys):
     assert capsys.readouterr().out or len(list(Path().iterdir())) > 1 or plt.get_fignums()
 
 
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text("utf-8").lower(), re.MULTILINE)
+    return [re.sub(r"[^\w -]", "", heading).replace(" ", "-") for heading in headings]
+
+
 @pytest.mark.parametrize("page", PAGES, ids=short)
 def test_links_lead_somewhere(page):
     for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
         linked = page.parent / target if target else page
-        assert linked.exists()
-        assert not anchor or f"# {anchor.replace('-', ' ')}\n" in linked.read_text("utf-8").lower()
+        assert linked.is_file()  # The site has no page for a folder.
+        assert not anchor or anchor in anchors(linked)
 
 
 def public_names():
-    modules = {
-        "stats": cs.stats.__all__,
-        "plot": cs.plot.__all__,
-        "datasets": ["blog", "run", "example"],
-    }
-    inside = [f"{module}.{name}" for module, names in modules.items() for name in names]
-    return (
-        [name for name in cs.__all__ if name not in [*modules, "__version__"]]
-        + inside
-        + ["Tally.from_counts"]
-    )
+    inside = [f"{m}.{n}" for m in ("stats", "plot", "datasets") for n in getattr(cs, m).__all__]
+    named = [*cs.__all__, *inside, "Tally.from_counts"]
+    return [name for name in named if callable(attrgetter(name)(cs))]
 
 
 @pytest.mark.parametrize("name", public_names())
-def test_the_reference_lists_every_public_name_with_its_parameters(name):
+def test_a_public_docstring_has_an_example_and_names_every_parameter(name):
     thing = attrgetter(name)(cs)
-    call = f"{name}({', '.join(inspect.signature(thing).parameters)})"
-    entry = name if thing in (cs.Tally, cs.Chances) else call
-    assert f"`{entry}`" in (ROOT / "docs" / "api.md").read_text("utf-8")
     assert ">>>" in thing.__doc__
+    words = set(re.findall(r"\w+", thing.__doc__))
+    assert set(inspect.signature(thing).parameters) - words == set()
+
+
+def test_the_index_lists_every_page_and_essay():
+    index = ROOT / "docs" / "index.md"
+    links = re.findall(r"^- \[.+?\]\((.+?)\)", index.read_text("utf-8"), re.MULTILINE)
+    assert {*PAGES, *NOTEBOOKS} - {(index.parent / link).resolve() for link in links} == {index}
 
 
 def text_shown(notebook):
@@ -93,18 +94,3 @@ def test_a_notebook_runs_and_shows_the_committed_words_and_numbers(path, monkeyp
     committed, fresh = nbformat.read(path, 4), nbformat.read(path, 4)
     NotebookClient(fresh).execute()  # In an empty folder.
     assert list(text_shown(fresh)) == list(text_shown(committed))
-
-
-@pytest.mark.slow
-def test_the_site_has_every_essay_and_page_and_loads_nothing_from_elsewhere():
-    runpy.run_path(ROOT / "notebooks" / "build_site.py")["build"](Path("site"))
-    index = Path("site/index.html").read_text("utf-8")
-    assert all(f'<img src="{path.stem}.png"' in index for path in NOTEBOOKS)
-    assert all(f'href="{path.stem}.html"' in index for path in ROOT.glob("docs/*.md"))
-    for page in Path("site").glob("*.html"):
-        text = page.read_text("utf-8")
-        assert not re.search(r'<script|src="http|<link[^>]*"http', text)
-        for target, anchor in re.findall(r'(?:href|src)="(?!http|data:)([^"#]*)#?([^"]*)"', text):
-            linked = page.parent / target if target else page
-            assert linked.exists()
-            assert not anchor or f'id="{anchor}"' in linked.read_text("utf-8")
