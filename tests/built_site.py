@@ -4,6 +4,7 @@ import re
 from html import unescape
 from urllib.parse import unquote
 
+import nbformat
 import pytest
 
 import cardstats as cs
@@ -110,5 +111,8 @@ def test_an_essay_hides_its_asserts_and_can_be_downloaded_with_them(path):
     page = html(f"notebooks/{path.stem}.html")
     assert "assert " in path.read_text("utf-8")
     assert "assert " not in unescape(re.sub("<[^>]*>", "", page))
+    cells = nbformat.read(path, 4).cells
+    described = {cell.metadata["alt"] for cell in cells if "alt" in cell.metadata}
+    assert described <= set(map(unescape, re.findall(r'<img [^>]*?alt="([^"]*)"', page)))
     (link,) = re.findall(rf'href="([^"]*_downloads/[^"]*{path.name})"', page)
     assert (SITE / "notebooks" / link).read_bytes() == path.read_bytes()

@@ -24,7 +24,7 @@ TITLES = {
     "stats": "Statistics",
     "plot": "Figures",
 }
-PAGE_FOR = {"cards": "games"}
+PAGE_FOR = {"cards": "games", "reports": "experiments"}
 COMMANDS = """\
 .. click:: cardstats.cli.main:cardstats
    :prog: cardstats
