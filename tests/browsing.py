@@ -25,9 +25,9 @@ FLAGS = [
 PHONE, LAPTOP = (360, 740), (1280, 900)
 RULES = {
     "None": {},
-    "Kings block a swap": {"king_blocks": True},
-    "Kings block, even on the pack": {"king_blocks": True, "deck_king_blocks": True},
-    "Earliest seat loses a tie": {"ties": "first"},
+    "Held kings block": {"king_blocks": True},
+    "All kings block": {"king_blocks": True, "deck_king_blocks": True},
+    "Earliest seat loses ties": {"ties": "first"},
 }
 
 

@@ -10,12 +10,12 @@ from cardstats.cli.out_folder import USUAL_FOLDER
 from cardstats.io.files import as_path, check_writable, write_atomically
 
 PAGE = "explore.html"
-MOST_PLAYERS = 10  # Best play for more would take minutes.
+MOST_PLAYERS = 10  # Best play is found for no more than 11, and slowly for those.
 
 
 @click.command(
     params=[
-        option("--out", type=as_path, default=USUAL_FOLDER, metavar="DIR", help="Its folder."),
+        option("--out", type=as_path, default=USUAL_FOLDER, metavar="DIR", help="Where to put it."),
         option("--players", default=MOST_PLAYERS, help="The largest table, on which it opens."),
         option("--seed", default=2015, help="Fixes the hands that it shows."),
     ]

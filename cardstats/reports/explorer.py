@@ -35,9 +35,9 @@ POSTS_THRESHOLD = 7
 # `pairs_cancel` and `deck_king_loses` are left out, as their best play takes too long.
 HOUSE_RULES: dict[str, dict[str, Any]] = {
     "None": {},
-    "Kings block a swap": {"king_blocks": True},
-    "Kings block, even on the pack": {"king_blocks": True, "deck_king_blocks": True},
-    "Earliest seat loses a tie": {"ties": "first"},
+    "Held kings block": {"king_blocks": True},
+    "All kings block": {"king_blocks": True, "deck_king_blocks": True},
+    "Earliest seat loses ties": {"ties": "first"},
 }
 THRESHOLDS = range(DECK.ranks + 1)
 HANDS_SHOWN = 12

@@ -25,6 +25,7 @@ include_patterns = [
     "docs/reference/*.rst",
     "notebooks/*.ipynb",
 ]
+exclude_patterns = [".*", "build", "site"]  # So that the virtual environment is not searched.
 extensions = [
     "myst_nb",
     "numpydoc",
@@ -32,7 +33,6 @@ extensions = [
     "sphinx.ext.autosummary",
     "sphinx.ext.mathjax",
     "sphinx-mathjax-offline",
-    "sphinx_click",
     "essays",
     "reference",
 ]
@@ -41,6 +41,7 @@ myst_enable_extensions = ["dollarmath"]
 myst_heading_anchors = 3
 nb_execution_mode = "off"  # The tests hold the committed outputs to the code.
 
+smartquotes_action = "qe"  # Curl the quotes, but leave the dashes of an --option.
 default_role = "py:obj"
 autodoc_typehints = "none"  # The docstrings give the types, in words.
 autosummary_generate = False
@@ -71,6 +72,8 @@ def add_menu(app, name, source):
 
 def add_front_page(app, error):
     """Put the page that ``make`` had ``cardstats explore`` write at the front, with links."""
+    if error:
+        return
     page = (ROOT / "build" / "explore.html").read_text("utf-8")
     links = (HERE / "front_links.html").read_text("utf-8")
     Path(app.outdir, "index.html").write_text(page.replace("<body>", f"<body>\n{links}"), "utf-8")

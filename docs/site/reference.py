@@ -7,12 +7,15 @@ import dataclasses
 import inspect
 import re
 import shutil
+import textwrap
 from collections import defaultdict
 from pathlib import Path
 
+import click
 from sphinx import addnodes
 
 import cardstats as cs
+from cardstats.cli.main import cardstats
 
 TITLES = {
     "games": "Games and strategies",
@@ -25,11 +28,6 @@ TITLES = {
     "plot": "Figures",
 }
 PAGE_FOR = {"cards": "games", "reports": "experiments"}
-COMMANDS = """\
-.. click:: cardstats.cli.main:cardstats
-   :prog: cardstats
-   :nested: full
-"""
 
 
 def public_names():
@@ -92,6 +90,17 @@ def page(title, named, returned):
     return text
 
 
+def command_help(command, name, parent=None):
+    """Give a command's ``--help``, and then that of each command beneath it."""
+    context = click.Context(command, parent, name, terminal_width=80, **command.context_settings)
+    underline = "-" if context.command_path.count(" ") < 2 else "~"
+    text = heading(context.command_path, underline) + ".. code-block:: text\n\n"
+    text += textwrap.indent(context.get_help(), "   ") + "\n\n"
+    for beneath, each in getattr(command, "commands", {}).items():
+        text += command_help(each, beneath, context)
+    return text
+
+
 def write_reference(app):
     folder = Path(app.srcdir, "docs", "reference")
     shutil.rmtree(folder, ignore_errors=True)
@@ -105,7 +114,8 @@ def write_reference(app):
     for package in named:
         text = page(TITLES[package], named[package], returned[package])
         (folder / f"{package}.rst").write_text(text, "utf-8")
-    (folder / "commands.rst").write_text(heading("Commands", "=") + COMMANDS, "utf-8")
+    text = heading("Commands", "=") + command_help(cardstats, "cardstats")
+    (folder / "commands.rst").write_text(text, "utf-8")
 
 
 def list_pages(app, name, source):

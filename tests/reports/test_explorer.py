@@ -75,7 +75,7 @@ def test_every_setting_shows_the_exact_chances(page):
 
 
 def test_the_worst_seat_is_named_and_has_the_longest_bar(page):
-    chances = cs.solve(choose(page, 3, "Kings block a swap", 7)).probabilities
+    chances = cs.solve(choose(page, 3, "Held kings block", 7)).probabilities
     assert chances.argmax() == 1
     assert texts(page, ".worst th") == ["Seat 1"]
     assert find(page, "#verdict").text.startswith("The worst off is seat 1,")
@@ -93,7 +93,7 @@ def test_no_seat_is_called_worst_at_a_fair_table(page):
 
 
 def test_the_hands_are_those_of_replay(page):
-    game, seen = choose(page, 3, "Kings block, even on the pack", 10), set()
+    game, seen = choose(page, 3, "All kings block", 10), set()
     click = "document.getElementById(arguments[0]).click()"
     for trial in range(12):
         hand = cs.replay(game, SEED, trial)
