@@ -77,10 +77,10 @@ def simulate(
     trials : int
         The number of hands or games, which may be written ``1e7``.
     rng : int or anything that `numpy.random.default_rng` takes, optional
-        An int below 2**64 is the seed; anything else, such as a 128-bit int, yields one by a single
-        draw. The tally records it.
+        An int below 2**64 is the seed. Anything else, such as a 128-bit int, starts a numpy
+        generator, from which the seed is drawn. The tally records the seed.
     start : int, default 0
-        The first trial. Runs of one seed that follow on add up to the whole.
+        The first trial. Runs of one seed over consecutive trials add up to one long run.
     workers : int, optional
         The number of threads; by default one for each core. With an `executor`, the number of its
         workers to keep busy; by default 16, or one for each core here if that is more.
@@ -173,7 +173,8 @@ def replay(game: Playable, seed: int, trial: int) -> Replay:
     Returns
     -------
     Replay
-        Readable when printed. Its `seats` are the seats that had the event.
+        Readable when printed. Its `seats` are those that lost, or that won or went out first if
+        the game counts that.
 
     Examples
     --------

@@ -115,6 +115,14 @@ def save(tally: Tally, path: AnyPath, *, overwrite: bool = False) -> None:
 def load(path: AnyPath) -> Tally:
     """Read a tally that `save`, a checkpoint or ``--save`` wrote.
 
+    Parameters
+    ----------
+    path : str or Path
+
+    Returns
+    -------
+    Tally
+
     Raises
     ------
     ValueError
