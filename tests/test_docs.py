@@ -28,7 +28,7 @@ def short(path):
 @pytest.mark.parametrize("page", WITH_EXAMPLES, ids=short)
 def test_a_pages_examples_run(page, monkeypatch, capsys):
     shutil.copytree(ROOT / "data", "data")
-    with mpl.rc_context():  # An example may set a theme.
+    with mpl.rc_context({"figure.max_open_warning": 0}):  # An example may set a theme.
         examples.run_python(page)
     for command in examples.commands(page):
         assert command[0] == "cardstats"
