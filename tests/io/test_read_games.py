@@ -271,7 +271,7 @@ def test_named_winners_may_be_people_and_have_no_order():
 def test_one_players_log_is_tested_as_separate_groups():
     log = pd.read_csv(TABLES / "my_games.csv").assign(round=lambda rows: rows.index % 7)
     frame = cs.read_games(log, seat="color", outcome="result")
-    assert cs.stats.equal_seats(frame) == cs.stats.equal_rates([6, 15], [21, 21])
+    assert str(cs.stats.equal_seats(frame)) == str(cs.stats.equal_rates([6, 15], [21, 21]))
 
 
 @pytest.mark.parametrize("top", ["winner", "Game winner", "Results\n\nwinner"])

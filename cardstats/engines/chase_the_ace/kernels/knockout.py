@@ -273,7 +273,7 @@ def _played(game: Knockout, seed: int, start: int, stop: int, exits: ndarray | N
             states=np.empty(at_once, np.uint64),
             spare=np.empty((at_once, players), np.uint8),
             first_spare=np.array(game.starting_lives, np.uint8) - 1,
-            strategy_numbers=np.resize(np.array(game.strategy_numbers, np.uint8), MASK_BITS),
+            strategy_numbers=np.resize(np.array(game.strategy_numbers, np.uint8), int(MASK_BITS)),
             waiting=np.empty((2, players + 1, at_once), np.uint16),
             sizes=np.zeros((2, players + 1), np.uint32),
         )
