@@ -150,6 +150,12 @@ class Deck:
                     f"{name} is rank {rank}. Give the card's name as a string, such as '{name}'"
                 )
 
+    @property
+    def description(self) -> tuple[str, ...]:
+        """The pack in plain words, unless it is the usual one."""
+        ranks = f"the ranks {' '.join(self.names)}" if self.names else f"{self.ranks} ranks"
+        return () if self == Deck() else (f"a {self.size}-card pack of {ranks}",)
+
     def __repr__(self) -> str:
         if not self.names:
             return f"{type(self).__name__}(ranks={self.ranks}, suits={self.suits})"

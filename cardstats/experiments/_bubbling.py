@@ -22,7 +22,8 @@ def bubbling(game: ChaseTheAce) -> pd.DataFrame:
     DataFrame
         The `probability` that a card of `rank` dealt to `seat` ends at `destination`. That is a
         seat, or the number of players for a card that the dealer `discarded` into the pack. A named
-        pack adds the `card`. Each row repeats the numbers of `players` and `ranks`.
+        pack adds the `card`. Each row repeats the numbers of `players` and `ranks`, and the
+        `game` in words.
 
     Examples
     --------
@@ -63,6 +64,8 @@ def _tidy(game: ChaseTheAce, chances: np.ndarray, axes: list[str]) -> pd.DataFra
     frame["rank"] += 1
     if game.deck.names:
         frame["card"] = frame["rank"].map(game.deck.name)
-    frame = frame.assign(players=game.players, ranks=chances.shape[1])
+    frame = frame.assign(
+        players=game.players, ranks=chances.shape[1], game=", ".join(game.description)
+    )
     seats = ["seat", "destination"]
-    return declared(frame, chance=["probability"], seat=seats, note=["players", "ranks"])
+    return declared(frame, chance=["probability"], seat=seats, note=["players", "ranks", "game"])

@@ -12,13 +12,15 @@ from cardstats.engines.contracts import Simulator
 from cardstats.engines.selection import simulator_for
 from cardstats.errors import BadValue
 from cardstats.experiments.blocks import THREAD_BLOCK_SECONDS, local_pool, played_blocks
-from cardstats.games.playable import Playable, check_game
+from cardstats.games.playable import Playable, check_game, shared_description
 from cardstats.progress import progress_bar
 from cardstats.results.runs import seed_from
+from cardstats.results.wording import plural
 from cardstats.stats._difference import paired_difference, with_notes
 from cardstats.threads import cores
 
 PIECE = 2**17  # Trials compared at a time: enough to hide the cost of each call.
+USUAL = "the usual rules"
 
 
 def contrast(
@@ -72,7 +74,21 @@ def contrast(
     in_a, in_b, in_both = counts.tolist()
     frame = paired_difference(in_a, in_b, in_both, trials, alpha)
     frame.attrs.update(seed=seed, dealer=a.players - 1 if a.dealer and b.dealer else None)
-    return with_notes(frame, a.event, confidence_level)
+    frame = with_notes(frame, a.event, confidence_level)
+    notes = {"game": _both(a, b), "sample": plural(trials, a.trial_name)}
+    frame.attrs["kinds"] |= dict.fromkeys(notes, "note")
+    return frame.assign(**notes)
+
+
+def _both(a: Playable, b: Playable) -> str:
+    """Say what two games share, and then how they differ."""
+    shared = shared_description([a, b])
+    first, second = (
+        ", ".join(phrase for phrase in game.description if phrase not in shared) for game in (a, b)
+    )
+    if not (first or second):
+        return ", ".join(shared)
+    return f"{', '.join(shared)} ({first or USUAL} versus {second or USUAL})"
 
 
 def _compared(

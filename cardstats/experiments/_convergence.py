@@ -71,8 +71,9 @@ def convergence(
         ],
         columns=["trials", "difference", "low", "high"],
     ).assign(a=a, b=b, players=game.players, event=game.event, unit=game.trial_name, level=level)
+    frame["game"] = ", ".join(game.description)
     if not game.dealer:
         frame["dealer"] = False
     frame.attrs["seed"] = tallies[0].seed
-    notes = ["players", "event", "unit", "level", "dealer"]
+    notes = ["players", "event", "unit", "level", "game", "dealer"]
     return declared(frame, chance=["difference", "low", "high"], seat=["a", "b"], note=notes)

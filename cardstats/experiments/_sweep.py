@@ -1,5 +1,6 @@
 """The same question across many tables."""
 
+from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Mapping, Set
 from contextlib import suppress
 from functools import partial
@@ -13,11 +14,12 @@ from cardstats.engines.selection import solver_for
 from cardstats.errors import BadType, BadValue
 from cardstats.experiments._simulate import simulate
 from cardstats.experiments._solve import solve
-from cardstats.games.playable import Playable, check_game
+from cardstats.games.playable import Playable, check_game, shared_description
 from cardstats.progress import progress_bar
 from cardstats.results.chances import Chances
 from cardstats.results.column_kinds import declared
 from cardstats.results.runs import seed_from
+from cardstats.results.wording import plural
 from cardstats.stats._intervals import intervals
 from cardstats.stats._worst_seats import SWEEP_COLUMNS
 from cardstats.threads import cores, thread_pool
@@ -52,6 +54,8 @@ def sweep(
         A row for each `label`, number of `players` and `seat`: its `rate`, the 95% limits `low`
         and `high`, whether it is `exact` (in which case the limits equal the rate), and the
         `event` that is counted. If any game has no dealer, a `dealer` column says which have.
+        For figures, `game` says in words what all the games share, `rules` what else those of one
+        label share, and `sample` how many trials a simulated one had.
 
     Examples
     --------
@@ -92,8 +96,27 @@ def sweep(
     frame = pd.DataFrame(rows, columns=SWEEP_COLUMNS)
     if not all(game.dealer for game in todo.values()):
         frame["dealer"] = [game.dealer for game in todo.values() for _ in range(game.players)]
+    shared = shared_description(todo.values())
+    by_label = defaultdict(list)
+    for (label, _), game in todo.items():
+        by_label[label].append(game)
+    rules = {label: _other_rules(group, shared) for label, group in by_label.items()}
+    played = [(label, game) for (label, players), game in todo.items() for _ in range(players)]
+    frame["game"], frame["rules"] = ", ".join(shared), [rules[label] for label, _ in played]
+    frame["sample"] = [plural(trials, game.trial_name) for _, game in played]
+    frame.loc[frame["exact"], "sample"] = "exact"
     frame.attrs["seed"] = seed
-    return declared(frame, chance=["rate", "low", "high"], seat=["seat"])
+    notes = ["game", "rules", "sample"]
+    return declared(frame, chance=["rate", "low", "high"], seat=["seat"], note=notes)
+
+
+def _other_rules(games: list[Playable], shared: list[str]) -> str:
+    """Say what one label's games share, besides what the whole sweep does."""
+    own = shared_description(games)
+    phrases = [phrase for phrase in own if phrase not in shared]
+    if any(set(game.description) - {*own, f"{game.players} players"} for game in games):
+        phrases.append("rules that vary with the players")
+    return ", ".join(phrases)
 
 
 def _most_at_once(game: Playable) -> int:

@@ -16,6 +16,7 @@ from cardstats.games.knockout import Knockout
 from cardstats.games.playable import check_game
 from cardstats.progress import progress_bar
 from cardstats.results.runs import seed_from
+from cardstats.results.wording import plural
 from cardstats.stats.tails import clopper_pearson
 from cardstats.stats.verdicts import CONVENTIONAL
 
@@ -97,6 +98,10 @@ def tournament(
         rows.append((name, field, rate, *limits, rates[field, field], exact))
     table = pd.DataFrame(rows, columns=COLUMNS)
     table.attrs.update(event=game.event, seed=None if exact else seed)
+    # The rows and columns name the strategies, so the game's own is left out.
+    rules = _seated(game, [None] * players).description
+    sample = "exact" if exact else f"{plural(trials, game.trial_name)} for each pairing"
+    table.attrs["about"] = ", ".join([*rules, sample])
     return table
 
 

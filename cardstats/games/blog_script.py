@@ -53,6 +53,7 @@ class BlogScript(BaseGame):
     trial_name = "hand"
     length_name = None
     columns = ChaseTheAce.columns
+    description = "Chase the Ace", f"{PLAYERS} players", "as the 2015 post's script played it"
 
     @cached_property
     def stated_rules(self) -> ChaseTheAce:

@@ -16,7 +16,7 @@ from cardstats.errors import BadType, BadValue
 from cardstats.games.chance import Chance
 from cardstats.games.chase_the_ace.replay import HandReplay
 from cardstats.games.chase_the_ace.rules import ChaseTheAce
-from cardstats.games.playable import BaseGame, Column, Replay, each_trial
+from cardstats.games.playable import BaseGame, Column, Replay, each_trial, in_force
 from cardstats.results.wording import ending, listed, shown_as_printed
 
 if TYPE_CHECKING:
@@ -254,6 +254,25 @@ class Knockout(BaseGame):
         """By seat: the place of its player's strategy in `hands_by_strategy`."""
         strategies = self.strategies or [None] * self.players
         return tuple(map(list(dict.fromkeys(strategies)).index, strategies))
+
+    @property
+    def description(self) -> tuple[str, ...]:
+        """The game in plain words."""
+        strategies_differ = len(self.hands_by_strategy) > 1
+        hand = self.hands_by_strategy[0][self.players]
+        if strategies_differ:
+            hand = replace(hand, strategy=None)
+        if isinstance(self.lives, int):
+            lives = "1 life each" if self.lives == 1 else f"{self.lives} lives each"
+        else:
+            lives = f"lives of {_spaced(tuple(self.lives))} by seat"
+        rules = {
+            "a mix of strategies": strategies_differ,
+            "the deal stays until the dealer is out": not self.rotate,
+            "a hand that puts everyone out is dealt again": self.all_out == "redeal",
+            "ending when the first player is out": self.event == "first_out",
+        }
+        return *hand.description, "whole games", lives, *in_force(rules)
 
     @property
     def seats_per_trial(self) -> tuple[int, int]:

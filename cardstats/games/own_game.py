@@ -168,6 +168,19 @@ class OwnGame(BaseGame):
         """Any number of seats may have the event."""
         return 0, self.players
 
+    @property
+    def description(self) -> tuple[str, ...]:
+        """The game in plain words. It is named after its function."""
+        name = printable(name_of(self.play))
+        name = "an unnamed game" if name == "<lambda>" else name.replace("_", " ").strip() or name
+        params = [printable(f"{key} = {value}") for key, value in self.keywords.items()]
+        return (
+            name[0].upper() + name[1:],
+            f"{self.players} players",
+            *self.deck.description,
+            *params,
+        )
+
     @cached_property
     def loops(self) -> bool:
         """Whether the function takes a `state`, and so can play `again`."""

@@ -1,6 +1,6 @@
 """What every game's definition provides."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import fields, is_dataclass
 from typing import Any, NamedTuple, Protocol, Self, runtime_checkable
 
@@ -40,6 +40,10 @@ class Playable(Game, Protocol):
     @property
     def columns(self) -> Mapping[str, Column]:
         """The columns that its replays give. Any others are a user's notes."""
+
+    @property
+    def description(self) -> tuple[str, ...]:
+        """Phrases for its name, its number of players, and each rule that is not the default."""
 
     def trials(self, seed: int, start: int, stop: int) -> Iterator[Replay]:
         """Play trials `start` to `stop` - 1 of a seed."""
@@ -109,6 +113,17 @@ def each_trial(
         except Exception as error:
             error.add_note(f"This was raised in trial {trial} of seed {seed} of {game}.")
             raise
+
+
+def in_force(rules: Mapping[str, object]) -> list[str]:
+    """List the phrases whose conditions hold."""
+    return [phrase for phrase, holds in rules.items() if holds]
+
+
+def shared_description(games: Collection[Playable]) -> list[str]:
+    """List the phrases that describe every one of some games."""
+    first, *others = (game.description for game in games)
+    return [phrase for phrase in first if all(phrase in other for other in others)]
 
 
 def check_game(game: Any) -> None:

@@ -7,7 +7,7 @@ from tests.expecting import assert_at_most, assert_rates, reference
 
 def test_the_worst_seat_depends_on_the_size_of_the_table():
     rates = cs.sweep({"stated": [cs.ChaseTheAce(n) for n in (2, 5, 6, 25, 26)]})
-    assert list(rates) == ["label", "players", "seat", "rate", "low", "high", "exact", "event"]
+    assert list(rates)[:8] == ["label", "players", "seat", "rate", "low", "high", "exact", "event"]
     worst = cs.stats.worst_seats(rates)
     assert worst.before_dealer.tolist() == [0, 0, 1, 1, 0]
     assert (worst.clear & worst.exact).all()

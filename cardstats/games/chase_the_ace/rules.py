@@ -6,13 +6,13 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 from cardstats import checks, fields
-from cardstats.cards import Deck
+from cardstats.cards import Deck, said
 from cardstats.errors import BadValue
 from cardstats.games.chance import Chance
 from cardstats.games.chase_the_ace import turn
 from cardstats.games.chase_the_ace.replay import HandReplay, Move
 from cardstats.games.chase_the_ace.turn import Turn
-from cardstats.games.playable import BaseGame, Column
+from cardstats.games.playable import BaseGame, Column, in_force
 
 if TYPE_CHECKING:
     from numpy import ndarray
@@ -244,6 +244,34 @@ class ChaseTheAce(BaseGame):
     def pack(self) -> list[int]:
         """The rank of every card."""
         return self.deck.in_order()
+
+    @property
+    def description(self) -> tuple[str, ...]:
+        """The game in plain words."""
+        kings = "kings" if self.deck.name(self.deck.ranks) == "K" else "top-rank cards"
+        rules = {
+            f"{kings} block": self.king_blocks,
+            f"{kings} in the pack block": self.deck_king_blocks,
+            f"{kings} are shown": self.kings_shown,
+            f"{kings} drawn by the dealer lose": self.deck_king_loses,
+            "pairs cancel": self.pairs_cancel,
+            f"the {self.ties} seat in a tie loses": self.ties != "all",
+            self._strategy_in_words(): self.strategy != ChaseTheAce(2, deck=self.deck).strategy,
+        }
+        return "Chase the Ace", f"{self.players} players", *self.deck.description, *in_force(rules)
+
+    def _strategy_in_words(self) -> str:
+        from cardstats.games.chase_the_ace.strategies import Threshold
+
+        if not isinstance(self.strategy, Threshold):
+            return "a strategy that watches the table" if self.watching else "a custom strategy"
+        ranks: Any = self.strategy.rank
+        if isinstance(ranks, int):
+            swaps = f"swapping {said(self.deck.name(ranks))} or lower" if ranks else "no swaps"
+        else:
+            limits = (self.deck.name(rank) if rank else "none" for rank in ranks)
+            swaps = f"swapping up to {' '.join(limits)} by seat"
+        return f"{swaps} unless it equals the card lost" if self.strategy.keep_equal else swaps
 
     def __getstate__(self) -> dict[str, Any]:
         derived = "swap_table", "strategy_table"

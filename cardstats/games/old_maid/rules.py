@@ -11,7 +11,7 @@ from cardstats.errors import BadValue
 from cardstats.games.chance import Chance
 from cardstats.games.old_maid.pack import Card, Hands, cards_in, checked_hands, pack_of
 from cardstats.games.old_maid.replay import Draw, OldMaidReplay
-from cardstats.games.playable import BaseGame, Column
+from cardstats.games.playable import BaseGame, Column, in_force
 
 MOST = checks.MOST_PLAYERS
 
@@ -101,6 +101,21 @@ class OldMaid(BaseGame):
                 f"{players} players need at least {players} cards, but {self.deck} with "
                 f"odd_card={self.odd_card!r} has {len(self.pack)}"
             )
+
+    @property
+    def description(self) -> tuple[str, ...]:
+        """The game in plain words."""
+        hands = " / ".join(" ".join(map(str, hand)) or "none" for hand in self.hands or ())
+        rules = {
+            f"from the hands {hands}": self.hands,
+            "an ace removed": self.odd_card == "ace",
+            "a joker added": self.odd_card == "joker",
+            "pairs match in colour": self.pairs == "colour",
+            f"player {self.first_draw + 1} in the order of play draws first": self.first_draw,
+            "drawing from the left": self.draw_from == "left",
+            "ending when the first player is out": self.event == "first_out",
+        }
+        return "Old Maid", f"{self.players} players", *self.deck.description, *in_force(rules)
 
     @classmethod
     def from_hands(
