@@ -2,6 +2,7 @@
 
 from concurrent.futures import Executor
 from contextlib import ExitStack, closing
+from dataclasses import replace
 from functools import partial
 from os import PathLike
 from typing import Any, NamedTuple
@@ -18,6 +19,7 @@ from cardstats.experiments.blocks import (
     local_pool,
     played_blocks,
 )
+from cardstats.games.chase_the_ace.replay import HandReplay
 from cardstats.games.playable import Playable, Replay, check_game
 from cardstats.io.files import as_path
 from cardstats.progress import progress_bar
@@ -174,7 +176,7 @@ def replay(game: Playable, seed: int, trial: int) -> Replay:
     -------
     Replay
         Readable when printed. Its `seats` are those that lost, or that won or went out first if
-        the game counts that.
+        the game counts that. In Jupyter, a hand of Chase the Ace shows as `plot.hand` draws it.
 
     Examples
     --------
@@ -188,4 +190,8 @@ def replay(game: Playable, seed: int, trial: int) -> Replay:
     """
     check_game(game)
     trial = checks.whole("trial", trial, 0, checks.LAST_TRIAL)
-    return next(game.as_played().replays(whole_seed(seed), trial, trial + 1))
+    seed = whole_seed(seed)
+    played = next(game.as_played().replays(seed, trial, trial + 1))
+    if isinstance(played, HandReplay):
+        return replace(played, about=", ".join([*game.description, f"hand {trial} of seed {seed}"]))
+    return played

@@ -1,7 +1,7 @@
 """Figures. Each function draws on `ax`, or on a new figure, and returns the axes.
 
-Figures follow the active matplotlib or seaborn theme. A figure's title states its point and is
-worked out from the numbers; ``ax.set_title`` replaces it.
+Figures follow the active matplotlib or seaborn theme. Each has a title that states its point, a
+subtitle that names its game, and a source line. `caption` changes or removes them.
 """
 
 import lazy_loader

@@ -2,16 +2,19 @@
 
 from typing import Any
 
+import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.colors import PowerNorm
+from matplotlib.lines import Line2D
 
 from cardstats import checks
 from cardstats.cards import said
 from cardstats.errors import BadValue
 from cardstats.plot import canvas, theme
-from cardstats.plot.heatmaps import card_names, heatmap
+from cardstats.plot._caption import finish
+from cardstats.plot.heatmaps import card_names
 from cardstats.plot.seat_labels import Seats, seat_axis, seats_of
+from cardstats.plot.subtitles import noted
 
 COLUMNS = ("seat", "rank", "probability", "players", "ranks")
 LOWEST_SHOWN = 4
@@ -27,7 +30,7 @@ def bubbling(
     palette: Any = None,
     ax: Axes | None = None,
 ) -> Axes:
-    """Draw where a card of each rank ends up when it is dealt to one seat.
+    """Draw how far round the table a card of each rank travels when it is dealt to one seat.
 
     Parameters
     ----------
@@ -35,7 +38,7 @@ def bubbling(
         From `cardstats.bubbling`.
     seat : int, default 0
     first_seat, color, palette, ax
-        As for `round_table`.
+        As for `seats`.
 
     Returns
     -------
@@ -45,28 +48,37 @@ def bubbling(
     --------
     >>> import cardstats as cs
     >>> bubbling(cs.bubbling(cs.ChaseTheAce(4))).get_title()
-    'From seat 0, an ace moves +4.0 places...'
+    'Dealt to seat 0, an ace travels all the way to the pack in 100% of hands, and a 4 in...'
     """
     checks.frame("journeys", journeys, [*COLUMNS, "destination"], "bubbling")
     players = int(journeys["players"].max())
     seat = checks.whole("seat", seat, -players, players - 1) % players
     grid = _whole_grid(journeys[journeys["seat"] == seat], "destination", players + 1)
     table, cards = seats_of(players, first_seat), card_names(journeys)
-    ax = canvas.axes(ax, grid=False)
-    bar = {"label": "Chance", "format": canvas.Percents(), "ticks": [0, 0.05, 0.25, 0.5, 1]}
-    scale = {"cmap": theme.shades(ax, color, palette), "norm": PowerNorm(0.5, 0, 1)}
-    heatmap(ax, grid[::-1], cards[::-1], cbar_kws=bar, **scale)
-    ax.axvline(players, color=theme.faded(ax, 0.6), linewidth=canvas.line_width())
+    # A card moves back at most one seat, when that seat takes it.
+    places = np.arange(max(0, seat - 1), players + 1)
+    reaches = grid.to_numpy()[:, ::-1].cumsum(axis=1)[:, ::-1][:, places]
+    low = min(LOWEST_SHOWN, len(cards) // 2)
+    styles = theme.series(cards[:low], color, palette)
+
+    ax = canvas.axes(ax)
+    size, ends = canvas.marker_size(ax, 1.5 * len(places)), []
+    grey: Any = {"color": theme.faded(ax, 0.4), "linewidth": canvas.line_width() / 1.5}
+    higher = ax.plot(places, reaches[low:].T, marker="", **grey)
+    for card, chances, style in zip(cards, reaches, styles, strict=False):
+        (line,) = ax.plot(places, chances, markersize=size, **style)
+        ends.append((line, f"{said(card)}: {chances[-1]:.0%}"))
+    ends.append((higher[0], f"{cards[low]} to {cards[-1]}" if len(higher) > 1 else cards[-1]))
+    canvas.percent_axis(ax, "Chance of getting at least this far")
     # The pack is labelled as one more seat, so that it is always among the ticks.
-    seat_axis(ax, Seats((*table.labels, "0"), dealer=None), offset=0.5)
+    seat_axis(ax, Seats((*table.labels, "000"), dealer=None), places.tolist())
     ax.set_xticklabels([*(label.get_text() for label in ax.get_xticklabels()[:-1]), "\npack"])
-    ax.set(xlabel="The seat where it ends up", ylabel=f"Card dealt to {table.name(seat)}")
-    moved, middle = (grid @ (grid.columns - seat)).to_numpy(), (len(grid) - 1) // 2
-    return canvas.finish(
-        ax,
-        f"From {table.name(seat)}, {said(cards[0])} moves {moved[0]:+.1f} places on average, "
-        f"and {said(cards[middle])} moves {moved[middle]:+.1f}",
-    )
+    ax.set_xlabel(f"Seat, in playing order (the dealer is {table.labels[-1]})")
+    title = f"Dealt to {table.name(seat)}, {said(cards[0])} travels all the way to the pack in "
+    title += f"{reaches[0, -1]:.0%} of hands"
+    if low > 1:
+        title += f", and {said(cards[low - 1])} in {reaches[low - 1, -1]:.0%}"
+    return finish(ax, title, _subtitle(journeys), ends=ends)
 
 
 @canvas.without_tex
@@ -78,7 +90,7 @@ def final_cards(
     palette: Any = None,
     ax: Axes | None = None,
 ) -> Axes:
-    """Draw each seat's chance of ending with each rank, the lowest ranks picked out.
+    """Draw each seat's chance of ending the hand with a low card, split by rank.
 
     Parameters
     ----------
@@ -101,21 +113,47 @@ def final_cards(
     grid = _whole_grid(finals, "seat", int(finals["players"].max())).T
     low = min(LOWEST_SHOWN, grid.shape[1] // 2)
     table, cards = seats_of(len(grid), first_seat), card_names(finals)
-    styles = theme.series(cards[:low], color, palette)
+    chances = grid.to_numpy()[:, :low]
+    tops, places, named = chances.cumsum(axis=1), np.arange(len(grid)), [0, len(grid) - 1]
+
     ax = canvas.axes(ax)
-    size, entries = canvas.marker_size(ax, len(grid)), []
-    higher = ax.plot(grid.iloc[:, low:], color=theme.faded(ax, 0.35), lw=canvas.line_width() / 1.5)
-    for rank, card, style in zip(grid.columns, cards, styles, strict=False):
-        entries.append((ax.plot(grid[rank], markersize=size, **style)[0], card))
+    if palette is None:
+        (colour,) = theme.colours([""], color, None)
+        colours = [theme.faded(ax, strength, colour) for strength in np.linspace(1, 0.4, low)]
+    else:
+        colours = theme.colours(cards[:low], color, palette)
+    accent, ends = theme.accent(ax, color, palette, 1 if palette is None else low), []
+    look: Any = {"width": 0.76, "edgecolor": theme.paper(ax), "linewidth": canvas.line_width() / 2}
+    for card, own, top, shade in zip(cards, chances.T, tops.T, colours, strict=False):
+        ax.bar(places, own, bottom=top - own, color=shade, **look)
+        middle = Line2D([places[-1] + 0.38], [top[-1] - own[-1] / 2], color=shade, linewidth=6)
+        middle.set_transform(ax.transData)
+        ends.append((middle, said(card)))
+    all_fit = 1.6 * canvas.text_width(ax, "00%") * len(places) < canvas.width(ax)
+    for place in places if all_fit else named:
+        # In a crowd, a figure must clear the bars beside its own.
+        near = 0 if all_fit else 1 + len(places) // 10
+        top = tops[max(0, place - near) : place + near + 1, -1].max()
+        if top > tops[place, -1]:
+            ax.vlines(place, tops[place, -1], top, accent, linewidth=look["linewidth"])
+        style: Any = {"color": accent, "weight": "bold"} if place in named else {}
+        style |= {"size": canvas.tick_size(ax), "ha": "center", "textcoords": "offset points"}
+        ax.annotate(f"{tops[place, -1]:.0%}", (place, top), (0, 2), va="bottom", **style)
+    ax.margins(y=0.16)
+    ax.grid(False)
     canvas.percent_axis(ax, "Chance of ending with the card")
-    seat_axis(ax, table)
-    chance = grid.iloc[:, :low].sum(axis=1)
+    seat_axis(ax, table, named=named, accent=accent)
     low_card = f"{said(cards[low - 1])} or lower" if low > 1 else said(cards[0])
     title = (
         f"The dealer ends with {low_card} in "
-        f"{chance.iloc[-1]:.0%} of hands, and {table.name(0)} in {chance.iloc[0]:.0%}"
+        f"{tops[-1, -1]:.0%} of hands, and {table.name(0)} in {tops[0, -1]:.0%}"
     )
-    return canvas.finish(ax, title, [*entries, (higher[0], "each higher card")])
+    return finish(ax, title, _subtitle(finals), ends=ends)
+
+
+def _subtitle(table: pd.DataFrame) -> str:
+    game = noted(table, "game") or f"Chase the Ace, {table['players'].max()} players"
+    return f"{game}, exact"
 
 
 def _whole_grid(table: pd.DataFrame, across: str, count: int) -> pd.DataFrame:

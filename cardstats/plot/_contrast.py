@@ -10,7 +10,10 @@ from matplotlib.axes import Axes
 from cardstats import checks
 from cardstats.errors import BadValue
 from cardstats.plot import canvas, theme
+from cardstats.plot._caption import finish
+from cardstats.plot._seats import Finding
 from cardstats.plot.seat_labels import Seats, seat_axis
+from cardstats.plot.subtitles import noted
 from cardstats.results.wording import listed, printable, words_for
 from cardstats.stats.verdicts import CONVENTIONAL
 
@@ -58,13 +61,19 @@ def contrast(
     (style,) = theme.series([""], color, palette)
     ax = canvas.axes(ax)
     style |= {"markersize": canvas.marker_size(ax, len(table)), "linestyle": ""}
-    marks = ax.errorbar(range(len(table)), points[0], np.abs(points[1:] - points[0]), **style)
-    zero = ax.axhline(0, color=theme.ink(ax), linestyle=":", linewidth=canvas.line_width())
-    ax.set_ylabel("Difference in rate\n(percentage points)")
-    interval = f"{100 * table['level'].iloc[0]:g}% interval"
-    seat_axis(ax, seats)
-    entries = [(marks, f"{names[0]} minus {names[1]}, with {interval}"), (zero, "no difference")]
-    return canvas.finish(ax, _finding(table.reset_index(drop=True), names, seats), entries)
+    ax.errorbar(range(len(table)), points[0], np.abs(points[1:] - points[0]), **style)
+    finding = _finding(table.reset_index(drop=True), names, seats)
+    title, named = finding.words, list(finding.seats)
+    style |= {"color": (accent := theme.accent(ax, color, palette)), "marker": "D"}
+    if named:
+        ax.errorbar(named, points[0, named], np.abs(points[1:] - points[0])[:, named], **style)
+    ends = [(canvas.reference(ax, 0), "no difference")]
+    ax.set_ylabel(f"Change in {words_for(table['event']).plural}\n(percentage points)")
+    seat_axis(ax, seats, named=named, accent=accent)
+    subtitle = noted(table, "game", "sample") or f"{table['players'].max()} players"
+    note = f"Each point is the rate with {names[0]} minus that with {names[1]}, and its "
+    note += f"{100 * table['level'].iloc[0]:g}% interval."
+    return finish(ax, title, subtitle, note, ends=ends)
 
 
 def _seats(table: pd.DataFrame, first_seat: int) -> Seats:
@@ -78,7 +87,7 @@ def _seats(table: pd.DataFrame, first_seat: int) -> Seats:
     return Seats(tuple(map(printable, labels)), dealer)
 
 
-def _finding(table: pd.DataFrame, names: Sequence[str], seats: Seats) -> str:
+def _finding(table: pd.DataFrame, names: Sequence[str], seats: Seats) -> Finding:
     """Name the seats that differ, allowing for how many were looked at."""
     words = words_for(table["event"])
     players = table["players"].max()
@@ -86,11 +95,13 @@ def _finding(table: pd.DataFrame, names: Sequence[str], seats: Seats) -> str:
     if differing.empty:
         most = np.ceil(1e4 * table[["low", "high"]].abs().max(axis=None)) / 100
         none = "No seat" if len(table) == players else "None of these seats"
-        return f"{none} differs by more than {most:g} points between {names[0]} and {names[1]}"
-    changes = []
+        gap = f"more than {most:g} points between {names[0]} and {names[1]}"
+        return Finding(f"{none} differs by {gap}")
+    changes, named = [], list[int]()
     for side, sign in ("more", 1), ("less", -1):
-        called = list(map(seats.name, differing.index[sign * differing["difference"] > 0]))
-        if called:
+        changed = differing.index[sign * differing["difference"] > 0].tolist()
+        if called := list(map(seats.in_title, changed)):
+            named += changed if len(called) <= MOST_NAMED else []
             who = listed(called) if len(called) <= MOST_NAMED else f"{len(called)} seats"
             changes.append(f"{who} {words.do if len(called) > 1 else words.does} {side} often")
-    return f"With {names[0]}, {listed(changes)} than with {names[1]}"
+    return Finding(f"With {names[0]}, {listed(changes)} than with {names[1]}", named)

@@ -8,9 +8,11 @@ from matplotlib.axes import Axes
 from cardstats import checks
 from cardstats.errors import BadValue
 from cardstats.plot import canvas, theme
+from cardstats.plot._caption import finish
 from cardstats.plot.seat_labels import Seats, seats_of
+from cardstats.plot.subtitles import noted
 from cardstats.results.chances import Chances
-from cardstats.results.wording import words_for
+from cardstats.results.wording import plural, words_for
 
 COLUMNS = ("trials", "difference", "low", "high", "a", "b", "players", "event", "unit", "level")
 
@@ -56,23 +58,24 @@ def convergence(
 
     ax = canvas.axes(ax)
     (line,) = ax.plot(trials, points["difference"], color=colour)
-    band = ax.fill_between(trials, points["low"], points["high"], color=colour, alpha=0.25, lw=0)
-    thin: Any = {"color": theme.ink(ax), "linewidth": canvas.line_width()}
-    entries = [(line, "so far"), (band, f"{100 * last['level']:g}% interval")]
-    entries.append((ax.axhline(0, linestyle=":", **thin), "no gap"))
+    ax.fill_between(trials, points["low"], points["high"], color=colour, alpha=0.2, lw=0)
+    ends = [(line, "gap so far"), (canvas.reference(ax, 0), "no gap")]
     if exact is not None:
         checks.instance("exact", exact, Chances)
         if exact.players != last["players"]:
             raise BadValue(f"exact has {exact.players} seats, but the run had {last['players']}")
         truth = 100 * (exact.probabilities[a] - exact.probabilities[b])
-        entries.append((ax.axhline(truth, linestyle="--", **thin), "exact"))
+        ends.append((canvas.reference(ax, truth, "--"), "exact gap"))
     # The first intervals are far wider than the gap, and would flatten it.
     middle, reach = points["difference"].iloc[-1], 4 * (points["high"] - points["low"]).iloc[-1]
     reach = max(reach, 1.5 * abs(middle))
     ax.set_ylim(max(middle - reach, points["low"].min()), min(middle + reach, points["high"].max()))
     ax.set_ylabel(f"{canvas.capital(table.name(a))} minus {table.name(b)}\n(percentage points)")
     canvas.trials_axis(ax, last["unit"])
-    return canvas.finish(ax, _settled(gaps, table.name(a), table.name(b)), entries)
+    title = _settled(gaps, table.in_title(a), table.in_title(b))
+    game = noted(gaps, "game") or f"{last['players']} players"
+    note = f"The band is a {100 * last['level']:g}% interval that holds at all points at once."
+    return finish(ax, title, f"{game}, {plural(last['trials'], last['unit'])}", note, ends=ends)
 
 
 def _settled(gaps: pd.DataFrame, first: str, second: str) -> str:

@@ -8,7 +8,8 @@ from matplotlib.axes import Axes
 
 from cardstats.errors import BadValue
 from cardstats.plot import canvas, theme
-from cardstats.plot._seats import described
+from cardstats.plot._caption import finish
+from cardstats.plot.subtitles import source_of, subtitle_of
 from cardstats.results.tally import Tally
 
 SHOWN = 0.999  # The axis ends once this fraction of games have.
@@ -53,11 +54,12 @@ def lengths(
 
     styles = theme.series(list(tallies), color, palette)
     ax = canvas.axes(ax)
-    entries, size = [], canvas.marker_size(ax, 3 * MARKERS_PER_LINE)
+    keys, size = [], canvas.marker_size(ax, 3 * MARKERS_PER_LINE)
     for (name, shares), style in zip(histograms.items(), styles, strict=True):
         every = 1 + end // MARKERS_PER_LINE
         (line,) = ax.plot(shares[: end + 1], markevery=every, markersize=size, **style)
-        entries.append((line, str(name) or described(tallies[name])))
+        if name != "":
+            keys.append((line, str(name)))
     unit = " or ".join(sorted(units))
     ax.set(xlim=(0, end), xlabel=f"{unit.capitalize()} in a game")
     canvas.whole_ticks(ax.xaxis)
@@ -66,4 +68,6 @@ def lengths(
     means = [each.mean_length or 0 for each in tallies.values()]
     least, most = (f"{mean:.{int(max(means) < 20)}f}" for mean in (min(means), max(means)))
     amount = most if least == most else f"from {least} to {most}"
-    return canvas.finish(ax, f"A game lasts {amount} {unit} on average", entries)
+    title, results = f"A game lasts {amount} {unit} on average", list(tallies.values())
+    # All the lines end at nothing, so a key tells them apart better than labels there would.
+    return finish(ax, title, subtitle_of(results), source=source_of(results), keys=keys)

@@ -1,5 +1,6 @@
 """A figure of a games night."""
 
+from collections.abc import Mapping
 from math import isnan
 from typing import Any
 
@@ -9,8 +10,11 @@ from matplotlib.axes import Axes
 
 from cardstats.errors import BadValue
 from cardstats.plot import canvas, theme
+from cardstats.plot._caption import finish
+from cardstats.plot._seats import dashes
 from cardstats.plot.seat_labels import seat_axis, seats_of
 from cardstats.results.games import Games
+from cardstats.results.wording import plural
 from cardstats.stats._seat_effect import SeatEffect, by_person, effect_of
 from cardstats.stats.verdicts import evidence
 
@@ -44,20 +48,23 @@ def night(
         raise BadValue("hands must count losses, by seats from 0; use plot.seats for other games")
     people, dealer = by_person(games), effect_of(games, -1)
     places = np.arange(len(people) + 1)
-    person_colour, dealer_colour = theme.colours(["people", "dealer"], color, palette)
     ax = canvas.axes(ax)
+    if isinstance(palette, Mapping):
+        colour, accent = theme.colours(["people", "dealer"], color, palette)
+    else:
+        (colour,), accent = theme.colours([""], color, palette), theme.accent(ax, color, palette)
     look: Any = {"width": 0.6, "edgecolor": theme.paper(ax), "linewidth": 0}
-    bars = ax.bar(places[:-1], people["losses"], color=person_colour, **look)
-    dealers = ax.bar(places[-1:], [dealer.observed], color=dealer_colour, hatch="//", **look)
-    fair = [*people["expected"], dealer.expected]
-    dashes = ax.hlines(fair, places - 0.42, places + 0.42, theme.ink(ax))
-    dashes.set_path_effects(theme.halo(ax, canvas.line_width() * 1.4))
+    ax.bar(places[:-1], people["losses"], color=colour, **look)
+    ax.bar(places[-1:], [dealer.observed], color=accent, hatch="//", **look)
+    fair = dashes(ax, places, [*people["expected"], dealer.expected])
+    fair.set_path_effects(theme.halo(ax, canvas.line_width() * 1.4))
     ax.set_ylabel("Hands lost")
     canvas.whole_ticks(ax.yaxis)
-    seat_axis(ax, seats_of([*map(str, people.index), "whoever dealt"], 0))
-    entries = [(bars, "by person"), (dealers, "by the dealer"), (dashes, "if the table were fair")]
+    names = seats_of([*map(str, people.index), "any dealer"], 0)
+    seat_axis(ax, names, named=[len(people)], accent=accent)
     record = f"The dealer lost {dealer.observed:,} hands against a fair {dealer.expected:,.1f}"
-    return canvas.finish(ax, f"{record}, {_verdict(dealer)}", entries)
+    subtitle = f"Recorded games, {len(people)} people, {plural(len(games.sizes), 'hand')}"
+    return finish(ax, f"{record}, {_verdict(dealer)}", subtitle, ends=[(fair, "fair table")])
 
 
 def _verdict(dealer: SeatEffect) -> str:

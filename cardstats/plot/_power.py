@@ -8,8 +8,10 @@ from matplotlib.axes import Axes
 
 from cardstats import checks, stats
 from cardstats.plot import canvas, theme
+from cardstats.plot._caption import finish
 from cardstats.plot._seats import Result
 from cardstats.plot.seat_labels import seats_of
+from cardstats.plot.subtitles import source_of, subtitle_of
 from cardstats.results.chances import Chances
 from cardstats.results.tally import Tally
 
@@ -33,7 +35,6 @@ def power(
     Parameters
     ----------
     model : Chances, Tally, or a mapping of labels to them
-        The title is about the first.
     a, b, alpha
         As for `stats.power`.
     first_seat, color, palette, ax
@@ -47,7 +48,7 @@ def power(
     --------
     >>> import cardstats as cs
     >>> power(cs.solve(cs.ChaseTheAce(10), joint=True), 8, 9).get_title()
-    'Telling seat 8 from the dealer four times in five takes about 896,000 hands'
+    'It takes about 896,000 hands to have an 80% chance of telling the second-to-last seat...'
     """
     models = canvas.labelled("model", model, Tally, Chances)
     needed = [stats.trials_needed(each, a, b, alpha=alpha) for each in models.values()]
@@ -56,25 +57,28 @@ def power(
     styles = theme.series(list(models), color, palette)
 
     ax = canvas.axes(ax)
-    entries: list[canvas.Entry] = []
+    keys: list[canvas.Entry] = []
     for (name, each), enough, style in zip(models.items(), needed, styles, strict=True):
         counts = sorted({*trials.tolist(), enough})
         chances = stats.power(each, a, b, counts, alpha=alpha)
         (line,) = ax.plot(counts, chances, markevery=[counts.index(enough)], **style)
         amount = f"{canvas.round_count(enough)} {each.trial_name}s"
-        entries.append((line, f"{name}: {amount}" if name else amount))
-    style = {"color": theme.ink(ax), "linewidth": canvas.line_width(), "linestyle": ":"}
-    entries.append((ax.axhline(USUAL_POWER, **style), "four times in five"))
-    (name, first), *others = models.items()
+        keys.append((line, f"{name}: {amount}"))
+    ends = [(canvas.reference(ax, USUAL_POWER), f"{USUAL_POWER:.0%} chance")]
+    first, *others = every = list(models.values())
+    if not others:  # The title gives the number.
+        keys, drop = [], {"color": theme.accent(ax, color, palette), "markevery": [1]}
+        ax.plot(needed * 2, [0, USUAL_POWER], marker="D", linewidth=canvas.line_width(), **drop)
     ax.set(ylim=(0, 1.02), yticks=np.linspace(0, 1, 6))
-    canvas.percent_axis(ax, f"Chance of p < {alpha:g}")
+    canvas.percent_axis(ax, f"Chance that a test finds it (p < {alpha:g})")
     canvas.trials_axis(ax, first.trial_name)
     table = seats_of(first, first_seat)
     if a is None:
         task = "showing that the seats differ"
     else:
-        other = "the rest" if b is None else table.name(checks.seat("b", b, first.labels))
-        task = f"telling {table.name(checks.seat('a', a, first.labels))} from {other}"
-    finding = f"{task} four times in five takes about "
-    finding += f"{canvas.round_count(needed[0])} {first.trial_name}s"
-    return canvas.finish(ax, f"{name}: {finding}" if others else canvas.capital(finding), entries)
+        other = "the rest" if b is None else table.in_title(checks.seat("b", b, first.labels))
+        task = f"telling {table.in_title(checks.seat('a', a, first.labels))} from {other}"
+    least, most = map(canvas.round_count, (min(needed), max(needed)))
+    amount = f"about {most}" if least == most else f"from {least} to {most}"
+    title = f"It takes {amount} {first.trial_name}s to have an {USUAL_POWER:.0%} chance of {task}"
+    return finish(ax, title, subtitle_of(every), source=source_of(every), ends=ends, keys=keys)

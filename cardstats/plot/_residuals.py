@@ -8,6 +8,7 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from cardstats.plot import canvas, theme
+from cardstats.plot._caption import finish
 from cardstats.plot.seat_labels import seat_axis, seats_of
 from cardstats.results.wording import listed
 from cardstats.stats.goodness_of_fit import Fit
@@ -51,15 +52,16 @@ def residuals(
         theme.series(list(named), color, palette),
     )
     ax = canvas.axes(ax)
-    entries: list[canvas.Entry] = []
+    ends: list[canvas.Entry] = []
     for (name, each), style in zip(named.items(), styles, strict=True):
         (line,) = ax.plot(each.residuals, markersize=canvas.marker_size(ax, players), **style)
-        entries.append((line, f"against {name}"))
-    usual = ax.axhspan(-2, 2, color=theme.faded(ax, 0.15), zorder=0, linewidth=0)
+        ends.append((line, f"against {name}"))
+    ax.axhspan(-2, 2, color=theme.faded(ax, 0.15), zorder=0, linewidth=0)
     ax.set_ylabel("Counts minus model\n(standard errors)")
     seat_axis(ax, table)
     title = f"The counts {listed([_distance(name, each) for name, each in named.items()])}"
-    return canvas.finish(ax, title, [*entries, (usual, "usual for chance")])
+    note = "Chance alone usually keeps a seat inside the grey band."
+    return finish(ax, title, f"{players} seats", note, ends=ends)
 
 
 def _distance(name: str, fit: Fit) -> str:

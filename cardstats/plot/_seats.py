@@ -13,12 +13,14 @@ from numpy import ndarray
 from cardstats import checks
 from cardstats.errors import BadValue
 from cardstats.plot import canvas, theme
+from cardstats.plot._caption import finish
 from cardstats.plot.canvas import Entry
 from cardstats.plot.seat_labels import Seats, seat_axis, seats_of
+from cardstats.plot.subtitles import source_of, subtitle_of
 from cardstats.results.chances import Chances
 from cardstats.results.games import Games
 from cardstats.results.tally import Tally
-from cardstats.results.wording import EVENTS, listed, plural, words_for
+from cardstats.results.wording import EVENTS, listed, words_for
 from cardstats.stats._equal_seats import equal_seats
 from cardstats.stats._intervals import intervals
 from cardstats.stats._seat_effect import Seating, seating_of
@@ -60,33 +62,48 @@ def estimates_of(result: Result, measure: str, level: float) -> Estimates:
     return Estimates(*intervals(result, measure=measure, confidence_level=level).to_numpy().T)
 
 
-def described(result: Result) -> str:
-    """Say where a result's numbers come from."""
-    table = f"{result.players} players"
-    if isinstance(result, Chances):
-        return f"{table}, exact"
-    if result.trials:
-        return f"{table}, {plural(result.trials, result.trial_name)}"
-    return f"{table}, {result.counts.sum():,} {result.words.plural}"
+class Finding(NamedTuple):
+    """What a title says, and the seats that it names."""
+
+    words: str
+    seats: Sequence[int] = ()
 
 
-def highest_in_words(result: Result, level: float, seats: Seats) -> str:
-    """Say what can be said about the highest seat."""
+def highest(results: Sequence[Result], level: float, seats: Seats) -> Finding:
+    """Say what is true of the highest seat in every one of some results, or else what is drawn."""
+    words = words_for(each.event for each in results)
+    findings = [_highest(each, level, seats) for each in results]
+    if len({each.words for each in findings}) == 1:
+        finding = findings[0]
+    else:
+        top = sorted({seat for each in findings for seat in each.seats})
+        if not all(each.seats for each in findings) or len(top) > min(2, len(seats.labels) - 1):
+            return Finding(f"how often each seat {words.does}")
+        finding = Finding(
+            f"{listed([*map(seats.in_title, top)], 'or')} {words.does} most often", top
+        )
+    return (
+        finding if len(results) == 1 else Finding(f"in each case, {finding.words}", finding.seats)
+    )
+
+
+def _highest(result: Result, level: float, seats: Seats) -> Finding:
     words = result.words
     if isinstance(result, Chances):
-        top: Any = np.flatnonzero(result.probabilities >= result.probabilities.max() - SAME_RATE)
+        chances = result.probabilities
+        top = np.flatnonzero(chances >= chances.max() - SAME_RATE).tolist()
         if len(top) == result.players:
-            return f"every seat {words.does} equally often"
+            return Finding(f"every seat {words.does} equally often")
         if len(top) > MOST_NAMED:
-            return f"{len(top)} seats tie to {words.do} most often"
-        names = listed([seats.name(seat) for seat in top])
-        return f"{names} {words.do if len(top) > 1 else words.does} most often"
+            return Finding(f"{len(top)} seats tie to {words.do} most often")
+        names = listed([*map(seats.in_title, top)])
+        return Finding(f"{names} {words.do if len(top) > 1 else words.does} most often", top)
     if not evidence(equal_seats(result).log10_pvalue, 1 - level):
-        return "no seat stands out from chance"
-    top = highest_seat(result, confidence_level=level).candidates
+        return Finding("no seat stands out from chance")
+    top = sorted(highest_seat(result, confidence_level=level).candidates)
     if len(top) <= MOST_NAMED and len(top) < result.players:
-        return f"{listed([seats.name(seat) for seat in top], 'or')} {words.does} most often"
-    return f"seats differ, but it is not clear which {words.does} most often"
+        return Finding(f"{listed([*map(seats.in_title, top)], 'or')} {words.does} most often", top)
+    return Finding(f"seats differ, but it is not clear which {words.does} most often")
 
 
 VISIBLE = 0.02  # Less than this part of the axis is hidden by a marker.
@@ -116,7 +133,7 @@ def seats(
     Parameters
     ----------
     result : Tally, Chances, a mapping of labels to them, or DataFrame
-        Several are drawn side by side, and the title is about the first unless they all agree.
+        Several are drawn side by side, and the title says only what is true of them all.
         Games from `read_games`, `read_night` or `records` are drawn as in `stats.by_seat`, and take
         no `exact`, `measure`, `only` or `dealer`.
     exact : Chances, optional
@@ -137,7 +154,7 @@ def seats(
     color : colour, optional
         For every series.
     palette : str, list or dict, optional
-        As in seaborn. With one result, its second colour is the dealer's.
+        As in seaborn. With one result, its second colour is for the seat that the title names.
     ax : Axes, optional
 
     Returns
@@ -148,9 +165,9 @@ def seats(
     --------
     >>> import cardstats as cs
     >>> seats(cs.datasets.blog()).get_title()
-    'Seat 8 loses most often'
-    >>> seats(cs.datasets.blog(), bars=True, first_seat=1, color="teal").get_title()
-    'Seat 9 loses most often'
+    'The second-to-last seat loses most often'
+    >>> seats(cs.Tally.from_counts([10, 90, 20]), bars=True, first_seat=1, color="teal").get_title()
+    'Seat 2 loses most often'
     """
     if isinstance(result, pd.DataFrame):
         if any(option is not None for option in (exact, measure, only, dealer)):
@@ -173,55 +190,82 @@ def seats(
     numbers = [estimates_of(each, measure, confidence_level) for each in every]
     styles = theme.series(list(results), color, palette)
 
+    finding = highest(every, confidence_level, table)
+    if exact is not None and (finding.seats or len(every) > 1):
+        # The title must hold for the exact chances too, since they are drawn.
+        with_exact = highest([*every, exact], confidence_level, table)
+        finding = finding if with_exact.seats == finding.seats else with_exact
+    elif exact is not None:
+        finding = Finding(f"in these counts, {finding.words}")
+    named = [seat for seat in finding.seats if seat in shown]
+
     ax = canvas.axes(ax)
+    accent = theme.accent(ax, color, palette, len(results))
     draw = _bars if checks.flag("bars", bars) else _points
-    step = BARS_WIDTH / len(results) if bars else min(0.22, 0.8 / len(results))
-    size = canvas.marker_size(ax, len(shown) * len(results))
-    entries: list[Entry] = []
+    in_order = all(isinstance(each, Chances) or each.ordered for each in every)
+    joined = in_order and not bars and np.ptp(shown) == len(shown) - 1
+    _, lows, highs = np.array(numbers)[:, :, shown].swapaxes(0, 1)
+    widest = (highs - lows).max()
+    whiskers_show = widest > VISIBLE * (highs.max() - (0 if bars else lows.min()))
+    if bars:
+        size = step = BARS_WIDTH / len(results)
+    else:  # Series are set side by side only if they must be, since it shifts their lines.
+        step = min(0.12, 0.6 / len(results)) if whiskers_show or not joined else 0
+        size = canvas.marker_size(ax, 1.2 * len(shown) * (len(results) if step else 1))
+    series: list[Entry] = []
     for number, (name, style) in enumerate(zip(results, styles, strict=True)):
         places = shown + (number - (len(results) - 1) / 2) * step
         own = Estimates(*(each[shown] for each in numbers[number]))
-        mark = draw(ax, places, own, step if bars else size, style)
-        entries.append((mark, str(name) or described(first)))
-    if table.dealer is not None and table.dealer in shown:
-        if len(results) == 1 and not isinstance(palette, Mapping):  # Drawn over, in its own style.
-            own = Estimates(*(each[[table.dealer]] for each in numbers[0]))
-            colour = theme.colours(range(2), color, palette)[1]
-            style = {"color": colour, "marker": "D", "hatch": "//"}
-            mark = draw(ax, np.array([table.dealer]), own, step if bars else size, style)
+        mark = draw(ax, places, own, size, style | {"linestyle": "-" if joined else ""})
+        if name != "":
+            series.append((mark, str(name)))
+    for seat in named:
+        if len(results) == 1:  # Drawn over, in a style of its own.
+            own = Estimates(*(each[[seat]] for each in numbers[0]))
+            style = {"color": accent, "marker": "D", "hatch": "//"}
+            draw(ax, np.array([seat]), own, size if bars else 1.2 * size, style)
         else:
-            sides = table.dealer - 0.5, table.dealer + 0.5
-            mark = ax.axvspan(*sides, color=theme.faded(ax, 0.09), zorder=0, linewidth=0)
-        entries.append((mark, "dealer"))
+            pick_out(ax, seat, accent)
+    ends, keys, notes = (series, [], []) if joined else ([], series, [])
     if exact is not None:
         truth = estimates_of(exact, measure, confidence_level).middle[shown]
-        style = {"color": theme.ink(ax), "linewidth": canvas.line_width()}
-        entries.append((ax.hlines(truth, shown - 0.45, shown + 0.45, **style), "exact"))
+        ends.append((dashes(ax, shown, truth), "exact"))
     if len(shown) == first.players:
-        entries.append(_fair_lines(ax, [each.middle.mean() for each in numbers], styles))
-
+        if line := _fair_line(ax, [each.middle.mean() for each in numbers], styles):
+            ends.append((line, "fair table"))
+        else:
+            notes.append("Each dotted line is a fair table for the series of its colour.")
     if bars:
-        for line in [*ax.lines, *ax.collections]:
-            line.set_path_effects(theme.halo(ax, canvas.line_width()))
+        for artist in [*ax.lines, *ax.collections]:
+            artist.set_path_effects(theme.halo(ax, canvas.line_width()))
 
-    label, interval = (
-        measure_in_words(every, measure),
-        f"{100 * confidence_level:g}% interval",
-    )
-    widest = max((each.high - each.low)[shown].max() for each in numbers)
-    if widest > VISIBLE * np.ptp(ax.get_ylim()):
-        whisker = Line2D([], [], color=theme.ink(ax), marker="|", linestyle="", markersize=2 * size)
-        entries.append((whisker, interval))
+    limits = f"{100 * confidence_level:g}% intervals"
+    if whiskers_show:
+        notes.append(f"Whiskers are {limits}.")
     elif widest:
-        label += "\n(intervals too small to see)"
-    canvas.percent_axis(ax, label)
-    seat_axis(ax, table, shown.tolist())
-    findings = [highest_in_words(each, confidence_level, table) for each in every]
-    if len(shown) < first.players:
-        findings = [f"of all {first.players} seats, {finding}" for finding in findings]
-    agreed = len(set(findings)) == 1
-    title = table.sentence(findings[0]) if agreed else f"{next(iter(results))}: {findings[0]}"
-    return canvas.finish(ax, title, entries)
+        notes.append(f"The {limits} are too small to see.")
+    canvas.percent_axis(ax, measure_in_words(every, measure))
+    seat_axis(ax, table, shown.tolist(), named=named, accent=accent)
+    title = finding.words
+    if len(shown) < first.players and not title.startswith("how"):
+        title = f"of all {first.players} seats, {title}"
+    subtitle, source = subtitle_of(every), source_of(every)
+    return finish(
+        ax, table.sentence(title), subtitle, " ".join(notes), source, ends=ends, keys=keys
+    )
+
+
+def pick_out(ax: Axes, place: float, accent: Any, width: float = 1) -> None:
+    """Put a pale band behind the marks at the place that the title names."""
+    sides = place - width / 2, place + width / 2
+    ax.axvspan(*sides, color=theme.faded(ax, 0.14, accent), zorder=0, linewidth=0)
+
+
+def dashes(ax: Axes, places: ndarray, heights: Any) -> Line2D:
+    """Draw a level dash at each place, all as one broken line."""
+    across = (places[:, None] + [-0.42, 0.42, np.nan]).ravel()[:-1]
+    up = np.repeat(np.asarray(heights, float), 3)[:-1]
+    return ax.plot(across, up, color=theme.ink(ax), linewidth=canvas.line_width(), marker="")[0]
 
 
 @canvas.without_tex
@@ -239,24 +283,19 @@ def ratios(
     places, (style,) = np.arange(len(table)), theme.series([""], color, None)
     numbers = Estimates(*table[["ratio", "low", "high"]].to_numpy().T)
     draw, size = (_bars, BARS_WIDTH) if bars else (_points, canvas.marker_size(ax, len(table)))
-    entries = [
-        (draw(ax, places, numbers, size, style), f"observed, with {100 * level:g}% interval")
-    ]
-    entries.append(_fair_lines(ax, [1], [style]))
-    allowing = ""
+    draw(ax, places, numbers, size, style)
+    ends, allowing = [(canvas.reference(ax, 1), "fair table")], ""
     if seating.adjusted is not None:
         heights, allowing = seating.adjusted / table["expected"], ", allowing for skill"
-        look = {"color": theme.ink(ax), "linewidth": canvas.line_width()}
-        entries.append(
-            (ax.hlines(heights, places - 0.3, places + 0.3, **look), "given who sat there")
-        )
+        ends.append((dashes(ax, places, heights), "expected from skill alone"))
     ax.set_ylabel(f"{words.plural.capitalize()}, as a multiple of a fair table's")
     seat_axis(ax, Seats(seats_of(list(table["label"]), first_seat, labels).labels, seating.dealer))
     if evidence(seating.verdict.log10_pvalue, 1 - level):
-        return canvas.finish(
-            ax, f"The seats do not all {words.do} equally often{allowing}", entries
-        )
-    return canvas.finish(ax, f"The seats differ no more than chance can explain{allowing}", entries)
+        title = f"The seats do not all {words.do} equally often{allowing}"
+    else:
+        title = f"The seats differ no more than chance can explain{allowing}"
+    subtitle = f"Recorded games, {len(table)} seats, {table['observed'].sum():,.0f} {words.plural}"
+    return finish(ax, title, subtitle, f"Whiskers are {100 * level:g}% intervals.", ends=ends)
 
 
 def _checked(result: Any, exact: Chances | None) -> dict[str, Result]:
@@ -285,7 +324,8 @@ def _whiskers(numbers: Estimates) -> ndarray:
 
 
 def _points(ax: Axes, places: ndarray, numbers: Estimates, size: float, style: Any) -> Any:
-    look = {"color": style["color"], "marker": style["marker"], "markersize": size, "linestyle": ""}
+    look = {"color": style["color"], "marker": style["marker"], "markersize": size}
+    look |= {"linestyle": style.get("linestyle", ""), "linewidth": canvas.line_width()}
     points = ax.errorbar(
         places, numbers.middle, _whiskers(numbers), elinewidth=canvas.line_width(), **look
     )
@@ -305,11 +345,10 @@ def _bars(ax: Axes, places: ndarray, numbers: Estimates, width: float, style: An
     return Patch(**look)
 
 
-def _fair_lines(ax: Axes, levels: Sequence[float], styles: list[dict[str, Any]]) -> Entry:
-    """Mark each series' mean. Games with more ties have a higher fair rate, so they can differ."""
-    dotted: Any = {"linestyle": ":", "linewidth": canvas.line_width()}
+def _fair_line(ax: Axes, levels: Sequence[float], styles: list[dict[str, Any]]) -> Line2D | None:
+    """Mark each series' mean, which ties can alter. Return the line if one does for them all."""
     if np.ptp(levels) <= SAME_LINE * np.ptp(ax.get_ylim()):
-        return ax.axhline(float(np.mean(levels)), color=theme.ink(ax), **dotted), "fair table"
+        return canvas.reference(ax, float(np.mean(levels)))
     for level, style in zip(levels, styles, strict=True):
-        ax.axhline(level, color=style["color"], **dotted)
-    return Line2D([], [], color=theme.ink(ax), **dotted), "fair table, by colour"
+        canvas.reference(ax, level).set_color(style["color"])
+    return None

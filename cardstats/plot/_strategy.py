@@ -10,8 +10,10 @@ from matplotlib.patches import Patch
 from cardstats.cards import Deck, said
 from cardstats.errors import BadType
 from cardstats.plot import canvas, theme
+from cardstats.plot._caption import finish
 from cardstats.plot.heatmaps import heatmap
 from cardstats.plot.seat_labels import seat_axis, seats_of
+from cardstats.plot.subtitles import description_of
 
 
 @canvas.without_tex
@@ -32,8 +34,12 @@ def strategy(
         Of a strategy for several table sizes, the largest is drawn.
     lost : int or str, optional
         Draw the turn after losing this card, instead of a turn with the card that was dealt.
-    first_seat, color, palette, ax
-        As for `round_table`.
+    first_seat, ax
+        As for `seats`.
+    color : colour, optional
+        The strongest shade.
+    palette : str, list or Colormap, optional
+        A scale of shades instead.
 
     Returns
     -------
@@ -70,7 +76,12 @@ def strategy(
     keys = [(Patch(color=shades(1.0)), "swap"), (Patch(color=shades(0.0)), "keep")]
     if mixed.any(axis=None):
         keys.insert(1, (Patch(color=shades(0.5)), "swap with this chance"))
-    return canvas.finish(ax, _finding(deck, chances, taken), keys)
+    about = description_of(game) or (f"{players} players",)
+    if game is not play:  # The figure itself says what the strategy is.
+        about = tuple(phrase for phrase in about if phrase != "a custom strategy")
+    if hasattr(play, "nash_conv"):
+        about += ("at equilibrium",)
+    return finish(ax, _finding(deck, chances, taken), ", ".join(about), keys=keys)
 
 
 def _finding(deck: Deck, chances: np.ndarray, lost: int) -> str:

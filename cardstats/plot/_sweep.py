@@ -5,19 +5,20 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.lines import Line2D
 from matplotlib.patheffects import withStroke
 
 from cardstats import stats
 from cardstats.errors import BadValue
 from cardstats.plot import canvas, theme
+from cardstats.plot._caption import finish
 from cardstats.plot.heatmaps import heatmap
-from cardstats.plot.rule_sweep import rates_by_rule
+from cardstats.plot.rule_sweep import HOLLOW, rates_by_rule
 from cardstats.plot.seat_labels import Seats, seat_axis, seats_of
+from cardstats.plot.subtitles import sweep_subtitle
 from cardstats.results.wording import Words, listed, words_for
 from cardstats.stats._worst_seats import SAME_RATE, counts_wins, with_simultaneous_limits
 
-MOST_STRETCHES = 4
+MOST_SPANS = 4  # Of table sizes, in a title.
 
 
 @canvas.without_tex
@@ -59,7 +60,7 @@ def sweep(
     groups = dict(list(summary.groupby("label", sort=False, dropna=False)))
     styles = theme.series(list(groups), color, palette)
     ax = canvas.axes(ax)
-    size, entries = canvas.marker_size(ax, 1.5 * summary["players"].nunique()), []
+    size, ends = canvas.marker_size(ax, 1.5 * summary["players"].nunique()), []
     hollow: Any = {"markersize": size, "markerfacecolor": theme.paper(ax), "linestyle": ""}
     for (label, tables), style in zip(groups.items(), styles, strict=True):
         tables = tables.sort_values("players")
@@ -67,14 +68,12 @@ def sweep(
         rough = tables[~tables["exact"]]
         whiskers = np.abs(rough[["excess_low", "excess_high"]].T - rough["excess"]).to_numpy()
         ax.errorbar(rough["players"], rough["excess"] - 1, whiskers, **hollow, **style)
-        entries.append((line, str(label)))
-    if not summary["exact"].all():
-        mark = Line2D([], [], marker="o", color=theme.ink(ax), **hollow)
-        entries.append((mark, "simulated, with 95% interval"))
+        ends.append((line, str(label)))
     canvas.from_zero(ax)
     canvas.percent_axis(ax, "Highest seat's rate above a fair table's")
     _players_axis(ax)
-    return canvas.finish(ax, _excess_finding(summary, words), entries)
+    note = "" if summary["exact"].all() else HOLLOW
+    return finish(ax, _excess_finding(summary, words), sweep_subtitle(rates), note, ends=ends)
 
 
 @canvas.without_tex
@@ -99,7 +98,7 @@ def worst_seats(
     >>> import cardstats as cs
     >>> rates = cs.sweep({"stated rules": [cs.ChaseTheAce(n) for n in range(2, 8)]})
     >>> worst_seats(rates).get_title()
-    'The dealer loses most often with 2 to 5 players'
+    'The dealer loses most often with 2 to 5 players, and the second-to-last seat with 6 and 7'
     """
     summary = stats.worst_seats(rates)
     rows, labels = pd.factorize(summary["label"], use_na_sentinel=False)
@@ -112,17 +111,18 @@ def worst_seats(
     }
     colours = theme.colours(list(kinds), color, palette)
     ax = canvas.axes(ax)
-    size, entries = canvas.marker_size(ax, np.ptp(summary["players"]) + 8), []
+    size, keys = canvas.marker_size(ax, np.ptp(summary["players"]) + 8), []
     for (name, (where, marker)), colour in zip(kinds.items(), colours, strict=True):
         if where.any():
             fill = theme.paper(ax) if marker == "o" else colour  # Hollow, to differ in greyscale.
             style: Any = {"color": colour, "markerfacecolor": fill, "markersize": size}
             (marks,) = ax.plot(summary["players"][where], rows[where], marker, **style)
-            entries.append((marks, name))
+            keys.append((marks, name))
     ax.set_yticks(range(len(labels)), list(map(canvas.as_typed, labels)), parse_math=False)
     ax.set_ylim(len(labels) - 0.5, -0.5)
     _players_axis(ax)
-    return canvas.finish(ax, _dealer_finding(summary, rates), entries)
+    note = "The dealer is the last seat." if _last_seat(rates) == "dealer" else ""
+    return finish(ax, _worst_finding(summary, rates), sweep_subtitle(rates), note, keys=keys)
 
 
 @canvas.without_tex
@@ -141,7 +141,7 @@ def seat_map(
     rates : DataFrame
         From `cardstats.sweep`, with a single label.
     first_seat, color, palette, ax
-        As for `round_table`.
+        As for `strategy`.
 
     Returns
     -------
@@ -183,11 +183,11 @@ def seat_map(
     seat_axis(ax, Seats(numbers, dealer=None), offset=0.5)
     ax.set(xlabel=f"Seat (each row ends with the {_last_seat(rates)})", ylabel="Players")
     sure = "" if summary["exact"].all() else "clearly "
-    entries = [
+    keys = [
         (dots, sure + ("lowest" if counts_wins(rates) else "highest")),
         (minus, f"{sure}below fair"),
     ]
-    return canvas.finish(ax, _dealer_finding(summary, rates), entries)
+    return finish(ax, _worst_finding(summary, rates), sweep_subtitle(rates), keys=keys)
 
 
 def _words(rates: pd.DataFrame) -> Words:
@@ -219,26 +219,42 @@ def _excess_finding(summary: pd.DataFrame, words: Words) -> str:
     return f"A table's highest seat {words.does} {amount} more often than is fair"
 
 
-def _dealer_finding(summary: pd.DataFrame, rates: pd.DataFrame) -> str:
-    """Say where the dealer is the worst seat, and at how many tables that is left open."""
-    clear = summary[summary["clear"]]
+def _worst_finding(summary: pd.DataFrame, rates: pd.DataFrame) -> str:
+    """Say where the last two seats are the worst, if that can be said shortly of every table."""
+    clear, last = summary[summary["clear"]], _last_seat(rates)
     fares = f"{_words(rates).does} {'least' if counts_wins(rates) else 'most'} often"
     if "wins" in set(rates["event"]) and not counts_wins(rates):
         fares = "fares worst"
     if clear.empty:
         tables = "this table" if len(summary) == 1 else f"any of these {len(summary)} tables"
         return f"No one seat clearly {fares} at {tables}"
-    sizes = np.sort(clear["players"][clear["before_dealer"] == 0].to_numpy())
-    stretches = np.split(sizes, np.flatnonzero(np.diff(sizes) > 1) + 1)
-    where = f"at {len(sizes)} of these {len(summary)} tables"
-    if len(sizes) and summary["label"].nunique() == 1 and len(stretches) <= MOST_STRETCHES:
-        spans = [
-            span
-            for run in stretches
-            for span in ([f"{run[0]} to {run[-1]}"] if len(run) > 2 else map(str, run))
-        ]
-        where = f"with {listed(spans)} players"
-    finding = f"The {_last_seat(rates)} {fares} {where}"
-    if unclear := len(summary) - len(clear):
+    plain = f"Which seat {fares}, by the size of the table"
+    places = sorted(set(clear["before_dealer"]))
+    if places[-1] > 1:
+        return plain
+    names = [(f"the {last}", "the second-to-last seat")[place] for place in places]
+    unclear = len(summary) - len(clear)
+    if summary["label"].nunique() > 1:
+        if unclear:
+            return f"Wherever one seat clearly {fares}, it is {listed(names, 'or')}"
+        return f"At every one of these tables, {listed(names, 'or')} {fares}"
+    spans = [_spans(clear["players"][clear["before_dealer"] == place]) for place in places]
+    if sum(map(len, spans)) > MOST_SPANS:
+        return plain
+    finding = f"{canvas.capital(names[0])} {fares} with {listed(spans[0])} players"
+    if len(places) > 1:
+        finding += f", and {names[1]} with {listed(spans[1])}"
+    if unclear:
         finding += f"; {unclear} {'tables are' if unclear > 1 else 'table is'} tied or unclear"
     return finding
+
+
+def _spans(players: pd.Series) -> list[str]:
+    """Write some sizes of table, with three or more in a row as "2 to 5"."""
+    sizes = np.sort(players.to_numpy())
+    runs = np.split(sizes, np.flatnonzero(np.diff(sizes) > 1) + 1)
+    return [
+        span
+        for run in runs
+        for span in ([f"{run[0]} to {run[-1]}"] if len(run) > 2 else map(str, run))
+    ]

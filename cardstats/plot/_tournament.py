@@ -9,6 +9,7 @@ from matplotlib.axes import Axes
 from cardstats import checks
 from cardstats.errors import BadValue
 from cardstats.plot import canvas, theme
+from cardstats.plot._caption import finish
 from cardstats.plot.heatmaps import heatmap
 from cardstats.results.wording import words_for
 
@@ -27,7 +28,7 @@ def tournament(
     table : DataFrame
         From `cardstats.tournament`.
     color, palette, ax
-        As for `round_table`.
+        As for `strategy`.
 
     Returns
     -------
@@ -72,13 +73,18 @@ def tournament(
         xlabel="The field: everyone else's strategy",
         ylabel=f"How often one player {words_for([event]).does}, with",
     )
-    return canvas.finish(ax, _finding(table, event))
+    title, leader = _finding(table, event)
+    for label in ax.get_yticklabels():
+        if label.get_text() == leader:
+            label.set(color=theme.accent(ax, color, palette, 2), fontweight="bold")
+    note = "" if table["exact"].all() else "Margins are for 95% intervals, in points."
+    return finish(ax, title, table.attrs.get("about", ""), note)
 
 
-def _finding(table: pd.DataFrame, event: str) -> str:
+def _finding(table: pd.DataFrame, event: str) -> tuple[str, str | None]:
     """Name the strategy that is best against every field, if the limits leave no doubt of one."""
     if not event or table["strategy"].nunique() < 2:
-        return "One player against each field"
+        return "One player against each field", None
     leaders = set()
     for _, rows in table.groupby("field", sort=False):
         worst, best = (
@@ -88,6 +94,7 @@ def _finding(table: pd.DataFrame, event: str) -> str:
         leaders |= set(rivals)
     does = f"{words_for([event]).does} {'most' if event == 'wins' else 'least'} often"
     if len(leaders) == 1:
-        return f'Against every field, "{leaders.pop()}" {does}'
+        leader = canvas.as_typed(leaders.pop())
+        return f'Against every field, "{leader}" {does}', leader
     clearly = "" if table["exact"].all() else "clearly "
-    return f"No one strategy {clearly}{does} against every field"
+    return f"No one strategy {clearly}{does} against every field", None

@@ -1,9 +1,8 @@
-"""The axes, title and legend that all the figures share. Nothing here changes the settings."""
+"""The axes that all the figures share, and the size of their type."""
 
-import textwrap
 import warnings
-from collections.abc import Callable, Mapping, Sequence
-from functools import lru_cache, partial, wraps
+from collections.abc import Callable, Mapping
+from functools import lru_cache, wraps
 from math import ceil
 from typing import Any, TypeVar
 
@@ -13,6 +12,7 @@ from matplotlib.axes import Axes
 from matplotlib.font_manager import FontProperties
 from matplotlib.gridspec import SubplotParams
 from matplotlib.layout_engine import PlaceHolderLayoutEngine
+from matplotlib.lines import Line2D
 from matplotlib.text import Text
 from matplotlib.textpath import text_to_path
 from matplotlib.ticker import Formatter, MaxNLocator, StrMethodFormatter
@@ -22,13 +22,11 @@ from cardstats.errors import BadValue
 from cardstats.plot import theme
 from cardstats.results.wording import printable
 
-Entry = tuple[Any, str]  # A mark, and what the legend says of it.
+Entry = tuple[Any, str]  # A mark, and what it is called.
 Plot = TypeVar("Plot", bound=Callable[..., Axes])
-# The parts of the axes' height above which a legend is set in smaller type, and may cover data.
-USUAL_HEADROOM, MOST_HEADROOM = 0.2, 0.5
 SMALLEST_TYPE = 6.5  # In points.
 LETTERS_ACROSS, LINES_DOWN = 28, 24  # A panel must be this many times the size of its type.
-HINTING = 1.03  # Drawn text can be this much wider than its outline.
+HINTING = 1.05  # Drawn text can be this much wider than its outline.
 
 
 def without_tex(plot: Plot) -> Plot:
@@ -73,11 +71,11 @@ def axes(ax: Axes | None, grid: bool = True) -> Axes:
     return ax
 
 
-def _panel(ax: Axes) -> tuple[float, float]:
+def panel_size(ax: Axes) -> tuple[float, float]:
     """Return the width and height, in points, that the axes and their labels have between them."""
     place, box = ax.get_subplotspec(), ax.figure.bbox
     if place is None:
-        return 1.3 * width(ax), 1.3 * ax.bbox.height * 72 / ax.figure.dpi
+        return 1.3 * width(ax), 1.3 * height(ax)
     place = place.get_topmost_subplotspec()
     grid, to_points = place.get_gridspec(), 72 / ax.figure.dpi
     across, down = np.array(grid.get_width_ratios()), np.array(grid.get_height_ratios())
@@ -87,14 +85,14 @@ def _panel(ax: Axes) -> tuple[float, float]:
     )
 
 
-def _largest_type(ax: Axes) -> float:
-    across, down = _panel(ax)
+def largest_type(ax: Axes) -> float:
+    across, down = panel_size(ax)
     return max(SMALLEST_TYPE, min(across / LETTERS_ACROSS, down / LINES_DOWN))
 
 
 def fit_type(ax: Axes, panel: Axes) -> None:
     """Make the labels of some axes, such as a colour bar's, no larger than a panel has room for."""
-    largest = _largest_type(panel)
+    largest = largest_type(panel)
     for axis in ax.xaxis, ax.yaxis:
         # Ticks are made when drawn, which may be after a preset has ended, so this is always set.
         axis.set_tick_params(labelsize=min(largest, _tick_font(axis).get_size_in_points()))
@@ -118,6 +116,11 @@ def line_width() -> float:
 def width(ax: Axes) -> float:
     """Return the width of the axes, in points."""
     return ax.bbox.width * 72 / ax.figure.dpi
+
+
+def height(ax: Axes) -> float:
+    """Return the height of the axes, in points."""
+    return ax.bbox.height * 72 / ax.figure.dpi
 
 
 def text_width(ax: Axes, text: str) -> float:
@@ -184,6 +187,11 @@ def round_count(count: float, _tick: float = 0) -> str:
     return f"{count:,.0f}"
 
 
+def reference(ax: Axes, level: float, linestyle: str = ":") -> Line2D:
+    """Draw a thin level line, against which the data is read."""
+    return ax.axhline(level, color=theme.ink(ax), linestyle=linestyle, linewidth=line_width())
+
+
 def from_zero(ax: Axes) -> None:
     """Start the vertical axis at 0, and still let it grow to fit a panel that shares it."""
     ax.update_datalim([(0, 0)], updatex=False)
@@ -191,28 +199,23 @@ def from_zero(ax: Axes) -> None:
     ax.autoscale_view()
 
 
-def finish(ax: Axes, title: str, entries: Sequence[Entry] = ()) -> Axes:
-    """Add the title, and a legend inside the axes, above the data."""
-    heading = ax.set_title(printable(title).replace("$", r"\$"), parse_math=True, usetex=False)
-    heading.set_fontsize(
-        min(1.2 * _largest_type(ax), heading.get_fontproperties().get_size_in_points())
-    )
-    for text, side in (heading, "width"), (ax.xaxis.label, "width"), (ax.yaxis.label, "height"):
-        # matplotlib wraps text to the figure, and has no public way to wrap it to a panel.
-        text.set_wrap(True)
-        text._get_wrap_line_width = partial(_room, ax, text, side)  # type: ignore[attr-defined]
-    _lay_out(ax)  # So that the legend is measured against the axes' final size.
-    if entries:
-        _legend(ax, entries)
-    return ax
+def to_scale(ax: Axes, half_width: float, half_height: float) -> None:
+    """Centre the axes on 0, and keep a drawing's shape however the panel changes."""
+    ax.update_datalim([(-half_width, -half_height), (half_width, half_height)])
+    ax.margins(0)
+    ax.set_aspect("equal", adjustable="datalim")
 
 
-def _lay_out(ax: Axes) -> None:
-    """Make room for the labels, unless the user has placed the axes themselves."""
+def lay_out(ax: Axes, now: bool = False) -> None:
+    """Make room for the labels, unless the user has placed the axes themselves.
+
+    A figure's own layout engine does so when drawn, which is too late if sizes are needed `now`.
+    """
     figure: Any = ax.get_figure(root=True)
     engine, place = figure.get_layout_engine(), ax.get_subplotspec()
     if engine and not isinstance(engine, PlaceHolderLayoutEngine):
-        engine.execute(figure)
+        if now:
+            engine.execute(figure)
     elif place and all(each.get_subplotspec() for each in figure.axes):
         spacing = place.get_topmost_subplotspec().get_gridspec().get_subplot_params(figure)
         # A placeholder is what an earlier `tight_layout` leaves behind.
@@ -222,52 +225,26 @@ def _lay_out(ax: Axes) -> None:
                 figure.tight_layout()  # Titles wrap anew once the axes have changed.
 
 
-def _room(ax: Axes, text: Text, side: str) -> float:
-    """Return the width at which to wrap a text: the axes', or less if that evens out its lines."""
-    # Wrapping leaves the axes less room, so going by them alone could squeeze them to nothing.
-    least = 0.7 * _panel(ax)[side == "height"] * ax.figure.dpi / 72
-    room, words = max(least, getattr(ax.bbox, side)), text.get_text()
-    if "\n" in words or not words.strip():
-        return room
-    length = _measured(words, text.get_fontproperties().copy()) * ax.figure.dpi / 72
-    lines = ceil(HINTING * length / room)
-    longest_word = length * max(map(len, words.split())) / len(words)
-    return min(room, length / lines + longest_word)
+@lru_cache(maxsize=1024)
+def wrapped(text: str, font: FontProperties, room: float) -> str:
+    """Break some words into lines of at most `room` points, all of about one length."""
+    if "\n" in text:
+        return "\n".join(wrapped(line, font, room) for line in text.split("\n"))
+    if (length := HINTING * _measured(text, font)) <= room:
+        return text
+    words, space = text.split(" "), _measured("n n", font) - _measured("nn", font)
+    widths = [HINTING * (_measured(word, font) + space) for word in words]
+    room = min(room, length / ceil(length / room) + max(widths))
+    lines, used = [[words[0]]], widths[0]
+    for word, needed in zip(words[1:], widths[1:], strict=True):
+        if used + needed - space > room:
+            lines.append([])
+            used = 0
+        lines[-1].append(word)
+        used += needed
+    return "\n".join(map(" ".join, lines))
 
 
-@lru_cache
+@lru_cache(maxsize=4096)
 def _measured(line: str, font: FontProperties) -> float:
     return text_to_path.get_text_width_height_descent(line, font, ismath=False)[0]
-
-
-def _legend(ax: Axes, entries: Sequence[Entry]) -> None:
-    handles, labels = [mark for mark, _ in entries], [as_typed(label) for _, label in entries]
-    for place, label in enumerate(labels):
-        if (too_wide := text_width(ax, label) / (0.75 * width(ax))) > 1:
-            labels[place] = textwrap.fill(label, max(8, int(len(label) / too_wide)))
-    style: Any = {"edgecolor": "none", "facecolor": theme.paper(ax), "loc": "upper left"}
-    style |= {"handlelength": 1.4, "handletextpad": 0.5, "columnspacing": 1, "borderaxespad": 0.2}
-    themed = FontProperties(size=mpl.rcParams["legend.fontsize"]).get_size_in_points()
-    usual = 0.9 * tick_size(ax) if theme.is_default("legend.fontsize") else themed
-    usual = min(usual, _largest_type(ax))
-    for size in usual, 0.85 * usual:
-        for columns in range(min(6, len(labels)), 0, -1):
-            legend = ax.legend(handles, labels, ncols=columns, fontsize=size, **style)
-            for text in legend.get_texts():
-                text.set_parse_math(False)
-            if (box := legend.get_window_extent()).width <= 0.97 * ax.bbox.width:
-                break
-        if box.height <= USUAL_HEADROOM * ax.bbox.height or size < 1.15 * SMALLEST_TYPE:
-            break
-    legend.set_in_layout(False)
-    _add_headroom(ax, min(MOST_HEADROOM, box.height / ax.bbox.height + 0.03))
-
-
-def _add_headroom(ax: Axes, part: float) -> None:
-    """Extend the vertical axis so that its top `part` is empty."""
-    bottom, top = ax.get_ylim()
-    if ax.get_autoscaley_on():  # Leave it on, for a panel that shares the axis.
-        ax.update_datalim([(0, bottom + (ax.dataLim.y1 - bottom) / (1 - part))], updatex=False)
-        ax.autoscale_view()
-    else:
-        ax.set_ylim(bottom, bottom + (top - bottom) / (1 - part))

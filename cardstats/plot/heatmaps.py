@@ -18,7 +18,7 @@ def heatmap(ax: Axes, grid: pd.DataFrame, rows: Sequence[str], **options: Any) -
     seaborn.heatmap(labelled, ax=ax, xticklabels=False, yticklabels=False, **options)
     if bar := ax.collections[-1].colorbar:
         canvas.fit_type(bar.ax, ax)
-    height = ax.bbox.height * 72 / ax.figure.dpi
+    height = 0.85 * canvas.height(ax)  # The captions will take the rest.
     step = next(
         s
         for s in (1, 2, 5, 10, 50)

@@ -6,15 +6,18 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.lines import Line2D
 
 from cardstats.plot import canvas, theme
+from cardstats.plot._caption import finish
+from cardstats.plot._seats import pick_out
 from cardstats.plot.seat_labels import Seats, seat_axis, seats_of
+from cardstats.plot.subtitles import sweep_subtitle
 from cardstats.results.wording import listed, printable, words_for
 from cardstats.stats._worst_seats import SAME_RATE, with_simultaneous_limits
 
 MOST_NAMED = 3  # Labels in a title.
-MOST_IN_LEGEND = 6  # Seats. Those of a larger table are shades of one scale.
+MOST_LABELLED = 6  # Seats. Those of a larger table are shades of one scale.
+HOLLOW = "Hollow marks are simulated, with 95% intervals that hold all at once."
 
 
 def rates_by_rule(
@@ -30,12 +33,12 @@ def rates_by_rule(
     if not all(rates.get("dealer", ())):
         seats = Seats(seats.labels, dealer=None)
     names = list(map(seats.name, range(players)))
-    if players > MOST_IN_LEGEND and color is None and palette is None:
+    if players > MOST_LABELLED and color is None and palette is None:
         palette = "viridis"
     styles = theme.series(names, color, palette)
 
     ax = canvas.axes(ax)
-    size, entries = canvas.marker_size(ax, 1.5 * len(labels)), []
+    size, ends = canvas.marker_size(ax, 1.5 * len(labels)), []
     hollow: Any = {"markersize": size, "markerfacecolor": theme.paper(ax), "linestyle": ""}
     joined = "-" if are_numbers else ":"
     for (_, own), name, style in zip(rates.groupby("seat"), names, styles, strict=True):
@@ -43,29 +46,33 @@ def rates_by_rule(
         rough = own[~own["exact"]]
         whiskers = np.abs(rough[["low", "high"]].T - rough["rate"]).to_numpy()
         ax.errorbar(rough["x"], rough["rate"], whiskers, **hollow, **style)
-        entries.append((line, name))
-    shown = np.linspace(0, players - 1, min(players, MOST_IN_LEGEND)).round().astype(int)
-    entries = [entries[seat] for seat in shown]
-    if not rates["exact"].all():
-        mark = Line2D([], [], marker="o", color=theme.ink(ax), **hollow)
-        entries.append((mark, "simulated, with 95% interval"))
+        ends.append((line, name))
+    shown = np.linspace(0, players - 1, min(players, MOST_LABELLED)).round().astype(int)
+    title, fairest = _fairest(rates)
+    steps = np.diff(rates["x"].unique())
+    for place in fairest:
+        pick_out(ax, place, theme.accent(ax, color, palette, players), 0.6 * min(steps, default=1))
     canvas.percent_axis(ax, f"How often each seat {words_for(rates['event']).does}")
     if not are_numbers:
         seat_axis(ax, Seats(tuple(map(printable, labels)), dealer=None))
     elif (rates["x"] % 1 == 0).all():
         canvas.whole_ticks(ax.xaxis)
     ax.set_xlabel("Rule")
-    return canvas.finish(ax, _fairest(rates), entries)
+    note = "" if rates["exact"].all() else HOLLOW
+    return finish(ax, title, sweep_subtitle(rates), note, ends=[ends[seat] for seat in shown])
 
 
-def _fairest(rates: pd.DataFrame) -> str:
-    """Name every label that could have the smallest gap between its highest and lowest seats."""
+def _fairest(rates: pd.DataFrame) -> tuple[str, list[float]]:
+    """Name every label that could have the smallest gap between its highest and lowest seats.
+
+    Return the places of those that are named, too.
+    """
     tables = rates.groupby("x")
     least = (tables["low"].max() - tables["high"].min()).clip(lower=0)
     most = tables["high"].max() - tables["low"].min()
-    names = list(
-        map(printable, tables["label"].first(skipna=False)[least <= most.min() + SAME_RATE])
-    )
+    fairest = tables["label"].first(skipna=False)[least <= most.min() + SAME_RATE]
+    names = list(map(printable, fairest))
+    places = fairest.index.tolist() if len(names) <= MOST_NAMED else []
     exact = rates["exact"].all()
     if len(names) > MOST_NAMED:
         which = (
@@ -78,6 +85,6 @@ def _fairest(rates: pd.DataFrame) -> str:
     else:
         which = f"Of these rules the fairest is {listed(names, 'or')}"
     if most.min() <= SAME_RATE:
-        return f"{which}, with all seats alike"
+        return f"{which}, with all seats alike", places
     gap = f"{100 * most.min():.2f}" if exact else f"at most {np.ceil(1e4 * most.min()) / 100:.2f}"
-    return f"{which}, with a gap of {gap} points between the highest seat and the lowest"
+    return f"{which}, with a gap of {gap} points between the highest seat and the lowest", places

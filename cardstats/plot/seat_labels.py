@@ -37,6 +37,12 @@ class Seats:
             )
         return f"seat {label}" if label.isdigit() else label
 
+    def in_title(self, seat: int) -> str:
+        """Name a seat in a title, by its place if that says more than its number."""
+        if self.are_numbers and self.dealer == len(self.labels) - 1 == seat + 1 >= 3:
+            return "the second-to-last seat"
+        return self.name(seat)
+
     def tick(self, seat: int) -> str:
         """Name a seat on an axis."""
         label = self.labels[seat]
@@ -70,12 +76,25 @@ def seats_of(
     return Seats(tuple(map(printable, shown)), deals)
 
 
-def seat_axis(ax: Axes, seats: Seats, shown: Sequence[int] = (), offset: float = 0) -> None:
-    """Label the horizontal axis with all the seats, or those `shown`, at `offset` from each."""
+def seat_axis(
+    ax: Axes,
+    seats: Seats,
+    shown: Sequence[int] = (),
+    offset: float = 0,
+    named: Sequence[int] = (),
+    accent: Any = None,
+) -> None:
+    """Label the horizontal axis with all the seats, or those `shown`, at `offset` from each.
+
+    The labels of those that the title has `named` are in the `accent` colour.
+    """
     shown = list(shown) or list(range(len(seats.labels)))
     ax.set_xlim(shown[0] + offset - 0.6, shown[-1] + offset + 0.6)
     ax.grid(False, axis="x")
-    room, ticks = canvas.width(ax) / (shown[-1] - shown[0] + 1.2), list(map(seats.tick, shown))
+    room, ticks = (
+        0.9 * canvas.width(ax) / (shown[-1] - shown[0] + 1.2),
+        list(map(seats.tick, shown)),
+    )
     style: Any = {}
     if seats.are_numbers:
         ax.set_xlabel("Seat, in playing order")
@@ -96,6 +115,9 @@ def seat_axis(ax: Axes, seats: Seats, shown: Sequence[int] = (), offset: float =
     ax.set_xticks(
         [seat + offset for seat in shown], ticks, parse_math=False, **{"rotation": 0} | style
     )
+    for seat, label in zip(shown, ax.get_xticklabels(), strict=False):
+        if seat in named:
+            label.set(color=accent, fontweight="bold")
 
 
 def _thinned(ax: Axes, shown: list[int], ticks: list[str], room: float) -> list[int]:

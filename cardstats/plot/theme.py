@@ -14,7 +14,8 @@ from matplotlib.patheffects import withStroke
 from cardstats.errors import BadValue
 
 # Okabe and Ito's colour-blind safe palette. Series differ in shape too, for greyscale.
-OKABE_ITO = ("#0072B2", "#D55E00", "#009E73", "#E69F00", "#CC79A7", "#56B4E9", "#777777")
+OKABE_ITO = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#56B4E9", "#777777", "#E69F00")
+BELOW_AND_ABOVE = ("#1B7837", "#762A83")  # ColorBrewer's green and purple, which are safe too.
 MARKERS = ("o", "s", "^", "v", "P", "X", "*", "<", ">")
 
 
@@ -56,6 +57,16 @@ def faded(ax: Axes, strength: float, colour: Any = None) -> Any:
     return tuple(strength * full + (1 - strength) * np.array(paper(ax)))
 
 
+def muted(ax: Axes) -> Any:
+    """Return the colour of the lesser words."""
+    return faded(ax, 0.7)
+
+
+def as_text(ax: Axes, colour: Any) -> Any:
+    """Mix some ink into a mark's colour, so that words in it can be read."""
+    return tuple(0.7 * np.array(to_rgb(colour)) + 0.3 * np.array(to_rgb(ink(ax))))
+
+
 def halo(ax: Axes, width: float) -> list[Any]:
     """Return the path effects that keep a line this wide in view where it crosses a bar."""
     return [withStroke(linewidth=2 * width, foreground=paper(ax), alpha=0.7)]
@@ -85,9 +96,24 @@ def colours(names: Sequence[Hashable], color: Any, palette: Any) -> list[Any]:
         import seaborn  # It is slow to import, and most figures do without it.
 
         return list(seaborn.color_palette(palette, len(names)))
-    themed = mpl.rcParams["axes.prop_cycle"].by_key().get("color")
-    chosen = themed if themed and not is_default("axes.prop_cycle") else OKABE_ITO
+    chosen = _themed()
+    if len(chosen) > len(names):  # The second colour is kept for the accent.
+        del chosen[1:2]
     return list(islice(cycle(chosen), len(names)))
+
+
+def _themed() -> list[Any]:
+    themed = mpl.rcParams["axes.prop_cycle"].by_key().get("color")
+    return list(themed if themed and not is_default("axes.prop_cycle") else OKABE_ITO)
+
+
+def accent(ax: Axes, color: Any, palette: Any, series: int = 1) -> Any:
+    """Return the colour of what the title names, which is none of so many series' colours."""
+    if color is not None or isinstance(palette, Mapping):
+        return ink(ax)
+    if palette is not None:
+        return colours(range(2), None, palette)[1] if series == 1 else ink(ax)
+    return _themed()[1] if len(_themed()) > series else ink(ax)
 
 
 def series(names: Sequence[Hashable], color: Any, palette: Any) -> list[dict[str, Any]]:
@@ -109,6 +135,8 @@ def shades(ax: Axes, color: Any, palette: Any, diverging: bool = False) -> Color
         color, palette = colours(range(1), None, palette)[0], None
     first, second = colours(range(2), color, palette)
     if diverging:
+        if color is None and palette is None and is_default("axes.prop_cycle"):
+            first, second = BELOW_AND_ABOVE
         ends = [faded(ax, 0.7) if color is not None else first, faded(ax, 0.05), second]
     else:
         ends = [faded(ax, 0.08, first), first]

@@ -3,6 +3,7 @@
 from functools import partial
 
 import cardstats as cs
+from cardstats.plot._caption import captions_of
 from tests.stats.test_seat_effect import NIGHT
 
 GAME = cs.ChaseTheAce(5)
@@ -14,8 +15,10 @@ LE_HER = cs.equilibrium(cs.ChaseTheAce.le_her())
 CHANGES = cs.contrast(GAME, cs.ChaseTheAce.cuckoo(5), 1e4, rng=1)
 TOURNAMENT = cs.tournament(GAME, {f"up to {n}": cs.Threshold(n) for n in (3, 5, 7)})
 OLD_MAID = cs.simulate(cs.OldMaid(), 1e4, rng=1)
+REPLAY = cs.replay(cs.ChaseTheAce(6), 1, 9)
 
 FIGURES = {
+    "hand": partial(cs.plot.hand, REPLAY),
     "seats": partial(cs.plot.seats, TALLY, exact=EXACT),
     "bars": partial(cs.plot.seats, TALLY, bars=True),
     "several": partial(cs.plot.seats, {"simulated": TALLY, "solved": EXACT}),
@@ -40,6 +43,23 @@ FIGURES = {
 
 def words(texts):
     return [" ".join(text.get_text().split()) for text in texts]
+
+
+def labels(ax):
+    """Return the labels at the ends of the lines."""
+    return words(text for _, text, _ in captions_of(ax).ends)
+
+
+def subtitle(ax):
+    return captions_of(ax).subtitle.get_text()
+
+
+def footer(ax):
+    return captions_of(ax).footer.get_text()
+
+
+def picked_out(ax):
+    return words(label for label in ax.get_xticklabels() if label.get_fontweight() == "bold")
 
 
 def legend(ax):

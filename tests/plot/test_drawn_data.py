@@ -2,11 +2,12 @@
 
 import numpy as np
 import pytest
+from matplotlib.patches import FancyArrowPatch, Polygon
 from numpy.testing import assert_allclose
 
 import cardstats as cs
 from tests.plot import examples
-from tests.plot.examples import EXACT, FIGURES, RATES, TALLY, legend, words
+from tests.plot.examples import EXACT, FIGURES, RATES, TALLY, footer, labels, legend, words
 
 
 def ends(whiskers):
@@ -20,7 +21,7 @@ def cells(ax):
 
 def test_every_kind_of_figure_is_among_the_examples():
     drawn = {draw.func.__name__ for draw in FIGURES.values()}
-    assert drawn == set(cs.plot.__all__) - {"preset", "save", "sheet"}
+    assert drawn == set(cs.plot.__all__) - {"caption", "preset", "save", "sheet"}
 
 
 @pytest.mark.parametrize("measure", ["rate", "share"])
@@ -33,10 +34,11 @@ def test_seats_are_drawn_with_their_intervals(measure):
     assert ("per hand" if measure == "rate" else "Share") in ax.get_ylabel()
 
 
-def test_the_exact_chances_are_dashes_and_the_legend_explains_every_mark():
+def test_the_exact_chances_are_dashes_and_every_mark_is_explained():
     ax = FIGURES["seats"]()
-    assert_allclose(ends(ax.collections[-1])[:, 0], EXACT.probabilities)
-    assert legend(ax) == ["5 players, 2,000 hands", "dealer", "exact", "fair table", "95% interval"]
+    assert_allclose(ax.lines[-2].get_ydata()[::3], EXACT.probabilities)
+    assert labels(ax) == ["exact", "fair table"]
+    assert footer(ax).startswith("Whiskers are 95% intervals.")
 
 
 def test_each_series_has_its_own_fair_line():
@@ -54,13 +56,18 @@ def test_bars_rise_from_zero():
 
 def test_the_round_table_goes_clockwise_with_the_dealer_nearest():
     ax = FIGURES["round_table"]()
-    assert_allclose(ax.collections[0].get_array(), EXACT.probabilities)
+    bars = np.array([patch.get_xy() for patch in ax.patches if isinstance(patch, Polygon)])
+    ring, end = np.linalg.norm([bars[:, 0] + bars[:, 3], bars[:, 1] + bars[:, 2]], axis=2) / 2
+    scale = (end - ring) / (EXACT.probabilities - EXACT.probabilities.mean())
+    assert_allclose(scale, abs(scale[0]))
     figures = [text for text in ax.texts if text.get_text().endswith("%")]
-    assert words(figures) == [f"{chance:.1%}" for chance in EXACT.probabilities]
+    assert [text.split()[-1] for text in words(figures)] == [
+        f"{chance:.1%}" for chance in EXACT.probabilities
+    ]
     x, y = np.array([text.get_position() for text in figures]).T
     assert (np.diff(np.unwrap(np.arctan2(y, x))) < 0).all()
     assert y.argmin() == 4
-    assert "4, dealer" in words(ax.texts)
+    assert words(figures)[4].startswith("dealer")
 
 
 def test_convergence_draws_the_gap_its_interval_and_the_truth():
@@ -106,20 +113,51 @@ def test_the_seat_map_has_a_row_for_each_table():
     assert list(ax.lines[-1].get_xdata() - 0.5) == [1, 2, 3, 4, 4, 5, 6]
 
 
-def test_bubbling_has_a_row_for_each_card():
-    ax = cs.plot.bubbling(examples.JOURNEYS, seat=1)
-    cards = words(ax.get_yticklabels())
-    assert cards == ["K", "Q", "J", "10", "9", "8", "7", "6", "5", "4", "3", "2", "A"]
-    aces = examples.JOURNEYS.query("seat == 1 and rank == 1").sort_values("destination")
-    assert_allclose(cells(ax)[cards.index("A")], aces.probability)
+def test_bubbling_draws_each_cards_chance_of_getting_at_least_so_far():
+    ax = cs.plot.bubbling(examples.JOURNEYS, seat=2)
+    for rank, line in zip([*range(5, 14), *range(1, 5)], ax.lines, strict=True):
+        own = examples.JOURNEYS.query(f"seat == 2 and rank == {rank}")
+        expected = [own.probability[own.destination >= place].sum() for place in range(1, 6)]
+        assert_allclose(line.get_xydata(), np.c_[1:6, expected], atol=1e-12)
+    assert labels(ax)[3:] == [f"a 4: {expected[-1]:.0%}", "5 to K"]
+    assert ax.get_title().endswith(f"a 4 in {expected[-1]:.0%}")
     assert words(ax.get_xticklabels())[-1] == "pack"
 
 
-def test_final_cards_picks_out_the_lowest():
-    ax = FIGURES["final_cards"]()
-    assert legend(ax) == ["A", "2", "3", "4", "each higher card"]
-    for rank, line in zip([*range(5, 14), *range(1, 5)], ax.lines, strict=True):
-        assert_allclose(line.get_ydata(), examples.FINALS.query(f"rank == {rank}").probability)
+def test_final_cards_shows_the_figures_in_its_title():
+    ax, low = FIGURES["final_cards"](), examples.FINALS.query("rank <= 4")
+    assert labels(ax) == ["an ace", "a 2", "a 3", "a 4"]
+    heights = [bar.get_height() for bar in ax.patches]
+    assert_allclose(heights, low.sort_values(["rank", "seat"]).probability)
+    totals = [f"{total:.0%}" for total in low.groupby("seat").probability.sum()]
+    assert words(ax.texts) == totals
+    assert ax.get_title().endswith(f"in {totals[-1]} of hands, and seat 0 in {totals[0]}")
+
+
+@pytest.mark.parametrize("trial", range(4))
+def test_a_hand_shows_each_seats_two_cards_and_an_arrow_for_each_that_moved(trial):
+    replay = cs.replay(cs.ChaseTheAce.cuckoo(10), 1, trial)
+    ax = cs.plot.hand(replay)
+    mats = [line.get_xydata() for line in ax.lines if line.get_marker() == ""]
+    places = np.array([text.get_position() for text in ax.texts])
+    dealt, final = (
+        [ax.texts[np.linalg.norm(places - mat[end], axis=1).argmin()].get_text() for mat in mats]
+        for end in (0, 1)
+    )
+    assert dealt == list(map(replay.deck.name, replay.dealt))
+    assert final[:-1] == list(map(replay.deck.name, replay.final))
+    swaps = [move.name == "swap" for move in replay.moves]
+    moved = np.logical_or([False, *swaps], [*swaps, False]).sum()
+    assert sum(isinstance(patch, FancyArrowPatch) for patch in ax.patches) == moved
+    crosses = sum(line.get_marker() == "x" for line in ax.lines)
+    assert crosses == sum(move.blocked for move in replay.moves)
+
+
+def test_a_replay_shows_in_jupyter_as_its_hand():
+    picture, _ = examples.REPLAY._repr_png_()
+    assert picture.startswith(b"\x89PNG")
+    with pytest.raises(TypeError, match="one hand of Chase the Ace"):
+        cs.plot.hand(cs.replay(cs.OldMaid(), 1, 0))
 
 
 def test_le_hers_strategy_shows_its_two_mixed_cards():
@@ -141,7 +179,7 @@ def test_a_night_has_a_bar_for_each_person_and_for_the_dealer():
     ax, night = FIGURES["night"](), examples.NIGHT
     drawn = dict(zip(words(ax.get_xticklabels()), ax.patches, strict=True))
     expected = night.groupby("person", observed=True).loses.sum().to_dict()
-    expected["whoever dealt"] = night.query("seat == players - 1").loses.sum()
+    expected["any dealer"] = night.query("seat == players - 1").loses.sum()
     assert {name: bar.get_height() for name, bar in drawn.items()} == expected
 
 

@@ -47,7 +47,8 @@ def test_joined_sweeps_keep_their_event():
     wins = [cs.sweep({n: cs.Knockout(cs.ChaseTheAce(n))}) for n in (2, 3)]
     for draw in cs.plot.sweep, cs.plot.worst_seats:
         assert " wins " in title(draw(pd.concat(wins)))
-        assert " has the event " in title(draw(pd.concat([*wins, RATES])))
+    assert " has the event " in title(cs.plot.sweep(pd.concat([*wins, RATES])))
+    assert title(cs.plot.worst_seats(pd.concat([*wins, RATES]))).endswith("fares worst")
 
 
 def test_a_gap_is_undecided_until_its_interval_leaves_zero():

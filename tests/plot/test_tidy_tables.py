@@ -6,7 +6,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 import cardstats as cs
-from tests.plot.examples import CHANGES, FINALS, GAPS, JOURNEYS, RATES, legend, words
+from tests.plot.examples import CHANGES, FINALS, GAPS, JOURNEYS, RATES, labels, subtitle, words
 
 THRESHOLDS = {limit: cs.ChaseTheAce(4, strategy=cs.Threshold(limit)) for limit in (10, 4, 7)}
 
@@ -32,6 +32,8 @@ def through_csv(table):
 def test_a_table_says_the_same_after_a_csv(draw, table):
     before, after = draw(table), draw(through_csv(table))
     assert (title(after), after.get_ylabel()) == (title(before), before.get_ylabel())
+    assert subtitle(after) == subtitle(before)
+    assert subtitle(after).startswith("Chase the Ace")
     assert words(after.get_xticklabels()) == words(before.get_xticklabels())
 
 
@@ -65,7 +67,7 @@ def test_a_sweep_over_a_rule_draws_each_seat_against_the_label():
     lines = [line for line in ax.lines if len(line.get_xdata())]
     assert_allclose([line.get_ydata() for line in lines], exact.T)
     assert list(lines[0].get_xdata()) == [4, 7, 10]
-    assert legend(ax) == ["seat 1", "seat 2", "seat 3", "the dealer"]
+    assert labels(ax) == ["seat 1", "seat 2", "seat 3", "the dealer"]
     assert f"fairest is 10, with a gap of {100 * np.ptp(exact[2]):.2f} points" in title(ax)
 
 

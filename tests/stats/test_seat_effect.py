@@ -39,7 +39,7 @@ def test_the_figure_draws_each_persons_losses_and_the_dealers():
     ax, dealer = cs.plot.night(NIGHT), cs.stats.seat_effect(NIGHT)
     losses = NIGHT.groupby("person", observed=True).loses.sum().tolist()
     assert [bar.get_height() for bar in ax.patches] == [*losses, dealer.observed]
-    fair = np.array(ax.collections[0].get_segments())[:, 0, 1]
+    fair = ax.lines[0].get_ydata()[::3]
     np.testing.assert_allclose([fair[:-1].sum(), fair[-1]], [sum(losses), dealer.expected])
 
 

@@ -1,11 +1,11 @@
 """What happened in a hand, and how to tell it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from cardstats.cards import Deck
 from cardstats.games.chase_the_ace import turn
-from cardstats.results.wording import listed
+from cardstats.results.wording import listed, shown_as_printed
 
 
 @dataclass(frozen=True)
@@ -33,6 +33,7 @@ class HandReplay:
     """A hand, card by card. `dealt` ends with the top card of the pack; `seats` lost.
 
     `kings` are the seats with a king face up, and `drew_king` says that the dealer lost for that.
+    `about` says, for a figure, which hand of which game it is.
     """
 
     deck: Deck
@@ -42,6 +43,7 @@ class HandReplay:
     seats: tuple[int, ...]
     kings: tuple[int, ...]
     drew_king: bool
+    about: str = field(default="", compare=False, repr=False, kw_only=True)
 
     length = 1
 
@@ -85,3 +87,11 @@ class HandReplay:
 
     def __str__(self) -> str:
         return "\n".join(self.story(range(len(self.final))))
+
+    _repr_pretty_ = shown_as_printed
+
+    def _repr_png_(self) -> tuple[bytes, dict[str, int]]:
+        # The one import that points up: Jupyter asks the replay itself for its picture.
+        from cardstats.plot._hand import as_png
+
+        return as_png(self)

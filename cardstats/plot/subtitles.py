@@ -1,0 +1,90 @@
+"""What a figure says beneath its title, and beneath itself: its game, its sample and its source."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import Protocol, runtime_checkable
+
+import pandas as pd
+
+from cardstats import __version__, datasets
+from cardstats.results.chances import Chances
+from cardstats.results.tally import Tally
+from cardstats.results.wording import listed
+
+SOURCE = f"Made with cardstats {__version__}."
+
+
+@runtime_checkable
+class Described(Protocol):
+    """A game that can say what it is."""
+
+    @property
+    def description(self) -> tuple[str, ...]:
+        """Phrases for its name, its number of players, and each rule that is not the default."""
+
+
+def description_of(game: object) -> tuple[str, ...]:
+    """Return a game's phrases, or none if the game is not known."""
+    return game.description if isinstance(game, Described) else ()
+
+
+def subtitle_of(results: Sequence[Tally | Chances]) -> str:
+    """Say what game some results share, and how many trials they rest on."""
+    first, *others = map(_phrases, results)
+    shared = [phrase for phrase in first if all(phrase in other for other in others)]
+    return ", ".join([*shared, _samples(results)])
+
+
+def source_of(results: Sequence[Tally | Chances]) -> str:
+    """Credit the post if its table is among some results, and give the seed that replays them."""
+    seeds = {run.seed for each in results if isinstance(each, Tally) for run in each.runs}
+    credit = "Data: Jim Mackin's 2015 post. " if any(map(_is_the_posts, results)) else ""
+    return credit + (f"{SOURCE[:-1]}, seed {seeds.pop()}." if len(seeds) == 1 else SOURCE)
+
+
+def noted(table: pd.DataFrame, *columns: str) -> str:
+    """Join what some of a table's columns say of it. A table made by hand may lack them."""
+    said = (table[column].dropna().astype(str).unique() for column in columns if column in table)
+    return ", ".join(filter(None, ("; ".join(filter(None, each)) for each in said)))
+
+
+def sweep_subtitle(rates: pd.DataFrame) -> str:
+    """Say what a sweep's games share. Their labels say how they differ."""
+    one_label = rates["label"].nunique(dropna=False) == 1
+    game = noted(rates, "game", "rules") if one_label else noted(rates, "game")
+    fewest, most = rates["players"].min(), rates["players"].max()
+    game = game or "Several games"
+    if fewest < most:
+        game += f", {fewest} to {most} players"
+    if rates["exact"].all():
+        sample = "exact"
+    else:
+        trials = noted(rates[~rates["exact"]], "sample") or "simulated"
+        sample = f"exact or {trials} a table" if rates["exact"].any() else f"{trials} a table"
+    return f"{game}, {sample}"
+
+
+def _is_the_posts(result: Tally | Chances) -> bool:
+    return result.game is None and result == datasets.blog()
+
+
+def _phrases(result: Tally | Chances) -> tuple[str, ...]:
+    players = f"{result.players} players"
+    if _is_the_posts(result):
+        return "Chase the Ace", players
+    return description_of(result.game) or (players,)
+
+
+def _samples(results: Sequence[Tally | Chances]) -> str:
+    """Say how many trials some results rest on, or if that is not known how many events."""
+    sizes = defaultdict(set)
+    for tally in (each for each in results if isinstance(each, Tally)):
+        unit = f"{tally.trial_name}s" if tally.trials else tally.words.plural
+        sizes[unit].add(tally.trials or int(tally.counts.sum()))
+    samples = []
+    for unit, own in sizes.items():
+        span = " to ".join(f"{size:,}" for size in sorted({min(own), max(own)}))
+        samples.append(f"{span} {unit}")
+    if any(isinstance(each, Chances) for each in results):
+        samples.append("exact")
+    return listed(samples, "or")
