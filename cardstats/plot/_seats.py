@@ -72,19 +72,10 @@ class Finding(NamedTuple):
 def highest(results: Sequence[Result], level: float, seats: Seats) -> Finding:
     """Say what is true of the highest seat in every one of some results, or else what is drawn."""
     words = words_for(each.event for each in results)
-    findings = [_highest(each, level, seats) for each in results]
-    if len({each.words for each in findings}) == 1:
-        finding = findings[0]
-    else:
-        top = sorted({seat for each in findings for seat in each.seats})
-        if not all(each.seats for each in findings) or len(top) > min(2, len(seats.labels) - 1):
-            return Finding(f"how often each seat {words.does}")
-        finding = Finding(
-            f"{listed([*map(seats.in_title, top)], 'or')} {words.does} most often", top
-        )
-    return (
-        finding if len(results) == 1 else Finding(f"in each case, {finding.words}", finding.seats)
-    )
+    first, *others = (_highest(each, level, seats) for each in results)
+    if any(other != first for other in others):
+        return Finding(f"how often each seat {words.does}")
+    return Finding(f"in each case, {first.words}", first.seats) if others else first
 
 
 def _highest(result: Result, level: float, seats: Seats) -> Finding:
@@ -119,6 +110,7 @@ def seats(
     exact: Chances | None = None,
     measure: str | None = None,
     only: Sequence[int | str] | None = None,
+    highlight: Sequence[int | str] | None = None,
     confidence_level: float = 0.95,
     bars: bool = False,
     first_seat: int = 0,
@@ -135,13 +127,16 @@ def seats(
     result : Tally, Chances, a mapping of labels to them, or DataFrame
         Several are drawn side by side, and the title says only what is true of them all.
         Games from `read_games`, `read_night` or `records` are drawn as in `stats.by_seat`, and take
-        no `exact`, `measure`, `only` or `dealer`.
+        no `exact`, `measure`, `only`, `highlight` or `dealer`.
     exact : Chances, optional
         Marked as a dash at each seat.
     measure : {"rate", "share"}, optional
         By default the rate, if the number of trials is known.
     only : sequence of seats, optional
         Draw just these seats, which lets narrow intervals be seen.
+    highlight : sequence of seats, optional
+        The seats to pick out, to suit a title of your own; ``[]`` for none. By default they are
+        those that the title names.
     confidence_level : float, default 0.95
     bars : bool, default False
         Draw bars from zero, in place of points.
@@ -170,8 +165,8 @@ def seats(
     'Seat 2 loses most often'
     """
     if isinstance(result, pd.DataFrame):
-        if any(option is not None for option in (exact, measure, only, dealer)):
-            raise BadValue("exact, measure, only and dealer are for tallies, and not for games")
+        if any(option is not None for option in (exact, measure, only, highlight, dealer)):
+            raise BadValue("exact, measure, only, highlight and dealer are not for games")
         level = checks.level("confidence_level", confidence_level)
         seating, colour = (
             seating_of(Games.of(result, "result"), level),
@@ -197,7 +192,10 @@ def seats(
         finding = finding if with_exact.seats == finding.seats else with_exact
     elif exact is not None:
         finding = Finding(f"in these counts, {finding.words}")
-    named = [seat for seat in finding.seats if seat in shown]
+    picked = finding.seats
+    if highlight is not None:
+        picked = [checks.seat("highlight", seat, first.labels) for seat in _chosen(highlight)]
+    named = [seat for seat in picked if seat in shown]
 
     ax = canvas.axes(ax)
     accent = theme.accent(ax, color, palette, len(results))

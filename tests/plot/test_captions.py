@@ -86,6 +86,11 @@ def test_the_accent_is_on_the_seat_that_the_title_names(first_seat, tick):
     assert "Jim Mackin" in footer(ax)
 
 
+def test_other_seats_or_none_can_be_picked_out():
+    assert picked_out(cs.plot.seats(EXACT, highlight=[0, -2])) == ["0", "3"]
+    assert picked_out(cs.plot.seats(EXACT, highlight=[])) == []
+
+
 def test_no_series_has_the_accents_colour():
     ax = cs.plot.seats(dict.fromkeys("abcdef", EXACT))
     assert OKABE_ITO[1] not in {line.get_color() for line in ax.lines}
@@ -95,11 +100,7 @@ def test_no_series_has_the_accents_colour():
     ("other", "expected", "ticks"),
     [
         (EXACT, "In each case, the dealer loses most often", ["4 dealer"]),
-        (
-            cs.solve(replace(GAME, king_blocks=True)),
-            "In each case, the second-to-last seat or the dealer loses most often",
-            ["3", "4 dealer"],
-        ),
+        (cs.solve(replace(GAME, king_blocks=True)), "How often each seat loses", []),
         (cs.solve(replace(GAME, strategy=cs.Threshold(0))), "How often each seat loses", []),
     ],
 )
@@ -111,7 +112,7 @@ def test_a_title_is_true_of_every_series(other, expected, ticks):
 def test_a_title_is_not_contradicted_by_the_exact_chances():
     counts = cs.Tally.from_counts([900, 100, 100, 100, 100], 1300)
     title = cs.plot.seats(counts, exact=EXACT).get_title()
-    assert title == "In each case, seat 0 or the dealer loses most often"
+    assert title == "How often each seat loses"
 
 
 def test_the_title_of_several_sweeps_or_models_covers_them_all():
