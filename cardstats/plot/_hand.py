@@ -133,7 +133,7 @@ def as_png(replay: PlayedHand) -> tuple[bytes, dict[str, int]]:
     with preset("blog"):
         figure = Figure(layout="constrained")
         hand(replay, figure.add_subplot())
-        figure.savefig(picture, format="png", dpi=DPI)
+        figure.savefig(picture, format="png", dpi=2 * DPI)  # To be sharp on any screen.
     return picture.getvalue(), {"width": round(DPI * figure.get_figwidth())}
 
 

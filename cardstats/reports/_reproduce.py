@@ -1,6 +1,7 @@
 """`reproduce`, and its report. Every answer is read off a test result or an exact chance."""
 
 from functools import partial
+from typing import TYPE_CHECKING
 
 from numpy import ndarray
 
@@ -20,6 +21,9 @@ from cardstats.results.wording import plural
 from cardstats.stats._compare import Comparison
 from cardstats.stats._largest_gap import largest_gap
 from cardstats.stats.verdicts import evidence
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
 
 CHARTS = SEATS, FIT, LAST_SEATS = "curse_seats", "curse_fit", "curse_last_seats"
 EXACT = "rules, exact"
@@ -72,23 +76,36 @@ def reproduce(hands: float = 10**7, seed: int = 2015) -> Study:
 def study_report(study: Experiment) -> Report:
     """Answer the post's questions, for someone who has not read it."""
     post, exact = study.tallies[POST], study.exact
-    fits = {f"the {STATED}": study.fits[STATED], SCRIPT: study.fits[SCRIPT]}
     return [
         Title("Chase the Ace: is the dealer cursed?"),
         Paragraph(GAME),
         Paragraph(BACKGROUND.format(trials=post.trials, players=post.players), link=datasets.POST),
         Heading("Does the dealer lose more than a fair share?"),
         Paragraph(_about_the_dealer(study)),
-        Chart(partial(plot.seats, study.tallies[STATED], exact=exact), SEATS, _rates(study)),
+        Chart(partial(_draw_the_dealer, study), SEATS, _rates(study)),
         Heading("Is the second-to-last seat worse still?"),
         Paragraph(_about_the_last_two(study)),
         Chart(partial(plot.seats, study.side_by_side, exact=exact, only=[-3, -2, -1]), LAST_SEATS),
         Heading("Why does the post's table differ from its rules?"),
         Paragraph(_about_the_script(study)),
-        Chart(partial(plot.residuals, fits), FIT),
+        Chart(partial(_draw_the_fits, study), FIT),
         *_tests(study),
         Appendix(_every_seat(study)),
     ]
+
+
+def _draw_the_dealer(study: Experiment, ax: "Axes") -> "Axes":
+    chances = study.exact.probabilities
+    plot.seats(study.tallies[STATED], exact=study.exact, highlight=[-1], ax=ax)
+    title = f"The dealer loses {chances[-1]:.1%} of hands, against a fair {chances.mean():.1%}"
+    return plot.caption(ax, title=title)
+
+
+def _draw_the_fits(study: Experiment, ax: "Axes") -> "Axes":
+    post = study.tallies[POST]
+    plot.residuals({f"the {STATED}": study.fits[STATED], SCRIPT: study.fits[SCRIPT]}, ax=ax)
+    subtitle = f"Chase the Ace, {post.players} players, the post's {post.trials:,} hands"
+    return plot.caption(ax, subtitle=subtitle)
 
 
 def _about_the_dealer(study: Experiment) -> str:

@@ -12,6 +12,7 @@ from cardstats.checks import MOST_PLAYERS
 from cardstats.experiments._solve import solve
 from cardstats.games.chase_the_ace.rules import ChaseTheAce
 from cardstats.plot._seats import ratios
+from cardstats.plot.subtitles import subtitle_of
 from cardstats.reports.answers import GRADES, POINTS, answer, gap_between, gap_row, row, tests_table
 from cardstats.reports.blocks import Chart, Grid, Heading, Paragraph, Report, Title
 from cardstats.reports.results import SeatVerdicts
@@ -62,7 +63,7 @@ def _of_a_tally(tally: Tally) -> Findings:
             f"by {gap_between(gap.low, gap.high)} percentage points."
         )
     report: Report = [
-        Paragraph(f"{tally.heading()}, at a table of {tally.players}."),
+        Paragraph(f"{tally.words.plural.capitalize()} by seat: {subtitle_of([tally])}."),
         Heading(f"Do some seats {tally.words.do} more often than others?"),
         Paragraph(f"{answer(equal)}{size} {equal.caveats}"),
         Chart(partial(plot.seats, tally), "seats"),
