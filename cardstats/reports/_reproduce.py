@@ -125,7 +125,8 @@ def _about_the_last_two(study: Experiment) -> str:
     return (
         f"{'Yes' if gap > 0 else 'No'}. It loses {second_to_last:.2%} of hands, "
         f"and the dealer {dealer:.2%}: a gap of one hand in {1 / abs(gap):,.0f}. "
-        f"The post's own counts {grades[evidence(study.last_two[POST].log10_pvalue)]}."
+        f"The post's own counts {grades[evidence(study.last_two[POST].log10_pvalue)]}. "
+        "New hands were played both by the stated rules and as the post's script played them."
     )
 
 
@@ -161,10 +162,10 @@ def _every_seat(study: Experiment) -> Report:
     columns = {
         "seat": [*study.exact.labels[:-1], "dealer", "Total"],
         'the post\'s "Loses"': [f"{count:,}" for count in [*post.counts, post.counts.sum()]],
-        'its "% Loses"': [f"{share:.2%}" for share in [*post.shares, post.shares.sum()]],
+        'its "% Loses"': [*(f"{share:.2%}" for share in post.shares), f"{post.shares.sum():.0%}"],
     }
     for source, each in _by_source(study).items():
-        columns[source] = [f"{rate:.2%}" for rate in [*each, each.sum()]]
+        columns[source] = [*(f"{rate:.2%}" for rate in each), f"{each.sum():.0%}"]
     about = (
         "The first two columns of figures are the post's table: each seat's losses, and its share "
         "of all losses. The others give the percentage of hands that the seat loses. Those add up "

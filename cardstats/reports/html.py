@@ -45,8 +45,9 @@ STYLE = """
 .cardstats .numbers tbody tr:nth-child(even), .cardstats .tests tbody th { background: #f1f1f1; }
 .cardstats .numbers :is(th, td) + :is(th, td) { text-align: right; }
 .cardstats footer { margin-top: 2rem; color: #555; font-size: 0.85rem; }
+@media (min-width: 44rem) { .cardstats .tests td:not(:last-child) { white-space: nowrap; } }
 @media (max-width: 26rem) {
-  .cardstats table { font-size: 0.72rem; }
+  .cardstats table { font-size: 0.7rem; }
   .cardstats :is(th, td) { padding: 0.2em; }
   .cardstats h1 { font-size: 1.6rem; }
 }

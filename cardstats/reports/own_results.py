@@ -45,7 +45,7 @@ def findings_in(result: Results, name: str, notes: list[str]) -> Findings:
     if isinstance(result, Games) and result.at_one_table and not result.people:
         result = result.to_tally()
     found = _of_a_tally(result) if isinstance(result, Tally) else _of_games(result)
-    report = [Title(f"Does the seat matter in {name}?"), *found.report]
+    report = [Title("Does the seat matter?"), Paragraph(name, lead="Data"), *found.report]
     if notes:
         report += [Heading("How the file was read"), *map(Paragraph, notes)]
     return Findings(report, found.data | {"reading": notes}, found.tables)
