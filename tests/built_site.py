@@ -112,6 +112,10 @@ def test_an_essay_hides_its_asserts_and_can_be_downloaded_with_them(path):
     assert "assert " in path.read_text("utf-8")
     assert "assert " not in unescape(re.sub("<[^>]*>", "", page))
     cells = nbformat.read(path, 4).cells
+    drawn = [
+        c for c in cells if any("image/png" in o.get("data", {}) for o in c.get("outputs", []))
+    ]
+    assert all("alt" in cell.metadata for cell in drawn)
     described = {cell.metadata["alt"] for cell in cells if "alt" in cell.metadata}
     assert described <= set(map(unescape, re.findall(r'<img [^>]*?alt="([^"]*)"', page)))
     (link,) = re.findall(rf'href="([^"]*_downloads/[^"]*{path.name})"', page)
