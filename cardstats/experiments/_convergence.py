@@ -71,9 +71,11 @@ def convergence(
         ],
         columns=["trials", "difference", "low", "high"],
     ).assign(a=a, b=b, players=game.players, event=game.event, unit=game.trial_name, level=level)
+    frame["last_seat"] = game.players - 1  # It shows whether a CSV has numbered the seats from 1.
     frame["game"] = ", ".join(game.description)
     if not game.dealer:
         frame["dealer"] = False
     frame.attrs["seed"] = tallies[0].seed
     notes = ["players", "event", "unit", "level", "game", "dealer"]
-    return declared(frame, chance=["difference", "low", "high"], seat=["a", "b"], note=notes)
+    seats = ["a", "b", "last_seat"]
+    return declared(frame, chance=["difference", "low", "high"], seat=seats, note=notes)

@@ -64,13 +64,15 @@ def verify(
         for seed, start, stop in tally.runs
     )
     again = sum(others, first)
-    matches = replace(again, labels=tally.labels) == tally
+    # Names cannot be checked, but numbers out of order give one seat's counts to another.
+    numbers = [int(label) for label in tally.labels if label.isdecimal()]
+    matches = replace(again, labels=tally.labels) == tally and numbers == sorted(numbers)
     trials = f"played again, the {plural(again.trials or 0, tally.trial_name)}"
     if matches:
         sentence = f"Verified: {trials} give the very same counts."
     else:
         sentence = (
-            f"NOT verified: {trials} give other counts. The run's seed, game or counts have been "
-            "changed since it was played."
+            f"NOT verified: {trials} give other counts. The run's seed, game, seats or counts have "
+            "been changed since it was played."
         )
     return Verification(matches=matches, tally=again, sentence=sentence)

@@ -3,6 +3,7 @@
 import html
 import re
 from collections.abc import Collection, Hashable
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -76,8 +77,8 @@ def write_table(
     digits : int, default 5
         Significant digits in the largest number of each printed column.
     percent, seats : list of headings, optional
-        The columns to print as percentages, and those that hold seats' numbers. The tables that
-        cardstats makes declare their own; nothing is read into a heading.
+        All the columns to print as percentages, and any further ones that hold seats' numbers. The
+        tables that cardstats makes declare their own; nothing is read into a heading.
     layout : {"down", "across", "post"}, default "down"
         A row for each seat; a column for each; or, for a tally, the table of the 2015 post.
     first_seat : {0, 1}, default 0
@@ -103,10 +104,15 @@ def write_table(
     first_seat, for_print = checks.whole("first_seat", first_seat, 0, 1), style != "csv"
 
     columns = columns_of(table, as_posted=layout == "post", for_print=for_print)
+    if percent is not None:
+        columns = [replace(c, kind="amount") if c.kind == "chance" else c for c in columns]
     columns = as_told(as_told(columns, "percent", percent, "chance"), "seats", seats, "seat")
     kinds = {column.kind for column in columns}
     if first_seat and seats is None and None in kinds and "seat" not in kinds:
-        raise BadValue("first_seat needs seats=[...], to say which columns hold seats' numbers")
+        raise BadValue(
+            "first_seat needs seats=[...], to name the columns whose values are seats' numbers. "
+            "For a column for each seat, pass the untransposed table with layout='across'"
+        )
     columns = [numbered_from(column, first_seat, for_print) for column in columns]
     text = (
         _printed_text(columns, layout, style, digits) if for_print else _csv_text(columns, layout)

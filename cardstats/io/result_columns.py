@@ -1,6 +1,6 @@
 """Any result, table or dict of them as a list of columns, each of which knows what it holds."""
 
-from collections.abc import Collection, Hashable, Mapping
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, replace
 from numbers import Integral
 from typing import Any
@@ -68,9 +68,10 @@ def _split(table: Any, for_print: bool) -> tuple[list[TableColumn], list[TableCo
     titles: dict[Hashable, str] = {}
     if for_print and isinstance(table, Tally):
         titles = {"count": table.words.plural, "rate": f"rate per {table.trial_name}"}
-    only_numbers = pd.api.types.is_integer_dtype(frame.index) and not any(frame.index.names)
-    columns = []
-    for heading, values in frame.reset_index(drop=only_numbers, allow_duplicates=True).items():
+    elif isinstance(table, Tally) and table.event != "loses":  # A count is read back as losses.
+        titles = {"count": table.words.plural}
+    flat, columns = frame.reset_index(drop=_only_numbers_rows(frame), allow_duplicates=True), []
+    for heading, values in flat.items():
         levels = heading if isinstance(heading, tuple) else ()
         title = " ".join(filter(None, map(str, levels))) or titles.get(heading, heading)
         kind, dealer = kind_of(frame, heading, values), None
@@ -84,6 +85,14 @@ def _split(table: Any, for_print: bool) -> tuple[list[TableColumn], list[TableCo
     return columns[:in_index], body
 
 
+def _only_numbers_rows(frame: pd.DataFrame) -> bool:
+    """Say whether an index holds nothing. A user's unnamed one may, as from `value_counts`."""
+    if any(frame.index.names) or not pd.api.types.is_integer_dtype(frame.index):
+        return False
+    is_ours = any(heading in frame for heading in frame.attrs.get("kinds", ()))
+    return is_ours or bool(frame.index.equals(pd.RangeIndex(len(frame))))
+
+
 def _as_posted(tally: Any, for_print: bool) -> tuple[list[TableColumn], list[TableColumn]]:
     checks.instance("a table in the post's layout", tally, Tally)
     (seats,), does = _split(tally, for_print)[0], tally.words.does.capitalize()
@@ -94,21 +103,17 @@ def _as_posted(tally: Any, for_print: bool) -> tuple[list[TableColumn], list[Tab
     ]
 
 
-def as_told(
-    columns: list[TableColumn], option: str, named: Collection[Hashable] | None, kind: str
-) -> list[TableColumn]:
-    """Make the columns that an option names, if it was given, the only ones of a kind."""
+def as_told(columns: list[TableColumn], option: str, named: Any, kind: str) -> list[TableColumn]:
+    """Make the columns that an option names, if it was given, of a kind."""
     if named is None:
         return columns
-    named = [named] if isinstance(named, str) else list(named)
+    named = list(named) if pd.api.types.is_list_like(named) else [named]
     for name in named:
         if not any(name in (column.heading, column.title) for column in columns):
             titles = [column.title for column in columns]
             raise BadValue(f"{option} names {name!r}, but the columns are {titles}")
     return [
-        replace(column, kind=kind)
-        if column.heading in named or column.title in named
-        else replace(column, kind="amount" if column.kind == kind else column.kind)
+        replace(column, kind=kind) if column.heading in named or column.title in named else column
         for column in columns
     ]
 

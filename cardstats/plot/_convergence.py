@@ -50,7 +50,10 @@ def convergence(
     """
     checks.frame("gaps", gaps, COLUMNS, "convergence")
     last = gaps.iloc[-1]
-    table, a, b = seats_of(int(last["players"]), first_seat), int(last["a"]), int(last["b"])
+    players = int(last["players"])
+    written_from = int(last.get("last_seat", players - 1)) - (players - 1)
+    a, b = (checks.whole(seat, last[seat] - written_from, 0, players - 1) for seat in "ab")
+    table = seats_of(players, first_seat or written_from)
     if not last.get("dealer", True):
         table = Seats(table.labels, dealer=None)
     (colour,) = theme.colours([""], color, palette)

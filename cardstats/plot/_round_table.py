@@ -14,7 +14,7 @@ from cardstats.plot import canvas, theme
 from cardstats.plot._caption import finish
 from cardstats.plot._seats import estimates_of, highest, measure_for, measure_in_words
 from cardstats.plot.seat_labels import Seats, seats_of
-from cardstats.plot.subtitles import source_of, subtitle_of
+from cardstats.plot.subtitles import about_ties, source_of, subtitle_of
 from cardstats.results.chances import Chances
 from cardstats.results.tally import Tally
 
@@ -96,6 +96,7 @@ def round_table(
         f"{measure_in_words([result], measure)}. Bars point outwards above a fair table's "
         f"{fair:.{digits}%} (dotted), and inwards below it."
     )
+    note = " ".join([note, *about_ties(rates)])
     if isinstance(result, Tally):
         note += " Whiskers are 95% intervals."
     finish(ax, table.sentence(finding.words), subtitle_of([result]), note, source_of([result]))

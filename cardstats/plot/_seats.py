@@ -16,7 +16,7 @@ from cardstats.plot import canvas, theme
 from cardstats.plot._caption import finish
 from cardstats.plot.canvas import Entry
 from cardstats.plot.seat_labels import Seats, seat_axis, seats_of
-from cardstats.plot.subtitles import source_of, subtitle_of
+from cardstats.plot.subtitles import about_ties, source_of, subtitle_of
 from cardstats.results.chances import Chances
 from cardstats.results.games import Games
 from cardstats.results.tally import Tally
@@ -233,6 +233,7 @@ def seats(
             ends.append((line, "fair table"))
         else:
             notes.append("Each dotted line is a fair table for the series of its colour.")
+        notes += about_ties(*(each.middle for each in numbers))
     if bars:
         for artist in [*ax.lines, *ax.collections]:
             artist.set_path_effects(theme.halo(ax, canvas.line_width()))

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import Protocol, runtime_checkable
 
 import pandas as pd
+from numpy import ndarray
 
 from cardstats import __version__, datasets
 from cardstats.results.chances import Chances
@@ -40,6 +41,11 @@ def source_of(results: Sequence[Tally | Chances]) -> str:
     seeds = {run.seed for each in results if isinstance(each, Tally) for run in each.runs}
     credit = "Data: Jim Mackin's 2015 post. " if any(map(_is_the_posts, results)) else ""
     return credit + (f"{SOURCE[:-1]}, seed {seeds.pop()}." if len(seeds) == 1 else SOURCE)
+
+
+def about_ties(*rates: ndarray) -> list[str]:
+    """Explain, if it is so, why a fair table's rate is above one over the number of seats."""
+    return ["Ties make the rates add up to over 100%."] if max(map(sum, rates)) > 1.005 else []
 
 
 def noted(table: pd.DataFrame, *columns: str) -> str:

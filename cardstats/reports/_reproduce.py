@@ -113,7 +113,8 @@ def _about_the_dealer(study: Experiment) -> str:
     return (
         f"{'Yes' if chances[-1] > chances.mean() else 'No'}. Under the post's stated rules the "
         f"dealer loses {chances[-1]:.2%} of hands and the first seat {chances[0]:.2%}, where a "
-        f"fair table would give every seat {chances.mean():.2%}. Those figures are exact. In "
+        f"fair table would give every seat {chances.mean():.2%}, since players who tie all lose. "
+        "Those figures are exact. In "
         f"{plural(played.trials or 0, 'new hand')}, the dealer lost {played.rates[-1]:.2%}."
     )
 
@@ -132,10 +133,10 @@ def _about_the_last_two(study: Experiment) -> str:
 
 def _about_the_script(study: Experiment) -> str:
     rules, script = study.fits[STATED], study.fits[SCRIPT]
-    explained = "That explains it" if script.high < rules.low else "That does not explain it"
+    explained = "That explains nearly all" if 5 * script.high < rules.low else "That leaves much"
     return (
         "Its script had a slip: a player whom nobody swapped with still acted on a card from the "
-        f"hand before. {explained}. At the seat where they differ most, the post's table is "
+        f"hand before. {explained} of the difference. Where they differ most, the post's table is "
         f"{gap_between(rules.low, rules.high)} percentage points from the stated rules, and "
         f"{gap_between(0, script.high)} from hands played with the same slip (95% limits)."
     )

@@ -16,6 +16,7 @@ from cardstats.plot.subtitles import subtitle_of
 from cardstats.reports.answers import GRADES, POINTS, answer, gap_between, gap_row, row, tests_table
 from cardstats.reports.blocks import Chart, Grid, Heading, Paragraph, Report, Title
 from cardstats.reports.results import SeatVerdicts
+from cardstats.results.column_kinds import declared
 from cardstats.results.games import FIRST, Games, Groups
 from cardstats.results.tally import Tally
 from cardstats.results.wording import EVENTS, plural, printable
@@ -84,7 +85,8 @@ def _of_a_tally(tally: Tally) -> Findings:
     ]
     about = {key: intervals.attrs[key] for key in ("method", "measure", "confidence_level")}
     data = {"tally": tally, "intervals": about | intervals.to_dict("list"), **vars(verdicts)}
-    return Findings(report, data, {"intervals": intervals.rename(columns={"estimate": measure})})
+    table = intervals.rename(columns={"estimate": measure})
+    return Findings(report, data, {"intervals": declared(table, chance=list(table), seat=["seat"])})
 
 
 def _about_the_highest(tally: Tally, candidates: tuple[int, ...]) -> Report:

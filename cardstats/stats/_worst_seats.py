@@ -54,12 +54,12 @@ def with_simultaneous_limits(rates: pd.DataFrame) -> pd.DataFrame:
     checks.frame("rates", rates, SWEEP_COLUMNS, "sweep")
     repeats = rates[rates.duplicated(["label", "players", "seat"])]
     if len(repeats):
-        label, players = repeats.iloc[0][["label", "players"]]
+        label, players = repeats[["label", "players"]].astype(object).iloc[0]
         raise BadValue(f"{label!r} has two tables of {players} players; give each its own label")
     tables = rates.groupby(["label", "players"], dropna=False)["seat"]
     partial = rates[(tables.transform("size") != rates["players"]) | (tables.transform("min") != 0)]
     if len(partial):
-        label, players = partial.iloc[0][["label", "players"]]
+        label, players = partial[["label", "players"]].astype(object).iloc[0]
         raise BadValue(
             f"{label!r} with {players} players needs a row for each seat, counted from 0"
         )

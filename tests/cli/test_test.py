@@ -21,6 +21,7 @@ def test_a_table_gets_intervals_tests_and_a_figure(command):
     assert "13.231% to 13.273%" in out
     assert "8e-47711" in out
     assert "seat 8 loses most often" in out
+    assert "| 13.252% |" in Path("results/post_layout_intervals.md").read_text()
     endings = sorted(path.suffix for path in Path("results").iterdir())
     assert endings == [".csv", ".html", ".md", ".pdf", ".tex"]
 
@@ -65,7 +66,12 @@ def test_the_command_says_how_it_read_the_file(command):
     )
     line = "test t.csv --seat chair --count w --trials played --event wins --where n=3"
     text = " ".join(command(line)[1].split())
-    for said in ["Skipped row 1", "Skipped row 7: totals", "left out: 'mood'", "Wins in 9 games"]:
+    for said in [
+        "Skipped row 1",
+        "Skipped row 7: totals",
+        "left out: 'mood'",
+        "2 players, 9 games",
+    ]:
         assert said in text
     assert "trials: 'played'" in json.loads(command(f"{line} --json")[1])["reading"][-1]
 

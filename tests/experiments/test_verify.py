@@ -43,3 +43,8 @@ def test_what_cannot_be_played_again_is_refused():
         cs.verify(cs.datasets.blog())
     with pytest.raises(ValueError, match="dealing version 2"):
         cs.verify(replace(cs.simulate(cs.OldMaid(), 10), dealing=2))
+
+
+def test_a_run_whose_seats_were_renumbered_is_not_verified():
+    run = cs.simulate(cs.ChaseTheAce(3), 100, rng=1)
+    assert not cs.verify(replace(run, labels=("2", "1", "0"))).matches

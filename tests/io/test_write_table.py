@@ -104,3 +104,23 @@ def test_a_p_value_too_small_for_a_float_is_printed_as_a_bound():
 
 def test_a_round_amount_keeps_its_columns_decimals():
     assert rows(pd.DataFrame({"x": [1000.0, 2500.5]}))[2:] == [["1,000.0"], ["2,500.5"]]
+
+
+def test_a_users_unnamed_index_is_data():
+    assert rows(pd.Series([0, 2, 2]).value_counts())[2:] == [["2", "2"], ["0", "1"]]
+    with pytest.raises(ValueError, match="different rows"):
+        rows({"a": pd.Series({4: 0.1, 6: 0.2}), "b": pd.Series({6: 0.9, 4: 0.8})})
+    assert rows(cs.stats.pairwise(POST).query("a == 8"))[0][0] == "a"
+
+
+@pytest.mark.parametrize("kind", ["csv", "md"])
+@pytest.mark.parametrize("event", ["loses", "wins", "first_out"])
+def test_a_written_tally_keeps_its_event(event, kind):
+    tally = cs.Tally.from_counts([21, 30, 49], 100, event=event)
+    read = cs.read_table(cs.write_table(tally, f"t.{kind}"))
+    assert (read.event, read.counts.tolist()) == (event, [21, 30, 49])
+
+
+def test_further_seats_are_numbered_with_the_tables_own():
+    last = rows(POST.to_frame().assign(worst=8), seats=["worst"], first_seat=1)[-1]
+    assert (last[0], last[-1]) == ("10 (dealer)", "9")

@@ -86,3 +86,10 @@ def test_the_worst_seat_for_winning_is_the_one_that_wins_least():
     worst = cs.stats.worst_seats(rates).iloc[0]
     assert (worst.seat, worst.rate) == (chances.argmin(), chances.min())
     assert title(cs.plot.worst_seats(rates)) == "The dealer wins least often with 4 players"
+
+
+@pytest.mark.parametrize("b", [2, 3])
+def test_a_csv_numbered_from_1_still_names_the_seats_that_were_compared(b):
+    gaps = cs.convergence(cs.ChaseTheAce(4), 0, b, 1e4, rng=1)
+    read = pd.read_csv(cs.write_table(gaps, "gaps.csv", first_seat=1))
+    assert title(cs.plot.convergence(read)) == title(cs.plot.convergence(gaps, first_seat=1))

@@ -147,7 +147,8 @@ def _totals(table: Table, options: Options, seats: list[int], counts: list[int])
     for column in [column for column in spare if column not in seats and table.headings[column]]:
         other = _roughly(table, column).dropna()
         own = count[other.index]
-        whole = len(other) and (other % 1 == 0).all()
+        in_percent = table.body[column].astype(str).str.endswith("%").any()
+        whole = len(other) and (other % 1 == 0).all() and not in_percent
         alike = np.allclose(other / other.max(), own / own.max(), 0, 0.02)
         rate = alike and column not in table.headed(words.AVERAGE)  # Not the mean of so many.
         if whole and column in table.headed(words.EVENTS["loses"]) + table.headed(
