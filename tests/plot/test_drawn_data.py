@@ -38,7 +38,7 @@ def test_the_exact_chances_are_dashes_and_every_mark_is_explained():
     ax = FIGURES["seats"]()
     assert_allclose(ax.lines[-2].get_ydata()[::3], EXACT.probabilities)
     assert labels(ax) == ["exact", "fair table"]
-    assert footer(ax).startswith("Whiskers are 95% intervals.")
+    assert footer(ax).startswith("Ties make the rates add up to over 100%. Whiskers are 95%")
 
 
 def test_each_series_has_its_own_fair_line():
