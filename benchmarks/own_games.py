@@ -44,3 +44,32 @@ def pig(chance, state=(0, 0, 0, 0), goal=100):
     if points >= 20:
         return chance.again((1 - seat, other, own + points, 0))
     return chance.again((seat, own, other, points))
+
+
+def choosing(chance, watching=False):
+    """Chase the Ace, with each swap a choice. Watchers also see a bit for each earlier swap."""
+    players = chance.players
+    cards = chance.deal(players + 1)
+    lost = swaps = 0
+    for seat in range(players):
+        held, found = cards[seat], cards[seat + 1]
+        asks = chance.choose(seat, (held, lost, swaps))
+        if asks:
+            cards[seat], cards[seat + 1], lost = found, held, found
+        else:
+            lost = 0
+        if watching:
+            swaps |= asks << seat
+    cards.pop()
+    lowest = min(cards)
+    return [seat for seat in range(players) if cards[seat] == lowest]
+
+
+def le_her(chance):
+    first, dealer, top = chance.deal(3)
+    lost = 0
+    if chance.choose(0, (first, 0)) and dealer != 13:
+        first, dealer, lost = dealer, first, dealer
+    if chance.choose(1, (dealer, lost)) and top != 13:
+        dealer = top
+    return 0 if first > dealer else 1

@@ -1,17 +1,20 @@
 """`best_response`: one seat's best strategy for a hand, if the others do not change."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy import ndarray
 
 from cardstats import checks
+from cardstats.best_play.own_games import check_arguments, own_response
 from cardstats.best_play.rules_of_thumb import own_cards_advice, scope, watchers_advice
 from cardstats.best_play.trembling_hand import best_table, with_slips
 from cardstats.engines.chase_the_ace.solvers.move_values import HandDecisions
 from cardstats.engines.contracts import Decisions
 from cardstats.games.chase_the_ace.rules import ChaseTheAce
 from cardstats.games.chase_the_ace.strategy_table import StrategyTable
+from cardstats.games.own_game import OwnGame
 from cardstats.progress import progress_bar
 from cardstats.results.column_kinds import Chance
 from cardstats.results.wording import numbered
@@ -43,29 +46,41 @@ class BestResponse(Verdict):
     game: ChaseTheAce
 
 
-def best_response(game: ChaseTheAce, seat: int, *, watching: bool = False) -> BestResponse:
-    """Work out exactly one seat's best strategy, while the others keep to the game's.
+def best_response(
+    game: ChaseTheAce | OwnGame,
+    seat: int,
+    trials: float | None = None,
+    rng: Any = None,
+    *,
+    watching: bool = False,
+) -> Any:
+    """Work out one seat's best strategy, while the others keep to the game's.
 
     Parameters
     ----------
-    game : ChaseTheAce
+    game : ChaseTheAce or OwnGame
     seat : int
         -1 is the dealer.
+    trials, rng
+        As for `equilibrium`.
     watching : bool, default False
         Let the seat use the moves and kings that it sees, and not only its own cards.
 
     Returns
     -------
-    BestResponse
+    BestResponse or OwnResponse
 
     Examples
     --------
     >>> round(best_response(ChaseTheAce(3), seat=1).probability, 6)
     0.372859
     """
-    checks.instance("game", game, ChaseTheAce)
+    checks.instance("game", game, ChaseTheAce, OwnGame)
     seat = checks.seat("seat", seat, numbered(game.players))
-    (response,) = best_responses(game, [seat], checks.flag("watching", watching))
+    check_arguments(game, trials, watching := checks.flag("watching", watching))
+    if isinstance(game, OwnGame):
+        return own_response(game, seat, trials, rng)
+    (response,) = best_responses(game, [seat], watching)
     return response
 
 

@@ -9,6 +9,11 @@ from numpy import ndarray
 
 from cardstats import checks
 from cardstats.best_play._best_response import gains_by_seat
+from cardstats.best_play.own_games import (
+    check_arguments,
+    not_converged,
+    own_equilibrium,
+)
 from cardstats.best_play.rules_of_thumb import own_cards_advice, scope, watchers_advice
 from cardstats.best_play.search import GOAL, search
 from cardstats.engines.chase_the_ace.solvers.move_values import HandDecisions
@@ -19,6 +24,7 @@ from cardstats.games.chase_the_ace.strategies import strategy_over
 from cardstats.games.chase_the_ace.strategy_table import StrategyTable
 from cardstats.games.chase_the_ace.turn import SWAP
 from cardstats.games.knockout import Knockout
+from cardstats.games.own_game import OwnGame
 from cardstats.games.playable import check_game
 from cardstats.progress import progress_bar
 from cardstats.results.chances import Chances
@@ -75,31 +81,40 @@ class Equilibrium(Verdict):
 
 
 def equilibrium(
-    game: ChaseTheAce | Knockout,
+    game: ChaseTheAce | OwnGame | Knockout,
+    trials: float | None = None,
+    rng: Any = None,
     *,
     watching: bool = False,
     max_rounds: int = 60,
     progress: bool | None = None,
-) -> Equilibrium:
-    """Work out exactly a strategy, mixed if need be, that no seat can improve on alone.
+) -> Any:
+    """Work out a strategy, mixed if need be, that no seat can improve on alone.
 
     A game may have several equilibria. This finds one, starting from the game's own strategy.
 
     Parameters
     ----------
-    game : ChaseTheAce or Knockout
+    game : ChaseTheAce, OwnGame or Knockout
+        In an `OwnGame`, each seat must call ``chance.choose`` at most once in a trial.
         For a `Knockout`, the strategy covers every size of table that the game passes through. It
         is best for each hand, which need not be best for the whole game.
+    trials : int, optional
+        For an `OwnGame`: sample about this many, at each size of table. Without it the answer is
+        exact if the game's paths can be listed, and is otherwise sampled.
+    rng
+        As for `simulate`, if the game is sampled.
     watching : bool, default False
         Let players use the moves and kings that they see, and not only their own cards.
     max_rounds : int, default 60
-        Give up after this many rounds of improvement, and return the best found.
+        Give up after this many rounds of improvement, and return the best found. A sampled
+        search shares its trials among just this many.
     progress : bool, optional
         As for `simulate`.
 
     Returns
     -------
-    Equilibrium
+    Equilibrium or OwnEquilibrium
 
     Examples
     --------
@@ -108,16 +123,17 @@ def equilibrium(
     array([[1.   , 0.375, 0.   , 0.   ],
            [1.   , 1.   , 0.625, 0.   ]])
     """
-    checks.instance("game", game, ChaseTheAce, Knockout)
+    checks.instance("game", game, ChaseTheAce, OwnGame, Knockout)
     check_game(game)
-    if isinstance(game, Knockout):
-        checks.instance("the game's hand", game.hand, ChaseTheAce)
-        if game.strategies:
-            raise BadValue("best play finds every player's strategy, so leave out strategies")
+    if isinstance(game, Knockout) and game.strategies:
+        raise BadValue("best play finds every player's strategy, so leave out strategies")
     watching = checks.flag("watching", watching)
     rounds = checks.whole("max_rounds", max_rounds, 1, 10_000)
-    hands = list(game.hands.values()) if isinstance(game, Knockout) else [game]
+    hands: list[Any] = list(game.hands.values()) if isinstance(game, Knockout) else [game]
     full = hands[-1]
+    check_arguments(full, trials, watching)
+    if isinstance(full, OwnGame):
+        return own_equilibrium(hands, trials, rng, rounds, progress)
     # The full table may be out of reach, so it is looked at first.
     compared = HandDecisions(full, watching or full.watching)
     tables, nash_conv = {}, 0.0
@@ -136,8 +152,7 @@ def equilibrium(
     finding = (
         "An equilibrium: no seat can do better by changing alone."
         if converged
-        else "This is NOT an equilibrium, as the search did not converge: by changing alone, the "
-        f"seats could still gain {100 * nash_conv:.2g} percentage points in all."
+        else not_converged(nash_conv)
     )
     return Equilibrium(
         strategy=played.strategy_table,

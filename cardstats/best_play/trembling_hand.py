@@ -14,9 +14,9 @@ SLIP = 2.0**-20  # The chance of each wrong move.
 TIE, TIE_WITH_SLIPS = 1e-11, 1e-8
 
 
-def with_slips(table: ndarray, legal: ndarray) -> ndarray:
+def with_slips(table: ndarray, legal: ndarray, slip: float = SLIP) -> ndarray:
     """Return the chances of players who very occasionally make another move."""
-    return table * (1 - SLIP * legal.sum(axis=0)) + SLIP * legal
+    return table * (1 - slip * legal.sum(axis=0)) + slip * legal
 
 
 def least(losses: ndarray, allowed: ndarray) -> ndarray:

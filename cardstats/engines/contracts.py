@@ -20,7 +20,7 @@ Rules = Mapping[type, Set[str]]
 ANY_DECK: Rules = {Deck: {"ranks", "suits", "names"}}
 ANY_OWN_GAME: Rules = {
     **ANY_DECK,
-    OwnGame: {"play", "players", "event", "compiled", "params", "dealer"},
+    OwnGame: {"play", "players", "event", "compiled", "params", "strategy", "dealer"},
 }
 
 
@@ -114,6 +114,39 @@ class Decisions(Protocol):
     def choose_among(self, best: ndarray, losses: ndarray) -> ndarray:
         """Pick a move for each set among those marked `best`, which the `losses` cannot part."""
         return best.argmax(axis=0)
+
+
+class Sample(NamedTuple):
+    """Counts from some trials, in each of which every move was tried with the same luck.
+
+    Attributes
+    ----------
+    reached : ndarray
+        By set.
+    losses, differed : ndarray
+        By [move, set]: the trials that the move lost, and those in which its result was not that
+        of the move that the strategy made.
+    """
+
+    trials: int
+    reached: ndarray
+    losses: ndarray
+    differed: ndarray
+
+
+class SampledDecisions(Protocol):
+    """`Decisions` whose losses can only be estimated, and whose sets are found as it is played."""
+
+    @property
+    def legal(self) -> ndarray:
+        """By [move, set], for the sets so far: whether the move can be made there."""
+
+    @property
+    def start(self) -> ndarray:
+        """The table of the game's own strategy."""
+
+    def sample(self, table: ndarray, trials: int) -> Sample:
+        """Play fresh trials by a table, and by the game's own strategy at any sets beyond it."""
 
 
 class Unsolvable(BadValue):

@@ -6,6 +6,7 @@ Engines are imported only when they are needed, since most bring in numba.
 import os
 
 from cardstats.engines.contracts import Simulator, Solver, Unsolvable, rules_beyond
+from cardstats.engines.generic.decisions import OwnSets, PlainPlayer, Player
 from cardstats.engines.generic.enumeration import EndingsSolver, Enumerator
 from cardstats.engines.generic.plain import PlainSimulator
 from cardstats.games.blog_script import BlogScript
@@ -82,6 +83,15 @@ def solver_for(game: Playable) -> Solver:
         name = game.trial_name
         raise Unsolvable(game, f"each {name} depends on the {name}s before it")
     return Enumerator(game)
+
+
+def player_for(sets: OwnSets) -> Player:
+    """Return the engine that lists or samples a user's game for best play."""
+    if sets.game.compiled and not _compiling_is_off():
+        from cardstats.engines.generic.compiled_decisions import CompiledPlayer
+
+        return CompiledPlayer(sets)
+    return PlainPlayer(sets)
 
 
 def _own_solver(game: OwnGame) -> EndingsSolver:

@@ -13,6 +13,7 @@ from cardstats.experiments._simulate import simulate
 from cardstats.experiments._solve import solve
 from cardstats.games.chase_the_ace.rules import ChaseTheAce
 from cardstats.games.knockout import Knockout
+from cardstats.games.own_game import OwnGame
 from cardstats.games.playable import check_game
 from cardstats.progress import progress_bar
 from cardstats.results.runs import seed_from
@@ -21,10 +22,11 @@ from cardstats.stats.tails import clopper_pearson
 from cardstats.stats.verdicts import CONVENTIONAL
 
 COLUMNS = ["strategy", "field", "rate", "low", "high", "fair", "exact"]
+WithChoices = ChaseTheAce | OwnGame | Knockout
 
 
 def tournament(
-    game: ChaseTheAce | Knockout,
+    game: ChaseTheAce | OwnGame | Knockout,
     strategies: Mapping[Any, Any],
     trials: float | None = None,
     *,
@@ -34,7 +36,7 @@ def tournament(
 
     Parameters
     ----------
-    game : ChaseTheAce or Knockout
+    game : ChaseTheAce, OwnGame or Knockout
         The `strategies` take the place of its own.
     strategies : mapping of name to strategy
     trials : int, optional
@@ -61,8 +63,9 @@ def tournament(
     2  up to 7  up to 4  0.281  0.281  0.281  0.233   True
     3  up to 7  up to 7  0.234  0.234  0.234  0.234   True
     """
-    checks.instance("game", game, ChaseTheAce, Knockout)
+    checks.instance("game", game, ChaseTheAce, OwnGame, Knockout)
     check_game(game)
+    game = game.as_played()
     strategies = _as_played(game, strategies)
     players, exact, seed = game.players, trials is None, seed_from(rng)
     each = -(-checks.whole("trials", 1 if exact else trials, 1, checks.MOST_TRIALS) // players)
@@ -105,11 +108,9 @@ def tournament(
     return table
 
 
-def _as_played(game: ChaseTheAce | Knockout, strategies: Any) -> dict[Any, Any]:
+def _as_played(game: WithChoices, strategies: Any) -> dict[Any, Any]:
     """Check each strategy before any is played, and ask each function its questions only once."""
     hand = game.hand if isinstance(game, Knockout) else game
-    if not isinstance(hand, ChaseTheAce):
-        raise BadType(f"strategies are for a hand of ChaseTheAce, not for {hand}")
     if isinstance(game, Knockout) and game.strategies:
         raise BadValue("a tournament gives the players their strategies, so leave out the game's")
     if not isinstance(strategies, Mapping) or not strategies:
@@ -117,14 +118,14 @@ def _as_played(game: ChaseTheAce | Knockout, strategies: Any) -> dict[Any, Any]:
     played = {}
     for name, strategy in strategies.items():
         try:
-            played[name] = replace(hand, strategy=strategy).strategy
+            played[name] = hand.as_strategy(strategy)
             check_game(_seated(game, [played[name]] * game.players))
         except InputError as error:
             raise type(error)(f"for strategy {name!r}, {error}") from None
     return played
 
 
-def _seated(game: ChaseTheAce | Knockout, strategies: list[Any]) -> ChaseTheAce | Knockout:
+def _seated(game: WithChoices, strategies: list[Any]) -> WithChoices:
     if isinstance(game, Knockout):
         return replace(game, strategies=strategies)
     return game.seated(strategies)

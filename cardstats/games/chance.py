@@ -1,6 +1,6 @@
 """Where a game gets its cards and its luck."""
 
-from collections.abc import Hashable, Mapping, Sequence, Set
+from collections.abc import Callable, Hashable, Mapping, Sequence, Set
 from copy import deepcopy
 from operator import index
 from typing import Any, NamedTuple
@@ -11,6 +11,11 @@ from cardstats.streams.philox import CHOICES, DRAWS, MORE_CHOICES, WORD, WORDS_P
 MOST_DRAWS = 10**6  # A trial that takes more draws and cards than this is taken never to end.
 USE_AGAIN = "pass the state on with chance.again(state)"
 RETURN_AGAIN = "end the round with: return chance.again(state)"
+MOST_OPTIONS = 100
+Sees = tuple[int, ...]
+Choice = tuple[int, Sees, int, int]  # A seat, what it saw, its options, and the move that it made.
+# Given the first three, a chance for each move: that it is made, if no higher move is.
+Policy = Callable[[int, Sees, int], Sequence[float]]
 
 
 class Chance:
@@ -24,8 +29,13 @@ class Chance:
         The cards that are still in the pack.
     onward : tuple
         The state that `again` was given, alone in a tuple, until the next round begins.
+    policy : function
+        How the players choose. A game that calls `choose` sets it.
+    chosen : list
+        Each choice that has been made.
     """
 
+    policy: Policy
     most_draws = MOST_DRAWS
     onward: tuple[Hashable, ...] = ()
     steps: Sequence["Call"] = ()  # Only a `RecordedChance` keeps any.
@@ -35,6 +45,7 @@ class Chance:
         self._pack, self.left = pack, list(pack)
         self.draws = self._cards = 0
         self.notes: dict[str, list[Any]] = {}
+        self.chosen: list[Choice] = []
 
     def deal(self, n: int) -> list[Any]:
         """Return the next `n` cards from the pack, as a new list."""
@@ -67,6 +78,31 @@ class Chance:
             raise BadValue(f"toss needs a chance from 0 to 1, not {p}")
         self._count_a_draw()
         return self._toss(p)
+
+    def choose(self, seat: int, sees: Sees, options: int = 2) -> int:
+        """Return the move, from 0 to `options` - 1, of a seat that goes by what it `sees`."""
+        try:
+            if not isinstance(sees, tuple):
+                raise TypeError
+            seat, sees, options = index(seat), tuple(map(index, sees)), index(options)
+        except TypeError:
+            raise BadType(
+                "choose needs a seat, a tuple of whole numbers such as (held,), and a number of "
+                f"options, not {seat!r:.60}, {sees!r:.60} and {options!r:.60}"
+            ) from None
+        if not (0 <= seat < self.players and 1 <= options <= MOST_OPTIONS):
+            raise BadValue(
+                f"choose needs a seat from 0 to {self.players - 1} and 1 to {MOST_OPTIONS} "
+                f"options, not seat {seat} and {options}"
+            )
+        self._count_a_draw()
+        tosses, move = self.policy(seat, sees, options), 0
+        # The number of tosses is fixed, so that later luck does not depend on the strategy.
+        for option in range(options - 1, 0, -1):
+            if self._toss(0 if move else tosses[option]):
+                move = option
+        self.chosen.append((seat, sees, options, move))
+        return move
 
     def again(self, state: Hashable) -> None:
         """Play on, by having the function called again with `state`. Return what this returns."""
@@ -157,14 +193,14 @@ class SeededChance(Chance):
         return self._stream._replace(stage=stage).indexes(DRAWS, number, [n])[0]
 
     def _toss(self, p: float) -> bool:
-        if self._tosses < WORDS_PER_STAGE:
-            word = self._stream.word(CHOICES, self._tosses)
+        stream, purpose, number = self._stream, CHOICES, self._tosses
+        if number < WORDS_PER_STAGE:
             self._tosses += 1
         else:
             stage, number = divmod(self._more_tosses, 4)
-            word = self._stream._replace(stage=stage).word(MORE_CHOICES, number)
+            stream, purpose = stream._replace(stage=stage), MORE_CHOICES
             self._more_tosses += 1
-        return word < round(p * WORD)
+        return bool(p) if p in (0, 1) else stream.word(purpose, number) < round(p * WORD)
 
 
 class Call(NamedTuple):
@@ -196,6 +232,15 @@ class RecordedChance(SeededChance):
         """Play on, by having the function called again with `state`."""
         super().again(state)
         self.steps.append(Call("again", repr(state), ()))
+
+    def choose(self, seat: int, sees: Sees, options: int = 2) -> int:
+        """Return a seat's move, which is listed in place of its tosses."""
+        earlier_steps = len(self.steps)
+        super().choose(seat, sees, options)
+        seat, sees, options, move = self.chosen[-1]
+        asked = f"{seat}, {sees}" if options == 2 else f"{seat}, {sees}, {options}"
+        self.steps[earlier_steps:] = [Call("choose", asked, (move,))]
+        return move
 
     def shuffle(self) -> None:
         """Gather all the cards into the pack again."""

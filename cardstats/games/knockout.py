@@ -12,7 +12,7 @@ from itertools import pairwise
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self
 
 from cardstats import checks, fields
-from cardstats.errors import BadType, BadValue
+from cardstats.errors import BadValue
 from cardstats.games.chance import Chance
 from cardstats.games.chase_the_ace.replay import HandReplay
 from cardstats.games.chase_the_ace.rules import ChaseTheAce
@@ -210,10 +210,7 @@ class Knockout(BaseGame):
         if len(set(self.starting_lives)) == 1:
             vars(self).update(lives=self.starting_lives[0])
         if self.strategies:
-            if not isinstance(self.hand, ChaseTheAce):
-                raise BadType(f"strategies are for a hand of ChaseTheAce, not for {self.hand}")
-            played = (replace(self.hand, strategy=each).strategy for each in self.strategies)
-            vars(self).update(strategies=tuple(played))
+            vars(self).update(strategies=tuple(map(self.hand.as_strategy, self.strategies)))
         vars(self).update(dealer=self.hand.dealer)
         try:
             self.hands, self.hands_by_strategy  # noqa: B018 (making them checks the strategies)
@@ -302,6 +299,8 @@ class Knockout(BaseGame):
         if not self.strategies:
             return self.hands[size].trial(chance)
         own = [self.hands_by_strategy[self.strategy_numbers[seat]][size] for seat, _ in table]
+        if not isinstance(self.hand, ChaseTheAce):
+            return self.hands[size].trial(chance, lambda at, *asked: own[at].policy(at, *asked))
         return self.hands[size].play(chance, lambda turn: own[turn.seat].strategy_table(turn))
 
     def first_table(self) -> Survivors:

@@ -21,11 +21,19 @@ from cardstats.games.chance import (
     Call,
     Chance,
     Endless,
+    Policy,
     RecordedChance,
     SeededChance,
 )
 from cardstats.games.copies import USE_CHANCE, Copier, Copy, copier_of
 from cardstats.games.fingerprints import Function, digest_of, hashed, name_of
+from cardstats.games.own_strategy import (
+    AnyStrategy,
+    OwnStrategy,
+    checked_strategy,
+    own_strategy,
+    policy_of,
+)
 from cardstats.games.playable import BaseGame, Column, Replay, each_trial
 from cardstats.results.wording import EVENTS, ending, printable, shown_as_printed
 
@@ -110,6 +118,7 @@ class OwnGame(BaseGame):
         It is given `chance`, and returns the seats that had the event: none, one or several. All
         its luck must come from ``chance.deal(n)``, ``shuffle()``, ``below(n)`` and ``toss(p)``.
         If it has a parameter called `state`, it can loop: ``return chance.again(state)``.
+        A player's decision is ``chance.choose(seat, sees, options=2)``, which returns a move.
     players : int
         From 2 to 51. The function sees it as ``chance.players``.
     deck : Deck, default Deck()
@@ -119,6 +128,10 @@ class OwnGame(BaseGame):
     params : dict, optional
         Numbers, strings and tuples that are passed to `play` as keywords. They are printed, saved
         and compared, and the numbers can change without compiling again.
+    strategy : function of seat and sees, or a list of them by seat, optional
+        It answers ``chance.choose`` with a move, a bool, the chance of move 1, or a chance for
+        each move. It is copied at once. The `strategy` that `equilibrium` or `best_response` finds
+        will do too. Without one, players choose at random.
     dealer : bool, default True
         Whether results call the last seat the dealer.
 
@@ -139,6 +152,7 @@ class OwnGame(BaseGame):
     event: str = fields.choice("What to count.", *EVENTS)
     compiled: bool = fields.flag("Compile the function.", compare=False)
     params: Mapping[str, Any] | None = fields.optional("The function's keywords.", _checked_params)
+    strategy: AnyStrategy = fields.optional("How the players choose.", checked_strategy)
     dealer: bool = fields.flag("The last seat deals.", True)
 
     trial_name = "game"
@@ -147,6 +161,12 @@ class OwnGame(BaseGame):
 
     def __post_init__(self) -> None:
         super().__post_init__()
+        if len(self.strategies) != self.players:
+            raise BadValue(
+                f"strategy lists {len(self.strategies)} seats, but the table has {self.players}"
+            )
+        for strategy in self.strategies:
+            strategy.check_covers(self.players)
         if isinstance(self.play, Function):
             if not self.play.copy:
                 return
@@ -194,6 +214,28 @@ class OwnGame(BaseGame):
         return "rounds" if self.loops else None
 
     @cached_property
+    def strategies(self) -> tuple[OwnStrategy, ...]:
+        """Each seat's strategy."""
+        if isinstance(self.strategy, tuple):
+            return self.strategy
+        return (own_strategy(self.strategy),) * self.players
+
+    @cached_property
+    def policy(self) -> Policy:
+        """What a chance consults when a seat chooses."""
+        return policy_of(self.strategies)
+
+    def as_strategy(self, given: Any) -> OwnStrategy:
+        """Check one player's strategy, and return it as the game would keep it."""
+        strategy = own_strategy(given)
+        strategy.check_covers(self.players)
+        return strategy
+
+    def seated(self, strategies: Sequence[Any]) -> Self:
+        """Return the game in which each seat follows its own strategy."""
+        return replace(self, strategy=strategies[0] if len(set(strategies)) == 1 else strategies)
+
+    @cached_property
     def keywords(self) -> Mapping[str, Any]:
         """What the function is given besides its chance."""
         return self.params or {}
@@ -213,9 +255,12 @@ class OwnGame(BaseGame):
             )
         return copy
 
-    def trial(self, chance: Chance) -> OwnReplay:
-        """Play one trial, and now and then see that playing has not changed the game."""
-        earlier_steps = len(chance.steps)
+    def trial(self, chance: Chance, policy: Policy | None = None) -> OwnReplay:
+        """Play one trial, and now and then see that playing has not changed the game.
+
+        The seats follow the game's strategy, unless given another `policy`.
+        """
+        earlier_steps, chance.policy = len(chance.steps), policy or self.policy
         seats, rounds = self._rounds(chance)
         if checked := self.checked:
             checked.played += 1
@@ -296,6 +341,7 @@ class OwnGame(BaseGame):
     def _probe(self, number: int) -> tuple[Any, int]:
         """Play one of the fixed trials, and return how it ends and how often it draws."""
         chance = SeededChance(self.players, self.pack, PROBE_SEED, number)
+        chance.policy = self.policy
         try:
             return self._rounds(chance)[0], chance.draws
         except Endless as endless:
@@ -313,7 +359,7 @@ class OwnGame(BaseGame):
 
     def _table(self) -> tuple[Any, ...]:
         # As text, since a function can tell 1 from 1.0.
-        return self.players, self.deck, self.event, repr(self.params), self.dealer
+        return self.players, self.deck, self.event, repr(self.params), self.strategy, self.dealer
 
     @property
     def known(self) -> Function:

@@ -1,6 +1,7 @@
 """What every game's definition provides."""
 
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import fields, is_dataclass
 from typing import Any, NamedTuple, Protocol, Self, runtime_checkable
 
@@ -107,12 +108,22 @@ def each_trial(
     for trial in trials:
         try:
             yield game.trial(new_chance(players, pack, seed, trial))
-        except InputError as mistake:
-            told = type(mistake)(f"in trial {trial} of seed {seed}, {mistake}")
-            raise told.with_traceback(mistake.__traceback__) from None
-        except Exception as error:
-            error.add_note(f"This was raised in trial {trial} of seed {seed} of {game}.")
-            raise
+        except Exception:
+            with naming_the_trial(game, seed, trial):
+                raise
+
+
+@contextmanager
+def naming_the_trial(game: Independent, seed: int, trial: int) -> Iterator[None]:
+    """Make any error say which trial raised it."""
+    try:
+        yield
+    except InputError as mistake:
+        told = type(mistake)(f"in trial {trial} of seed {seed}, {mistake}")
+        raise told.with_traceback(mistake.__traceback__) from None
+    except Exception as error:
+        error.add_note(f"This was raised in trial {trial} of seed {seed} of {game}.")
+        raise
 
 
 def in_force(rules: Mapping[str, object]) -> list[str]:

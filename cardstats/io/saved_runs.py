@@ -23,6 +23,7 @@ from cardstats.games import GAMES
 from cardstats.games.chase_the_ace.strategies import Strategy, Threshold, WatchingTables
 from cardstats.games.fingerprints import Function
 from cardstats.games.own_game import OwnGame
+from cardstats.games.own_strategy import OwnStrategy
 from cardstats.games.playable import built_in, check_game
 from cardstats.io.files import AnyPath, about, as_path, contents, locked, write_atomically
 from cardstats.results.runs import covers
@@ -211,7 +212,16 @@ def _laid_out(value: Any, indent: str = "") -> str:
 # All that a saved run may name. Loading makes these and nothing else, so it runs no code.
 KNOWN: dict[str, Any] = {
     kind.__name__: kind
-    for kind in [*GAMES.values(), OwnGame, Function, Deck, Threshold, Strategy, WatchingTables]
+    for kind in (
+        *GAMES.values(),
+        Deck,
+        Threshold,
+        Strategy,
+        WatchingTables,
+        OwnGame,
+        OwnStrategy,
+        Function,
+    )
 }
 # The fields that each had when it was first saved. If one is missing, the file is damaged.
 FIRST_FIELDS = {

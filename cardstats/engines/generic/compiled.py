@@ -3,7 +3,7 @@
 import random
 import time
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache, partial
@@ -36,7 +36,7 @@ from cardstats.games.own_game import OwnGame
 from cardstats.progress import progress_bar
 from cardstats.threads import interruptibly
 
-RULES: Rules = {**ANY_OWN_GAME, Knockout: {"lives", "rotate", "all_out", "event"}}
+RULES: Rules = {**ANY_OWN_GAME, Knockout: {"lives", "strategies", "rotate", "all_out", "event"}}
 # Trials or paths that are also played in Python, to see that the two agree. A game that is run
 # again and again, as by `settle`, has only a few more checked each time.
 CHECKED, CHECKED_AGAIN, MOST_CHECKING_SECONDS = 3000, 32, 5.0
@@ -109,26 +109,35 @@ class CompiledSimulator(Simulator):
 def _played(game: OwnGame | Knockout, seed: int, trials: range, marks: ndarray) -> Counted:
     """Count some trials, and fill in `marks` if it has room."""
     state, counter = new_state(game, seed), _counter(playing(game))
-    play = partial(counter, state, _values(game), trials.start, trials.step, len(trials), marks)
+    play = partial(counter, state, values_for(game), trials.start, trials.step, len(trials), marks)
     try:
         counted = counted_with_lengths(game.players, play)
     except Exception as error:
-        trial = int(state["trial"][0])
-        where = f"trial {trial} of seed {seed}"
-        if state["draws"][0] > MOST_DRAWS:
-            raise Endless(
-                f"{where} took {MOST_DRAWS:,} draws and cards, and seems never to end"
-            ) from None
-        error.add_note(f"This was raised in {where} of {game}.")
         failure = error
     else:
         return counted if game.length_name else Counted(counted.joint)
-    # Python's own error is the clearer, if it has one.
-    PlainSimulator(game).count(seed, trial, trial + 1)
-    raise _differs(game, where, failure) if isinstance(failure, Inexact) else failure
+    raise explained(game, seed, state, failure, lambda k: next(game.trials(seed, k, k + 1)))
 
 
-def _values(game: OwnGame | Knockout) -> tuple[Any, ...]:
+def explained(
+    game: OwnGame | Knockout,
+    seed: int,
+    state: ndarray,
+    failure: Exception,
+    play: Callable[[int], object],
+) -> Exception:
+    """Return the error to raise, unless playing the trial again in Python raises a clearer one."""
+    trial = int(state["trial"][0])
+    where = f"trial {trial} of seed {seed}"
+    if state["draws"][0] > MOST_DRAWS:
+        return Endless(f"{where} took {MOST_DRAWS:,} draws and cards, and seems never to end")
+    failure.add_note(f"This was raised in {where} of {game}.")
+    play(trial)
+    return _differs(game, where, failure) if isinstance(failure, Inexact) else failure
+
+
+def values_for(game: OwnGame | Knockout) -> tuple[Any, ...]:
+    """Return the `values_of` a game as compiled code takes them."""
     return tuple(values_of(game).values())
 
 
@@ -179,28 +188,40 @@ class CompiledEnumerator(EndingsSolver):
     def endings(self, fractions: bool, progress: bool | None) -> tuple[Endings, float]:
         """Solve a game."""
         game = self.game
-        expected = estimated_paths(game, MOST_COMPILED_STEPS)
-        CompiledSimulator(game).prepare(0, 0, CHECKED)
-        _check_paths(game)
-        state, explore = new_state(game, exploring=True), _explorer(playing(game))
+        state, rounded = new_state(game, exploring=True), False
         found: Any = Counter()
-        steps, checked, rounded = 0, 0, False
-        bar = progress_bar(progress, total=expected, desc="Solving", unit=" paths", unit_scale=True)
-        with bar:
-            while state["given"][0] >= 0:
-                sums, paths, forks = _explored(game, state, explore, state, _values(game))
-                for seats, denominator, numerator in sums:
-                    found[seats] += Fraction(numerator) / Fraction(denominator or 1)
-                    rounded |= not denominator
-                steps += forks
-                if steps > checked + MOST_COMPILED_STEPS / SIZE_CHECKS:
-                    path = state["branches"][0, : max(0, state["given"][0])].tolist()
-                    check_size(game, path, checked := steps, MOST_COMPILED_STEPS)
-                bar.update(paths)
+        for sums in explored_paths(game, state, _explorer, MOST_COMPILED_STEPS, progress):
+            for seats, denominator, numerator in sums:
+                found[seats] += Fraction(numerator) / Fraction(denominator or 1)
+                rounded |= not denominator
         if fractions and rounded:
             return Enumerator(game).endings(fractions, progress)
         seats_in = {mask: tuple(s for s in range(game.players) if mask >> s & 1) for mask in found}
         return {seats_in[mask]: chance for mask, chance in found.items()}, 1.0
+
+
+def explored_paths(
+    game: OwnGame,
+    state: ndarray,
+    explorer: Callable[[Any], Any],
+    most_steps: int,
+    progress: bool | None,
+) -> Iterator[Any]:
+    """Go down every path, and yield what the code made by `explorer` finds in each batch."""
+    expected = estimated_paths(game, most_steps)
+    CompiledSimulator(game).prepare(0, 0, CHECKED)
+    _check_paths(game)
+    explore, steps, checked = explorer(playing(game)), 0, 0
+    bar = progress_bar(progress, total=expected, desc="Solving", unit=" paths", unit_scale=True)
+    with bar:
+        while state["given"][0] >= 0:
+            found, paths, forks = _explored(game, state, explore, state, values_for(game))
+            yield found
+            steps += forks
+            if steps > checked + most_steps / SIZE_CHECKS:
+                path = state["branches"][0, : max(0, state["given"][0])].tolist()
+                check_size(game, path, checked := steps, most_steps)
+            bar.update(paths)
 
 
 def _explored(game: OwnGame, state: ndarray, function: Any, *arguments: Any) -> Any:
@@ -223,7 +244,7 @@ def _check_paths(game: OwnGame) -> None:
     def agrees(chance: PathChance, seats: tuple[int, ...]) -> bool:
         state["given"] = depth = len(chance.branches)
         state["branches"][0, :depth] = chance.branches
-        mask = play(state[0], 0, _values(game))
+        mask = play(state[0], 0, values_for(game))
         widths = state["widths"][0, : state["depth"][0]].tolist()
         return (mask, widths) == (sum(1 << seat for seat in seats), chance.widths)
 

@@ -4,6 +4,8 @@ numba passes a record by its address and counts no references to it, which makes
 here needs no detail, because the trial is then played again in Python to explain it.
 """
 
+import ctypes
+from functools import lru_cache
 from typing import Any
 
 import numba
@@ -13,9 +15,24 @@ from numba import int64, types, uint8, uint64
 from numba.extending import intrinsic, models, overload_attribute, overload_method, register_model
 
 from cardstats.checks import MOST_PLAYERS
-from cardstats.compiling import inlined, kernel
+from cardstats.compiling import inlined, kernel, row_kernel
+from cardstats.engines.generic.choice_table import (
+    FAILED,
+    FIRST_SEEN,
+    KEY,
+    LOOKUP,
+    MOST_SEEN,
+    NO_ROOM,
+    OPTIONS,
+    PLAYERS,
+    SEAT,
+    SEEN,
+    SLOTS,
+    STRATEGY,
+    ChoiceTable,
+)
 from cardstats.engines.generic.enumeration import MOST_FORKS, as_ratio
-from cardstats.games.chance import MOST_DRAWS
+from cardstats.games.chance import MOST_DRAWS, MOST_OPTIONS
 from cardstats.games.knockout import Knockout
 from cardstats.streams.philox import (
     CARDS,
@@ -39,6 +56,7 @@ _WHOLE = "players cards trial stage left draws card_words tosses more_tosses bel
 STATE = np.dtype(
     [(name, np.int64) for name in _WHOLE.split()]
     + [("seed", np.uint64), ("card_block", np.uint64, 4)]
+    + [("toss_block", np.uint64, 4), ("toss_use", np.int64)]
     # The cards of each rank or lower, from rank 0: those that are left, and in the full pack.
     + [("up_to", np.uint8, ROOM), ("full", np.uint8, ROOM)]
     # When `exploring`, it follows the first `given` of its `branches`, as `PathChance` does.
@@ -49,15 +67,42 @@ STATE = np.dtype(
     + [("called", np.int64), ("state_size", np.int64), ("onward", np.int64, MOST_IN_A_STATE)]
     # A whole game's rules, and its table as `pass_the_deal` takes it.
     + [(name, np.int64) for name in ("starters", "rotate", "redeal", "first_out")]
-    + [(name, np.int64, MOST_PLAYERS) for name in ("starting_lives", "seats", "lives")],
+    + [(name, np.int64, MOST_PLAYERS) for name in ("starting_lives", "seats", "lives")]
+    # The addresses of a `ChoiceTable`'s parts, a question for it, and each player's strategy there.
+    + [("lookup", np.int64), ("callback", np.int64), ("asked", np.int64, FIRST_SEEN + MOST_SEEN)]
+    + [("follows", np.int64, MOST_PLAYERS)]
+    # For best play: a seat whose move is `changed`, or -1; a mask of the seats that have chosen;
+    # whether one has chosen twice or found the table full; and each choice of an unchanged trial.
+    + [(name, np.int64) for name in ("changed", "changed_to", "choosers", "amiss")]
+    + [(name, np.int64, MOST_PLAYERS) for name in ("firsts", "options", "moves")],
     align=True,
 )
 _as_ratio = kernel(as_ratio)
 
 
-def new_state(game: Any, seed: int = 0, exploring: bool = False) -> np.ndarray:
-    """Make an array whose one record is a game's chance."""
-    state = np.zeros(1, STATE)
+_shared_table = lru_cache(maxsize=4)(ChoiceTable)  # The blocks of a run share their answers.
+
+
+class _Memory(bytearray):
+    """The bytes of a state, which keep alive the table that they point into."""
+
+    table: ChoiceTable
+
+
+def new_state(
+    game: Any, seed: int = 0, exploring: bool = False, table: ChoiceTable | None = None
+) -> np.ndarray:
+    """Make an array whose one record is a game's chance. A `table` has a strategy for each seat."""
+    state = np.ndarray(1, STATE, memory := _Memory(STATE.itemsize))
+    follows: Any = range(game.players)
+    if not table:
+        by_seat = game.strategies or game.hand.strategies
+        strategies = tuple(dict.fromkeys(by_seat))
+        table, follows = _shared_table(strategies), list(map(strategies.index, by_seat))
+    memory.table, state["lookup"] = table, table.lookup.ctypes.data
+    state["callback"] = ctypes.cast(table.callback, ctypes.c_void_p).value
+    state["follows"][0, : game.players] = follows
+    state["seats"], state["changed"] = np.arange(MOST_PLAYERS), -1
     if isinstance(game, Knockout):
         state["starters"], state["rotate"] = game.players, game.rotate
         state["redeal"], state["first_out"] = game.all_out == "redeal", game.event == "first_out"
@@ -72,7 +117,7 @@ def new_state(game: Any, seed: int = 0, exploring: bool = False) -> np.ndarray:
 @inlined
 def begin(chance: Any, trial: int) -> None:
     """Start a trial, or a path."""
-    chance.trial, chance.stage, chance.draws = trial, 0, 0
+    chance.trial, chance.stage, chance.draws, chance.choosers = trial, 0, 0, 0
     chance.more_tosses = chance.belows = chance.depth = chance.rounded = chance.called = 0
     chance.numerator = chance.denominator = 1.0
     _gather(chance)
@@ -83,7 +128,7 @@ def _gather(chance: Any) -> None:
     up_to, full = chance.up_to.view(np.uint64), chance.full.view(np.uint64)
     for eight in range(ROOM // 8):
         up_to[eight] = full[eight]
-    chance.left, chance.card_words, chance.tosses = chance.cards, 0, 0
+    chance.left, chance.card_words, chance.tosses, chance.toss_use = chance.cards, 0, 0, -1
 
 
 @inlined
@@ -244,6 +289,11 @@ def below(chance: Any, n: int) -> int:
 def toss(chance: Any, p: float) -> bool:
     """Do as `Chance.toss`."""
     _count_a_draw(chance, 0 <= p <= 1)
+    return _tossed(chance, p)
+
+
+@inlined
+def _tossed(chance: Any, p: float) -> bool:
     if chance.exploring:
         return p == 1 or (p > 0 and _explored_toss(chance, p))
     stage, number, purpose = chance.stage, chance.tosses, CHOICES
@@ -252,8 +302,14 @@ def toss(chance: Any, p: float) -> bool:
     else:
         (stage, number), purpose = divmod(chance.more_tosses, 4), MORE_CHOICES
         chance.more_tosses += 1
-    block = block_of(chance.seed, chance.trial, stage, purpose + (number // 4 << 8))
-    return block[number % 4] & LOW_HALF < np.rint(p * WORD)
+    if p == 0 or p == 1:
+        return p == 1
+    use = purpose + (number >> 2 << 8)
+    if use != chance.toss_use or purpose != CHOICES:  # Otherwise the last toss left this block.
+        block, chance.toss_use = block_of(chance.seed, chance.trial, stage, use), use
+        for place in range(4):
+            chance.toss_block[place] = block[place] & LOW_HALF
+    return chance.toss_block[number & 3] < np.rint(p * WORD)
 
 
 @inlined
@@ -265,6 +321,99 @@ def _explored_toss(chance: Any, p: float) -> bool:
         chance.numerator *= p if heads else 1 - p
         chance.rounded = 1
     return heads
+
+
+_LOOKUP_TYPE = numba.from_dtype(LOOKUP)
+
+
+@intrinsic
+def _lookup_at(context: Any, address: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.inttoptr(arguments[0], context.get_value_type(_LOOKUP_TYPE))
+
+    return _LOOKUP_TYPE(types.int64), emit
+
+
+@intrinsic
+def _call_back(context: Any, address: Any, argument: Any) -> Any:
+    """Call the C function at an address, which takes a pointer and returns a whole number."""
+
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        array = context.make_array(signature.args[1])(context, builder, arguments[1])
+        kind = ir.FunctionType(ir.IntType(64), [array.data.type])
+        return builder.call(builder.inttoptr(arguments[0], kind.as_pointer()), [array.data])
+
+    return types.int64(types.int64, argument), emit
+
+
+@intrinsic
+def _as_whole_numbers(context: Any, values: Any) -> Any:
+    """Make a tuple of any whole numbers and bools into one that a loop can go over."""
+    wanted = types.UniTuple(types.int64, len(values))
+
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        items = [
+            context.cast(builder, builder.extract_value(arguments[0], place), kind, types.int64)
+            for place, kind in enumerate(values)
+        ]
+        return context.make_tuple(builder, wanted, items)
+
+    return wanted(values), emit
+
+
+@inlined
+def _mixed(key: Any, number: int) -> Any:
+    """Stir a number into a hash, with SplitMix64's multiplier."""
+    key = (uint64(key) ^ uint64(number)) * uint64(0xBF58476D1CE4E5B9)
+    return key ^ key >> HALF
+
+
+@inlined
+def choose(chance: Any, numbers: tuple[int, ...]) -> int:
+    """Do as `Chance.choose`, given the seat, the options and what is seen."""
+    seat, options = numbers[0], numbers[1]
+    _count_a_draw(chance, 0 <= seat < chance.players and 1 <= options <= MOST_OPTIONS)
+    strategy = chance.follows[chance.seats[seat]]
+    small = strategy | chance.players << 8 | len(numbers) << 16 | seat << 24 | options << 32
+    key = _mixed(0, small)
+    for place in range(2, len(numbers)):
+        key = _mixed(key, numbers[place])
+    key = int64(_mixed(key, 0))
+    lookup, slot = _lookup_at(chance.lookup), key & (SLOTS - 1)
+    first = lookup.slots[slot] - 1
+    while first >= 0 and lookup.keys[first] != key:
+        slot = (slot + 1) & (SLOTS - 1)
+        first = lookup.slots[slot] - 1
+    if first < 0:
+        asked = chance.asked
+        asked[KEY], asked[STRATEGY], asked[PLAYERS] = key, strategy, chance.players
+        asked[SEEN], asked[SEAT], asked[OPTIONS] = len(numbers) - 2, seat, options
+        for place in range(2, len(numbers)):
+            asked[FIRST_SEEN + place - 2] = numbers[place]
+        first = _call_back(chance.callback, asked)
+    return _move(chance, seat, options, first)
+
+
+@row_kernel
+def _move(chance: Any, seat: int, options: int, first: int) -> int:
+    """Toss for the move at a choice that has been looked up, and note it for best play."""
+    if first == FAILED:
+        raise ValueError("the strategy gave no answer")
+    tosses, move = _lookup_at(chance.lookup).tosses, 0
+    for option in range(options - 1, 0, -1):
+        if move or seat == chance.changed:
+            p = 0.0
+        elif first == NO_ROOM:
+            p = chance.asked.view(np.float64)[option]
+        else:
+            p = tosses[first + option]
+        if _tossed(chance, p):
+            move = option
+    chance.amiss |= (chance.choosers >> seat & 1) | (first == NO_ROOM)
+    chance.choosers |= 1 << seat
+    if chance.changed < 0:
+        chance.firsts[seat], chance.options[seat], chance.moves[seat] = first, options, move
+    return chance.changed_to if seat == chance.changed else move
 
 
 @inlined
@@ -328,6 +477,19 @@ def _below(chance: Any, n: Any) -> Any:
 @overload_method(ChanceType, "toss", strict=False)
 def _toss(chance: Any, p: Any) -> Any:
     return lambda chance, p: toss(_as_state(chance), numba.float64(p))
+
+
+@overload_method(ChanceType, "choose", strict=False)
+def _choose(chance: Any, seat: Any, sees: Any, options: Any = 2) -> Any:
+    whole = types.Integer | types.Boolean
+    if not (isinstance(sees, types.BaseTuple) and len(sees) <= MOST_SEEN) or not all(
+        isinstance(each, whole) for each in (seat, *sees)
+    ):
+        raise TypeError(f"when compiled, choose needs a tuple of up to {MOST_SEEN} whole numbers")
+    return lambda chance, seat, sees, options=2: choose(
+        _as_state(chance),
+        _as_whole_numbers((seat, options) + sees),  # noqa: RUF005 (for numba)
+    )
 
 
 @overload_method(ChanceType, "again", strict=False)

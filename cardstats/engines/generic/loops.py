@@ -49,7 +49,7 @@ class Round:
 
     def trial(self, chance: Chance) -> Position:
         """Play the round, and return where it leads."""
-        chance.left = self._cards.copy()
+        chance.left, chance.policy = self._cards.copy(), self._game.policy
         seats = self._game.play_round(chance, self._state)
         if not chance.onward:
             return seats, None

@@ -167,6 +167,10 @@ class ChaseTheAce(BaseGame):
         preset: dict[str, Any] = {"players": 2, "ties": "first"}
         return cls.cuckoo(**preset | others)
 
+    def as_strategy(self, given: Any) -> Any:
+        """Check one player's strategy, and return it as the game would keep it."""
+        return replace(self, strategy=given).strategy
+
     def seated(self, strategies: Sequence[Any]) -> Self:
         """Return the hand in which each seat follows its own strategy."""
         from cardstats.games.chase_the_ace.strategies import strategy_over

@@ -52,11 +52,13 @@ class KnockoutSolver(EndingsSolver):
         @cache
         def losing(line_up: tuple[int, ...]) -> Endings:
             hand = game.hands[len(line_up)]
+            if game.strategies:
+                by_number = [hands[hand.players].strategy for hands in game.hands_by_strategy]
+                hand = hand.seated([by_number[number] for number in line_up])
             if is_own:
                 found, _ = self.own_solver(hand).endings(fractions, progress)
                 return found if fractions else {seats: float(p) for seats, p in found.items()}
-            strategies = [game.hands_by_strategy[n][hand.players].strategy for n in line_up]
-            return _loser_sets(hand.seated(strategies), fractions)
+            return _loser_sets(hand, fractions)
 
         def steps(table: Survivors) -> list[tuple[Survivors, Any]]:
             line_up = tuple(game.strategy_numbers[player.seat] for player in table)
