@@ -2,7 +2,7 @@
 
 One of the numbers that a seat sees is called x, and the rest are a *pattern*, such as (x, 0). A
 *rule* says what to do for each x, and patterns that are played alike share one. x is whichever
-number makes the rules shortest.
+number most often decides the move by a threshold.
 """
 
 from collections import Counter, defaultdict
@@ -69,7 +69,7 @@ def advice_from(choices: pd.DataFrame, players: int) -> tuple[tuple[str, ...], P
     ]
     told.sort(key=lambda each: -each.reached)
     places = range(max([1, *(len(each.sees) for each in told)]))
-    place = min(places, key=lambda n: _length(_rules(told[:SAMPLED_CHOICES], n)))
+    place = min(places, key=lambda n: -_on_thresholds(told[:SAMPLED_CHOICES], n))
     rules, seen = _rules(told, place), Counter[Pattern]()
     for sees, reached in zip(sets.sees, sets.reached, strict=True):
         seen[_split(sees, place)[1]] += reached
@@ -80,7 +80,7 @@ def advice_from(choices: pd.DataFrame, players: int) -> tuple[tuple[str, ...], P
     )
     notes = []
     if any(len(_runs(rule.plays)) > 1 for each in rules.values() for rule in each):
-        notes.append("Limits are for x, in what the seat sees; outside them, it makes move 0.")
+        notes.append("Limits are for x, among what the seat ever sees; beyond them, make move 0.")
     if seldom := int((sets.caveat == "seldom reached").sum()):
         notes.append(f"The advice leaves out {plural(seldom, 'seldom reached choice')}.")
     return advice, seen.most_common(1)[0][0], " ".join(notes)
@@ -92,8 +92,8 @@ def _split(sees: Sees, place: int) -> tuple[int, Pattern]:
     return sees[place], (*sees[:place], None, *sees[place + 1 :])
 
 
-def _rules(told: list[Decided], place: int) -> dict[int, list[Rule]]:
-    """Return each seat's rules, the commonest first, with x at this place in what is seen."""
+def _by_pattern(told: list[Decided], place: int) -> dict[tuple[int, Pattern], Rule]:
+    """Return a rule for each seat and pattern, with x at this place in what is seen."""
     apart: dict[tuple[int, Pattern], Rule] = {}
     for each in told:
         x, pattern = _split(each.sees, place)
@@ -102,6 +102,12 @@ def _rules(told: list[Decided], place: int) -> dict[int, list[Rule]]:
         rule.reached += each.reached
         if each.is_close:
             rule.close.add(x)
+    return apart
+
+
+def _rules(told: list[Decided], place: int) -> dict[int, list[Rule]]:
+    """Return each seat's rules, with those that agree made one."""
+    apart = _by_pattern(told, place)
     rules: dict[int, list[Rule]] = defaultdict(list)
     for (seat, _), rule in sorted(apart.items(), key=lambda item: -item[1].reached):
         # Only the commonest can be told, so there is no need to try the rest.
@@ -110,9 +116,10 @@ def _rules(told: list[Decided], place: int) -> dict[int, list[Rule]]:
     return rules
 
 
-def _length(rules: dict[int, list[Rule]]) -> int:
-    every = (rule for each in rules.values() for rule in each)
-    return sum(len(_runs(rule.plays)) + len(_spans(rule.patterns)) for rule in every)
+def _on_thresholds(told: list[Decided], place: int) -> float:
+    """Say how often the play changes with x, and never changes back."""
+    rules = _by_pattern(told, place).values()
+    return sum(r.reached for r in rules if 1 < len(_runs(r.plays)) == len(set(r.plays.values())))
 
 
 def _runs(plays: dict[int, Play]) -> list[tuple[Play, list[int]]]:

@@ -33,7 +33,8 @@ from cardstats.results.wording import EVENTS, as_html, plural, tabulated
 from cardstats.stats.verdicts import Verdict, bound_in_points
 from cardstats.threads import cores
 
-PLAIN_TRIALS, COMPILED_TRIALS = 20_000, 3_000_000
+# The default for a compiled game depends on the sets that a pilot of `PLAIN_TRIALS` meets.
+PLAIN_TRIALS, TRIALS_PER_SET, FEWEST_TRIALS, MOST_TRIALS = 20_000, 100, 10**6, 5 * 10**6
 FRESH = 0.2  # The part of the trials that is kept back, to judge what the search found.
 SIMPLE, ROUNDING = 1000, 1e-10  # A chance this near a fraction with such a denominator is that.
 
@@ -137,7 +138,7 @@ def check_arguments(hand: object, trials: float | None, watching: bool) -> None:
             'going out first may be good or bad, so for best play count event="wins" or "loses"'
         )
     if trials is not None:
-        checks.whole("trials", trials, 1, checks.MOST_TRIALS)
+        checks.whole("trials", trials, 100, checks.MOST_TRIALS)
 
 
 def own_equilibrium(
@@ -214,8 +215,7 @@ def _found(
         with suppress(Unsolvable):
             player = player_for(OwnSets(game, [OwnStrategy()] * game.players))
             return _exactly(ListedDecisions(player, progress), seats, rounds, progress)
-        trials = COMPILED_TRIALS if game.compiled else PLAIN_TRIALS
-    return _by_sampling(game, seats, int(trials), seed, rounds, progress)
+    return _by_sampling(game, seats, int(trials or 0), seed, rounds, progress)
 
 
 def _exactly(
@@ -223,9 +223,7 @@ def _exactly(
 ) -> Found:
     sets = decisions.sets
     table, free = sets.start, np.isin(sets.seats, seats)
-    if not free.any():
-        pass
-    elif len(seats) == 1:
+    if len(seats) == 1 or not free.any():
         slipping = decisions.losses(with_slips(table, sets.legal))
         table = np.where(free, best_table(decisions, decisions.losses(table), slipping), table)
     else:
@@ -242,11 +240,17 @@ def _exactly(
 def _by_sampling(
     game: OwnGame, seats: Sequence[int], trials: int, seed: int, rounds: int, progress: bool | None
 ) -> Found:
-    fresh = ceil(FRESH * trials)
-    bar = progress_bar(progress, total=trials, desc="Sampling", unit=" trials", unit_scale=True)
-    with bar, local_pool([simulator_for(game)], seed, range(trials), cores()) as pool:
+    """Sample so many trials, or for 0 the default."""
+    bar = progress_bar(progress, desc="Sampling", unit=" trials", unit_scale=True)
+    checked = range(trials or PLAIN_TRIALS)
+    with bar, local_pool([simulator_for(game)], seed, checked, cores()) as pool:
         sampler = Sampler(game, seats, seed, pool, bar)
-        table = sampled_search(sampler, trials - fresh, rounds)
+        if game.compiled and not trials:
+            met = len(sampler.sample(sampler.start, PLAIN_TRIALS).reached)
+            trials = min(max(FEWEST_TRIALS, TRIALS_PER_SET * met), MOST_TRIALS)
+        bar.total = trials = trials or PLAIN_TRIALS
+        fresh = ceil(FRESH * trials)
+        table = sampled_search(sampler, trials - fresh - sampler.played, rounds)
         sample = sampler.sample(table, fresh := max(fresh, trials - sampler.played))
     sets = sampler.sets
     table = np.where(np.isin(sets.seats, seats), completed(sampler, table), sets.start)
@@ -277,8 +281,8 @@ def _result(
     played = game.seated(_strategies(found, seats, exact))
     chances: Chances | Tally
     if full.probabilities is None:
-        fresh = full.fresh
-        chances = simulate(played, len(fresh), rng=seed, start=fresh.start, progress=progress)
+        trials, start = full.fresh.stop, full.fresh.start  # As many again, none seen by the search.
+        chances = simulate(played, trials, rng=seed, start=start, progress=progress)
     else:
         chances = Chances(full.probabilities, game=played.as_played())
     choices = _choices(full, seats)

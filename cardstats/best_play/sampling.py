@@ -32,7 +32,7 @@ ENOUGH_CHOICES, MOSTLY_DIFFERENT = 10_000, 0.95
 COMPILED_BATCH = 1024
 SELDOM = 30  # A set that is reached fewer times than this is marked.
 CLOSE = 2.0  # So is one whose move is ahead by fewer standard errors.
-RULED_OUT = 4.0  # A move that is behind by more is taken not to be the best.
+RULED_OUT = 3.0  # A move that is behind by more is taken not to be the best.
 
 
 class Sampler(SampledDecisions):

@@ -11,7 +11,7 @@ given its average play.
 
 from collections import defaultdict
 from collections.abc import Callable
-from math import ceil, fsum
+from math import ceil, fsum, sqrt
 
 import numpy as np
 from numpy import ndarray
@@ -30,7 +30,7 @@ WORTH_A_ROUND = 0.1  # Simple changes come before Newton's step if they have thi
 # still counted, and the chance of a slip, which keeps the sets off the beaten path up to date.
 LENGTHENING, KEPT, FIRST_SLIP, LAST_SLIP = 200, 0.08, 0.1, 0.002
 COMPARING = 0.05  # The part of the trials that tries the last best response, and the average.
-WORTH_MIXING = 0.5  # The average is used if it leaves less than this much of the other's gain.
+WORTH_MIXING = 3.0  # The average is used if it is the better by this many standard errors.
 
 
 def search(
@@ -73,8 +73,8 @@ def sampled_search(game: SampledDecisions, trials: int, rounds: int) -> ndarray:
     """Return the table found with about so many trials. One round gives a best response."""
     comparing = ceil(COMPARING * trials) if rounds > 1 else 0
     lengths = np.geomspace(1, LENGTHENING, rounds)
-    lengths = np.ceil(lengths / lengths.sum() * max(1, trials - 2 * comparing))
-    table = sums = played = game.start
+    lengths = np.floor(lengths / lengths.sum() * (trials - 2 * comparing)).clip(1)
+    table, sums, played = game.start, np.zeros((0, 0)), np.zeros((0, 0))
     for number, slip in enumerate(np.geomspace(FIRST_SLIP, LAST_SLIP, rounds)):
         slipping = with_slips(table, game.legal, slip / len(table))
         losses = game.sample(slipping, int(lengths[number])).losses
@@ -86,11 +86,18 @@ def sampled_search(game: SampledDecisions, trials: int, rounds: int) -> ndarray:
             played += lengths[number] * table
     if not comparing:
         return table
-    candidates, left = [table, played / played.sum(axis=0)], []
-    for candidate in candidates:
-        losses = game.sample(candidate, comparing).losses
-        left.append(fsum(regrets(completed(game, candidate), losses, game.legal)))
-    return candidates[left[1] < WORTH_MIXING * left[0]]
+    return _better(game, table, played / played.sum(axis=0), comparing)
+
+
+def _better(game: SampledDecisions, last: ndarray, average: ndarray, trials: int) -> ndarray:
+    """Return the last best response, unless the average play clearly leaves less to gain."""
+    left, variance = [], 0
+    for table in last, average:
+        sample = game.sample(table, trials)
+        left.append(fsum(regrets(completed(game, table), sample.losses, game.legal)))
+        contested = np.flatnonzero((last != average).any(axis=0))
+        variance += sample.differed[:, contested].sum()
+    return average if left[0] - left[1] > WORTH_MIXING * sqrt(variance) else last
 
 
 def completed(game: SampledDecisions, table: ndarray) -> ndarray:

@@ -1,6 +1,7 @@
 """How the players of an `OwnGame` choose: by a table that best play found, or by a function."""
 
 import inspect
+from collections import deque
 from collections.abc import Callable, Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass, field
 from fractions import Fraction
@@ -90,7 +91,7 @@ class OwnStrategy:
         except (BadType, BadValue) as error:
             raise type(error)(f"for seat {seat} seeing {sees}, {error}") from None
         if self.function and (players, seat, sees) not in self._listed:
-            self._check_repeatable(seat, sees, chances)
+            self._check_repeatable((seat, sees, chances))
         return chances
 
     def tosses(self, players: int, seat: int, sees: Sees, options: int) -> Sequence[float]:
@@ -119,15 +120,19 @@ class OwnStrategy:
             error.add_note(f"The strategy was asked about seat {seat} seeing {sees}.")
             raise
 
-    def _check_repeatable(self, seat: int, sees: Sees, chances: tuple[float, ...]) -> None:
-        """Ask the last question again, since each answer is kept and used many times."""
-        last, vars(self)["_last"] = vars(self).get("_last"), (seat, sees, chances)
-        seat, sees, chances = last or (seat, sees, chances)
-        if _as_chances(self._ask(seat, sees), len(chances)) != chances:
-            raise BadValue(
-                f"strategy gives different answers for seat {seat} seeing {sees}, so it remembers "
-                "earlier turns; put all that it goes by in sees, and to mix, return a chance"
-            )
+    def _check_repeatable(self, answered: Row) -> None:
+        """Ask this question and the last again, since each answer is used many times."""
+        self._latest.append(answered)
+        for seat, sees, chances in list(self._latest)[::-1]:
+            if _as_chances(self._ask(seat, sees), len(chances)) != chances:
+                raise BadValue(
+                    f"strategy gives different answers for seat {seat} seeing {sees}, so it "
+                    "remembers earlier turns; put all that it goes by in sees"
+                )
+
+    @cached_property
+    def _latest(self) -> deque[Row]:
+        return deque(maxlen=2)
 
     @cached_property
     def _listed(self) -> dict[tuple[int, int, Sees], tuple[float, ...]]:
