@@ -199,6 +199,7 @@ class OwnGame(BaseGame):
             f"{self.players} players",
             *self.deck.description,
             *params,
+            *([] if self.strategy is None else ["a custom strategy"]),
         )
 
     @cached_property

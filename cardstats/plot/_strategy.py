@@ -1,19 +1,34 @@
 """A figure of a strategy."""
 
-from typing import Any
+from collections.abc import Callable, Sequence
+from typing import Any, Protocol, runtime_checkable
 
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.patches import Patch
 
+from cardstats import checks
 from cardstats.cards import Deck, said
-from cardstats.errors import BadType
+from cardstats.errors import BadType, BadValue
 from cardstats.plot import canvas, theme
 from cardstats.plot._caption import finish
 from cardstats.plot.heatmaps import heatmap
-from cardstats.plot.seat_labels import seat_axis, seats_of
+from cardstats.plot.seat_labels import Seats, seat_axis, seats_of
 from cardstats.plot.subtitles import description_of
+from cardstats.results.by_seat import BySeat
+
+Pattern = tuple[int | None, ...]
+
+
+@runtime_checkable
+class OwnResult(Protocol):
+    """Best play for a user's game."""
+
+    chances: BySeat
+    choices: pd.DataFrame
+    commonest: Pattern
+    exact: bool
 
 
 @canvas.without_tex
@@ -21,12 +36,14 @@ def strategy(
     play: Any,
     *,
     lost: int | str | None = None,
+    sees: Pattern | None = None,
+    move: int = 1,
     first_seat: int = 0,
     color: Any = None,
     palette: Any = None,
     ax: Axes | None = None,
 ) -> Axes:
-    """Draw which cards each seat swaps.
+    """Draw which cards each seat swaps, or when it makes a move in a game of your own.
 
     Parameters
     ----------
@@ -34,6 +51,11 @@ def strategy(
         Of a strategy for several table sizes, the largest is drawn.
     lost : int or str, optional
         Draw the turn after losing this card, instead of a turn with the card that was dealt.
+    sees : tuple, optional
+        For a game of your own: what is seen, with None for the number that goes up the side, such
+        as ``(None, 0)``. The default is the commonest.
+    move : int, default 1
+        For a game of your own: the move whose chance is drawn.
     first_seat, ax
         As for `seats`.
     color : colour, optional
@@ -51,8 +73,18 @@ def strategy(
     >>> strategy(cs.ChaseTheAce(4)).get_title()
     'With the card it was dealt, every seat swaps up to a 7'
     """
+    if isinstance(play, OwnResult):
+        if lost is not None:
+            raise BadValue("for a game of your own, say what is seen with sees, not lost")
+        pattern = play.commonest if sees is None else sees
+        return _own(play, pattern, move, seats_of(play.chances, first_seat), ax, color, palette)
+    if sees is not None or move != 1:
+        raise BadValue("sees and move are for the best play that is found for a game of your own")
     if hasattr(getattr(play, "strategy", play), "function"):
-        raise BadType("a watching strategy has too many turns to draw; see strategy_sheet")
+        raise BadType(
+            "a watching strategy has too many turns to draw; see strategy_sheet, or for a game of "
+            "your own, draw the result of equilibrium or best_response"
+        )
     tables = getattr(getattr(play, "strategy", play), "tables", None)
     table = play.swap_table if hasattr(play, "swap_table") else tables and tables[max(tables)]
     if table is None:
@@ -66,11 +98,9 @@ def strategy(
 
     ax = canvas.axes(ax, grid=False)
     shades, grid = theme.shades(ax, color, palette), pd.DataFrame(chances.T[::-1])
-    mixed = grid.map(lambda p: f"{p:.{int(len(chances) < 6)}%}" if 0 < p < 1 else "")
-    size = min(0.85 * canvas.tick_size(ax), canvas.width(ax) / len(chances) / 3)
-    look = {"cmap": shades, "vmin": 0, "vmax": 1, "linewidths": 0.5, "linecolor": theme.paper(ax)}
+    mixed = _percentages(grid)
     cards = [canvas.as_typed(deck.name(rank)) for rank in range(ranks, 0, -1)]
-    heatmap(ax, grid, cards, cbar=False, annot=mixed, fmt="", annot_kws={"size": size}, **look)
+    _draw(ax, grid, cards, mixed, shades)
     ax.set_ylabel("Card held")
     seat_axis(ax, seats, range(first, players), offset=0.5 - first)
     keys = [(Patch(color=shades(1.0)), "swap"), (Patch(color=shades(0.0)), "keep")]
@@ -82,6 +112,83 @@ def strategy(
     if hasattr(play, "nash_conv"):
         about += ("at equilibrium",)
     return finish(ax, _finding(deck, chances, taken), ", ".join(about), keys=keys)
+
+
+def _percentages(grid: pd.DataFrame) -> pd.DataFrame:
+    return grid.map(lambda p: f"{p:.{int(grid.shape[1] < 6)}%}" if 0 < p < 1 else "")
+
+
+def _draw(ax: Axes, grid: pd.DataFrame, rows: Sequence[str], text: Any, shades: Any) -> None:
+    size = min(0.85 * canvas.tick_size(ax), canvas.width(ax) / grid.shape[1] / 3)
+    look = {"cmap": shades, "vmin": 0, "vmax": 1, "linewidths": 0.5, "linecolor": theme.paper(ax)}
+    heatmap(ax, grid, rows, cbar=False, annot=text, fmt="", annot_kws={"size": size}, **look)
+
+
+def _own(
+    play: OwnResult,
+    pattern: Pattern,
+    move: int,
+    seats: Seats,
+    ax: Axes | None,
+    color: Any,
+    palette: Any,
+) -> Axes:
+    """Draw a move's chance by seat and x, the number that is None in the pattern."""
+    checks.instance("sees", pattern, tuple)
+    if pattern.count(None) > 1:
+        raise BadValue(f"sees may have only one None, not {pattern}")
+    move = checks.whole("move", move, 0, int(play.choices.move.max()))
+    seen = f"({', '.join('x' if number is None else str(number) for number in pattern)})"
+    rows = play.choices[play.choices.move == move]
+    rows = rows[rows.caveat.isin(["", "too close to call"]) & rows.sees.map(_fits(pattern))]
+    if rows.empty:
+        raise BadValue(f"no seat sees {seen} often enough to be drawn")
+    rows = rows.assign(x=rows.sees.str[pattern.index(None)] if None in pattern else 0)
+    shown = range(rows.seat.min(), rows.seat.max() + 1)
+    grid, caveats = (
+        rows.pivot(index="x", columns="seat", values=values).reindex(columns=shown)[::-1]
+        for values in ("probability", "caveat")
+    )
+    ax = canvas.axes(ax, grid=False)
+    shades, mixed = theme.shades(ax, color, palette), _percentages(grid)
+    close = caveats == "too close to call"
+    names = list(map(str, grid.index)) if None in pattern else [""]
+    _draw(ax, grid, names, mixed.mask(close, mixed + "?"), shades)
+    ax.set_ylabel(f"x, on seeing {seen}" if None in pattern else "")
+    seat_axis(ax, seats, shown, offset=0.5 - shown[0])
+    keys = [(Patch(color=shades(1.0)), f"move {move}"), (Patch(color=shades(0.0)), "another")]
+    if mixed.any(axis=None):
+        keys.insert(1, (Patch(color=shades(0.5)), "with this chance"))
+    about = [each for each in description_of(play.chances.game) if each != "a custom strategy"]
+    about.append("exact best play" if play.exact else "best play by sampling")
+    if close.any(axis=None):
+        about.append("? is too close to call")
+    if grid.isna().any(axis=None):
+        about.append("blank is seldom or never seen")
+    finding = _own_finding(grid, move) if None in pattern else f"the chance of move {move}"
+    return finish(ax, f"Seeing {seen}, {finding}", ", ".join(about), keys=keys)
+
+
+def _fits(pattern: Pattern) -> Callable[[tuple[int, ...]], bool]:
+    return lambda sees: (
+        len(sees) == len(pattern)
+        and all(wanted in (None, number) for wanted, number in zip(pattern, sees, strict=True))
+    )
+
+
+def _own_finding(grid: pd.DataFrame, move: int) -> str:
+    """Give the seats' limits, if each makes the move up to some x. The highest x is first."""
+    made = [column.dropna() > 0 for _, column in grid.items() if column.notna().any()]
+    if not any(each.any() for each in made):
+        return f"no seat makes move {move}"
+    if not all(each.any() and each.is_monotonic_increasing for each in made):
+        return f"when each seat makes move {move}"
+    limits = sorted(each.idxmax() for each in made)
+    if limits[0] < limits[-1]:
+        between = "or" if limits[-1] == limits[0] + 1 else "to"
+        return f"a seat makes move {move} up to a limit of {limits[0]} {between} {limits[-1]}"
+    who = "every seat" if len(made) > 1 else "the seat"
+    return f"{who} makes move {move} up to {limits[0]}"
 
 
 def _finding(deck: Deck, chances: np.ndarray, lost: int) -> str:
