@@ -7,7 +7,7 @@ import numpy as np
 from numpy import ndarray
 
 from cardstats import checks
-from cardstats.best_play.own_games import check_arguments, own_response
+from cardstats.best_play.own_games import OwnResponse, check_arguments, own_response
 from cardstats.best_play.rules_of_thumb import own_cards_advice, scope, watchers_advice
 from cardstats.best_play.trembling_hand import best_table, with_slips
 from cardstats.engines.chase_the_ace.solvers.move_values import HandDecisions
@@ -53,7 +53,7 @@ def best_response(
     rng: Any = None,
     *,
     watching: bool = False,
-) -> Any:
+) -> BestResponse | OwnResponse:
     """Work out one seat's best strategy, while the others keep to the game's.
 
     Parameters

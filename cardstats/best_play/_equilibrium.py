@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any
+from typing import Any, overload
 
 import pandas as pd
 from numpy import ndarray
@@ -10,6 +10,7 @@ from numpy import ndarray
 from cardstats import checks
 from cardstats.best_play._best_response import gains_by_seat
 from cardstats.best_play.own_games import (
+    OwnEquilibrium,
     check_arguments,
     not_converged,
     own_equilibrium,
@@ -80,6 +81,10 @@ class Equilibrium(Verdict):
         return as_html([self.sentence], tabulated(columns, "html"))
 
 
+@overload
+def equilibrium(game: ChaseTheAce, **options: Any) -> Equilibrium: ...
+@overload
+def equilibrium(game: OwnGame | Knockout, *sample: Any, **options: Any) -> Any: ...
 def equilibrium(
     game: ChaseTheAce | OwnGame | Knockout,
     trials: float | None = None,
@@ -88,7 +93,7 @@ def equilibrium(
     watching: bool = False,
     max_rounds: int = 60,
     progress: bool | None = None,
-) -> Any:
+) -> Equilibrium | OwnEquilibrium:
     """Work out a strategy, mixed if need be, that no seat can improve on alone.
 
     A game may have several equilibria. This finds one, starting from the game's own strategy.
@@ -122,6 +127,13 @@ def equilibrium(
     >>> found.strategy.tables[2][:, 0, 5:9].round(6)
     array([[1.   , 0.375, 0.   , 0.   ],
            [1.   , 1.   , 0.625, 0.   ]])
+
+    In a game of your own, seat 0 hides a coin in one hand and seat 1 guesses which:
+
+    >>> def hiding(chance):
+    ...     return int(chance.choose(0, ()) == chance.choose(1, ()))
+    >>> equilibrium(OwnGame(hiding, players=2, event="wins")).strategy(0, ())
+    0.5
     """
     checks.instance("game", game, ChaseTheAce, OwnGame, Knockout)
     check_game(game)

@@ -41,30 +41,7 @@ SIMPLE, ROUNDING = 1000, 1e-10  # A chance this near a fraction with such a deno
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class OwnPlay(Verdict):
-    """Best play for a game of your own.
-
-    Attributes
-    ----------
-    strategy : OwnStrategy
-        The whole table's. Pass it as an `OwnGame`'s `strategy`, or call it with a seat and sees.
-    game : OwnGame
-        The game, played with `strategy`.
-    chances : Chances or Tally
-        Of the event in `game`. If they were sampled, they are a tally of fresh trials.
-    nash_conv : float
-        The sum of what each seat that was optimised could still gain alone; the largest, if there
-        are several tables. If sampled, an upper 95% confidence limit for it, from fresh trials.
-    exact : bool
-        Whether nothing was sampled.
-    choices : DataFrame
-        A row for each `move` of each `seat` and `sees`: its `probability`, its `value` (the seat's
-        chance of the event if it makes the move there), the chance that the choice is `reached`,
-        and any `caveat`: "never reached", "seldom reached" or "too close to call".
-    advice : tuple of str, or str
-        Each seat's part, in words.
-    commonest : tuple
-        What is most often seen, with None for the number that the advice calls x.
-    """
+    """What an `OwnEquilibrium` and an `OwnResponse` share."""
 
     strategy: Any
     game: OwnGame
@@ -77,7 +54,32 @@ class OwnPlay(Verdict):
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class OwnEquilibrium(OwnPlay):
-    """An `OwnPlay` for every seat. It has `converged` if `nash_conv` is at most 1e-9."""
+    """Best play for every seat in a game of your own.
+
+    Attributes
+    ----------
+    strategy : OwnStrategy
+        The whole table's. Pass it as an `OwnGame`'s `strategy`, or call it with a seat and sees.
+    game : OwnGame
+        The game, played with `strategy`.
+    chances : Chances or Tally
+        Of the event in `game`. If they were sampled, they are a tally of fresh trials.
+    nash_conv : float
+        The sum of what each seat could still gain alone; the largest, if there
+        are several tables. If sampled, an upper 95% confidence limit for it, from fresh trials.
+    converged : bool
+        Whether that is at most 1e-9.
+    exact : bool
+        Whether nothing was sampled.
+    choices : DataFrame
+        A row for each `move` of each `seat` and `sees`: its `probability`, its `value` (the seat's
+        chance of the event if it makes the move there), the chance that the choice is `reached`,
+        and any `caveat`: "never reached", "seldom reached" or "too close to call".
+    advice : tuple of str
+        Each seat's part, in words.
+    commonest : tuple
+        What is most often seen, with None for the number that the advice calls x.
+    """
 
     converged: bool
     advice: tuple[str, ...]
@@ -102,7 +104,18 @@ class OwnEquilibrium(OwnPlay):
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class OwnResponse(OwnPlay):
-    """An `OwnPlay` for one seat, with its `probability` of the event and its `gain` in that."""
+    """One seat's best play in a game of your own.
+
+    It has an `OwnEquilibrium`'s attributes, except `converged`. Its `nash_conv`, `choices` and
+    `advice` are for that seat alone.
+
+    Attributes
+    ----------
+    probability : float
+        The seat's chance of the event.
+    gain : float
+        How much better that is than before.
+    """
 
     probability: Chance
     gain: Chance
@@ -181,7 +194,8 @@ def own_response(game: OwnGame, seat: int, trials: float | None, rng: Any) -> Ow
     change = "cut" if game.event == "loses" else "raise"
     finding = (
         f"Seat {seat} can {change} its chance of {EVENTS[game.event].doing} by {about}"
-        f"{100 * gain:.{digits}f} percentage points, to {probability:.{digits}%}: {advice[seat]}."
+        f"{100 * max(0, gain):.{digits}f} percentage points, to {probability:.{digits}%}: "
+        f"{advice[seat]}."
     )
     if not parts["exact"]:
         finding += f" {_sampled([found], seed)} The seat {_could_gain(found.nash_conv)}"

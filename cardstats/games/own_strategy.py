@@ -9,6 +9,7 @@ from functools import cache, cached_property
 from itertools import accumulate
 from numbers import Integral, Real
 from operator import index
+from types import MappingProxyType
 from typing import Any
 
 import numpy as np
@@ -53,7 +54,9 @@ class OwnStrategy:
             )
             for players, rows in sorted(dict(self.tables).items())
         }
-        vars(self).update(tables=tables, complete=checks.flag("complete", self.complete))
+        vars(self).update(
+            tables=MappingProxyType(tables), complete=checks.flag("complete", self.complete)
+        )
 
     def __call__(self, seat: int, sees: Sees, players: int | None = None) -> Any:
         """Return the chance of move 1, or of each move if there are more than two.
@@ -144,7 +147,7 @@ class OwnStrategy:
 
     @cached_property
     def _key(self) -> str:
-        return hashed((self.function and self.function.digest, self.tables, self.complete))
+        return hashed((self.function and self.function.digest, dict(self.tables), self.complete))
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, OwnStrategy) and self._key == other._key
@@ -153,7 +156,7 @@ class OwnStrategy:
         return hash(self._key)
 
     def __reduce__(self) -> Any:
-        return OwnStrategy, (self.function, self.tables, self.complete)
+        return OwnStrategy, (self.function, dict(self.tables), self.complete)
 
     def __repr__(self) -> str:
         if self.tables:

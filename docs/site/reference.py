@@ -10,6 +10,7 @@ import shutil
 import textwrap
 from collections import defaultdict
 from pathlib import Path
+from types import UnionType
 
 import click
 from sphinx import addnodes
@@ -40,7 +41,9 @@ def public_names():
 
 def returned_classes(things):
     """Find the classes that these functions return, but that a user never has to name."""
-    returned = {inspect.signature(thing).return_annotation for thing in things} - set(things)
+    annotations = [inspect.signature(thing).return_annotation for thing in things]
+    unions = [each.__args__ for each in annotations if isinstance(each, UnionType)]
+    returned = set(annotations).union(*unions) - set(things)
     return [
         kind
         for kind in returned

@@ -180,3 +180,18 @@ def test_advice_finds_the_number_that_has_a_threshold():
         "seeing (1, x), move 1 from 4 to 7 and move 2 from 8 up",
         "it has no choice",
     )
+
+
+def test_the_figure_shows_the_chances_that_were_found():
+    found = cs.equilibrium(cs.OwnGame(le_her, 2, event="wins"))
+    ax = cs.plot.strategy(found)
+    assert ax.collections[0].get_array()[::-1][5:9].tolist() == [
+        [1, 1],
+        [3 / 8, 1],
+        [0, 5 / 8],
+        [0, 0],
+    ]
+    assert "limit of 7 or 8" in " ".join(ax.get_title().split())
+    assert cs.plot.strategy(found, sees=(None, 5)).get_title().endswith("up to 4")
+    with pytest.raises(ValueError, match=r"no seat sees \(x, 13\)"):
+        cs.plot.strategy(found, sees=(None, 13))

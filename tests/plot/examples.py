@@ -3,6 +3,7 @@
 from functools import partial
 
 import cardstats as cs
+from benchmarks.own_games import choosing
 from cardstats.plot._caption import captions_of
 from tests.stats.test_seat_effect import NIGHT
 
@@ -12,6 +13,7 @@ RATES = cs.sweep({"stated": [cs.ChaseTheAce(n) for n in range(2, 9)]})
 FIT, GAPS = cs.stats.fit(TALLY, EXACT), cs.convergence(GAME, -1, 0, 1e5, rng=1)
 JOURNEYS, FINALS = cs.bubbling(GAME), cs.final_cards(GAME)
 LE_HER = cs.equilibrium(cs.ChaseTheAce.le_her())
+OWN_PLAY = cs.equilibrium(cs.OwnGame(choosing, 2, deck=cs.Deck(5)))
 CHANGES = cs.contrast(GAME, cs.ChaseTheAce.cuckoo(5), 1e4, rng=1)
 TOURNAMENT = cs.tournament(GAME, {f"up to {n}": cs.Threshold(n) for n in (3, 5, 7)})
 OLD_MAID = cs.simulate(cs.OldMaid(), 1e4, rng=1)
@@ -34,6 +36,7 @@ FIGURES = {
     "bubbling": partial(cs.plot.bubbling, JOURNEYS),
     "final_cards": partial(cs.plot.final_cards, FINALS),
     "strategy": partial(cs.plot.strategy, LE_HER),
+    "own_strategy": partial(cs.plot.strategy, OWN_PLAY),
     "night": partial(cs.plot.night, NIGHT),
     "contrast": partial(cs.plot.contrast, CHANGES),
     "tournament": partial(cs.plot.tournament, TOURNAMENT),
