@@ -82,9 +82,19 @@ class Equilibrium(Verdict):
 
 
 @overload
-def equilibrium(game: ChaseTheAce, **options: Any) -> Equilibrium: ...
+def equilibrium(
+    game: ChaseTheAce, *, watching: bool = False, max_rounds: int = 60, progress: bool | None = None
+) -> Equilibrium: ...
 @overload
-def equilibrium(game: OwnGame | Knockout, *sample: Any, **options: Any) -> Any: ...
+def equilibrium(
+    game: OwnGame | Knockout,
+    trials: float | None = None,
+    rng: Any = None,
+    *,
+    watching: bool = False,
+    max_rounds: int = 60,
+    progress: bool | None = None,
+) -> Equilibrium | OwnEquilibrium: ...
 def equilibrium(
     game: ChaseTheAce | OwnGame | Knockout,
     trials: float | None = None,
