@@ -145,7 +145,7 @@ def equilibrium(
     >>> equilibrium(OwnGame(hiding, players=2, event="wins")).strategy(0, ())
     0.5
     """
-    checks.instance("game", game, ChaseTheAce, OwnGame, Knockout)
+    checks.instance("game", game, ChaseTheAce, Knockout, OwnGame)
     check_game(game)
     if isinstance(game, Knockout) and game.strategies:
         raise BadValue("best play finds every player's strategy, so leave out strategies")

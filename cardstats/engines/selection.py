@@ -6,7 +6,7 @@ Engines are imported only when they are needed, since most bring in numba.
 import os
 
 from cardstats.engines.contracts import Simulator, Solver, Unsolvable, rules_beyond
-from cardstats.engines.generic.decisions import OwnSets, PlainPlayer, Player
+from cardstats.engines.generic.decisions import ChoicePlayer, OwnSets, PlainPlayer
 from cardstats.engines.generic.enumeration import EndingsSolver, Enumerator
 from cardstats.engines.generic.plain import PlainSimulator
 from cardstats.games.blog_script import BlogScript
@@ -85,7 +85,7 @@ def solver_for(game: Playable) -> Solver:
     return Enumerator(game)
 
 
-def player_for(sets: OwnSets) -> Player:
+def player_for(sets: OwnSets) -> ChoicePlayer:
     """Return the engine that lists or samples a user's game for best play."""
     if sets.game.compiled and not _compiling_is_off():
         from cardstats.engines.generic.compiled_decisions import CompiledPlayer

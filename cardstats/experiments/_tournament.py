@@ -63,7 +63,7 @@ def tournament(
     2  up to 7  up to 4  0.281  0.281  0.281  0.233   True
     3  up to 7  up to 7  0.234  0.234  0.234  0.234   True
     """
-    checks.instance("game", game, ChaseTheAce, OwnGame, Knockout)
+    checks.instance("game", game, ChaseTheAce, Knockout, OwnGame)
     check_game(game)
     game = game.as_played()
     strategies = _as_played(game, strategies)

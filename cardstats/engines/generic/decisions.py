@@ -123,7 +123,7 @@ class Paths(NamedTuple):
     weights: ndarray
 
 
-class Player(Protocol):
+class ChoicePlayer(Protocol):
     """Plays a user's game for best play, adding the sets that it meets to `sets.table`."""
 
     sets: OwnSets
@@ -135,7 +135,7 @@ class Player(Protocol):
         """Try each move of these seats in some trials, and add to `counts` by [cell, count]."""
 
 
-class PlainPlayer(Player):
+class PlainPlayer(ChoicePlayer):
     """Does so in Python."""
 
     def __init__(self, sets: OwnSets) -> None:
@@ -204,7 +204,7 @@ class ListedDecisions(Decisions):
 
     has_few_sets = True
 
-    def __init__(self, player: Player, progress: bool | None) -> None:
+    def __init__(self, player: ChoicePlayer, progress: bool | None) -> None:
         self.sets = sets = player.sets
         paths = list(player.paths(progress))
         sets.update()
