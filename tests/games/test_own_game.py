@@ -21,6 +21,7 @@ import cardstats as cs
 from benchmarks.own_games import chase_the_ace
 from cardstats.engines.generic import compiler
 from cardstats.games.chance import Chance
+from cardstats.plot._caption import captions_of
 
 both_ways = pytest.mark.parametrize("compiled", [False, True], ids=["plain", "compiled"])
 LIMIT = 7
@@ -92,7 +93,7 @@ def test_a_game_of_ones_own_gets_every_tool():
     assert cs.settle(games[2], 0, -1, rng=1).higher == 7
     tally = cs.simulate(games[1], 5000, rng=1)
     assert cs.stats.fit(tally, cs.solve(games[1], joint=True)).df == 3
-    assert cs.plot.seats(tally).get_legend().get_texts()[0].get_text() == "3 players, 5,000 games"
+    assert captions_of(cs.plot.seats(tally)).subtitle.get_text().endswith("3 players, 5,000 games")
     assert cs.replay(games[1], 1, 5).seats == cs.replay(cs.ChaseTheAce(3), 1, 5).seats
 
 
