@@ -16,6 +16,7 @@ from cardstats.games.knockout import Knockout
 from cardstats.games.own_game import OwnGame
 from cardstats.games.playable import check_game
 from cardstats.progress import progress_bar
+from cardstats.results.column_kinds import declared
 from cardstats.results.runs import seed_from
 from cardstats.results.wording import plural
 from cardstats.stats.tails import clopper_pearson
@@ -50,7 +51,8 @@ def tournament(
     DataFrame
         A row for each `strategy` of the one player and `field` of the rest. `rate` is how often
         that player has the game's event, averaged over the starting seats, with 95% limits `low`
-        and `high` that equal it if it is `exact`. `fair` is the rate when all use `field`.
+        and `high` that equal it if it is `exact`. `fair` is the rate when all use `field`. The
+        other columns say what was played, for `plot.tournament`.
 
     Examples
     --------
@@ -100,12 +102,12 @@ def tournament(
         limits = (rate, rate) if exact else clopper_pearson(rate * trials, trials, CONVENTIONAL)
         rows.append((name, field, rate, *limits, rates[field, field], exact))
     table = pd.DataFrame(rows, columns=COLUMNS)
-    table.attrs.update(event=game.event, seed=None if exact else seed)
+    table.attrs["seed"] = None if exact else seed
     # The rows and columns name the strategies, so the game's own is left out.
     rules = _seated(game, [None] * players).description
     sample = "exact" if exact else f"{plural(trials, game.trial_name)} for each pairing"
-    table.attrs["about"] = ", ".join([*rules, sample])
-    return table
+    table = table.assign(event=game.event, game=", ".join(rules), sample=sample)
+    return declared(table, chance=["rate", "low", "high", "fair"], note=["event", "game", "sample"])
 
 
 def _as_played(game: WithChoices, strategies: Any) -> dict[Any, Any]:

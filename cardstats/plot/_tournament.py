@@ -11,6 +11,7 @@ from cardstats.errors import BadValue
 from cardstats.plot import canvas, theme
 from cardstats.plot._caption import finish
 from cardstats.plot.heatmaps import heatmap
+from cardstats.plot.subtitles import noted
 from cardstats.results.wording import words_for
 
 COLUMNS = ("strategy", "field", "rate", "low", "high", "fair", "exact")
@@ -68,7 +69,7 @@ def tournament(
                 text += f"\n±{100 * max(cell.high - cell.rate, cell.rate - cell.low):.1f}"
             ink = theme.readable_on(shades(0.5 + gaps[row, column] / (2 * reach)))
             ax.text(column + 0.5, row + 0.5, text, color=ink, size=size, ha="center", va="center")
-    event = table.attrs.get("event", "")
+    event = noted(table, "event")
     ax.set(
         xlabel="The field: everyone else's strategy",
         ylabel=f"How often one player {words_for([event]).does}, with",
@@ -78,7 +79,7 @@ def tournament(
         if label.get_text() == leader:
             label.set(color=theme.accent(ax, color, palette, 2), fontweight="bold")
     note = "" if table["exact"].all() else "Margins are for 95% intervals, in points."
-    return finish(ax, title, table.attrs.get("about", ""), note)
+    return finish(ax, title, noted(table, "game", "sample"), note)
 
 
 def _finding(table: pd.DataFrame, event: str) -> tuple[str, str | None]:

@@ -6,7 +6,17 @@ import pytest
 from numpy.testing import assert_allclose
 
 import cardstats as cs
-from tests.plot.examples import CHANGES, FINALS, GAPS, JOURNEYS, RATES, labels, subtitle, words
+from tests.plot.examples import (
+    CHANGES,
+    FIGURES,
+    FINALS,
+    GAPS,
+    JOURNEYS,
+    RATES,
+    labels,
+    subtitle,
+    words,
+)
 
 THRESHOLDS = {limit: cs.ChaseTheAce(4, strategy=cs.Threshold(limit)) for limit in (10, 4, 7)}
 
@@ -27,6 +37,7 @@ def through_csv(table):
         (cs.plot.bubbling, JOURNEYS),
         (cs.plot.final_cards, FINALS),
         (cs.plot.seat_map, RATES),
+        (cs.plot.tournament, FIGURES["tournament"].args[0]),
     ],
 )
 def test_a_table_says_the_same_after_a_csv(draw, table):
