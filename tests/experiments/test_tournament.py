@@ -14,7 +14,8 @@ def test_a_hands_rate_is_the_lone_players_averaged_over_the_seats():
     games = [cs.ChaseTheAce(3, king_blocks=True, strategy=each) for each in by_seat]
     rate = np.mean([cs.solve(game).probabilities[own] for own, game in enumerate(games)])
     fair = cs.solve(HAND).probabilities.mean()
-    assert table.loc["timid", "usual"].tolist() == pytest.approx([rate, rate, rate, fair, True])
+    row = table.loc["timid", "usual"].tolist()
+    assert row[:6] == pytest.approx([rate, rate, rate, fair, True, "loses"])
     assert table.loc["usual", "usual"].rate == pytest.approx(fair)
 
 
@@ -23,7 +24,7 @@ def test_simulating_agrees_with_solving(game):
     wary = cs.Watching(lambda turn: 0.5 if "keep" in turn.moves else turn.held < 6)
     strategies = {"timid": cs.Threshold(3), "wary": wary}
     exact, played = cs.tournament(game, strategies), cs.tournament(game, strategies, 3e5, rng=1)
-    assert list(played) == ["strategy", "field", "rate", "low", "high", "fair", "exact"]
+    assert list(played)[:7] == ["strategy", "field", "rate", "low", "high", "fair", "exact"]
     assert not played.exact.any()
     assert_rates(played[["rate", "fair"]] * 3e5, 3e5, exact[["rate", "fair"]])
     assert played.equals(cs.tournament(game, strategies, 3e5, rng=played.attrs["seed"]))

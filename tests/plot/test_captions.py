@@ -185,6 +185,7 @@ VARIANTS = [
             "players": [3],
             "deck": DECKS,
             "params": [{"limit": 2}, {"limit": 3}],
+            "strategy": [lambda seat, sees: 0],
             "dealer": [],  # It changes only what the last seat is called.
             "event": [],  # The title and the axis say what is counted.
             "compiled": [],
