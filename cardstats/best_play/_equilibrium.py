@@ -12,11 +12,11 @@ from cardstats.best_play._best_response import gains_by_seat
 from cardstats.best_play.own_games import (
     OwnEquilibrium,
     check_arguments,
-    not_converged,
     own_equilibrium,
 )
 from cardstats.best_play.rules_of_thumb import own_cards_advice, scope, watchers_advice
 from cardstats.best_play.search import GOAL, search
+from cardstats.best_play.wording import advice_as_html, advice_as_text, exact_finding
 from cardstats.engines.chase_the_ace.solvers.move_values import HandDecisions
 from cardstats.errors import BadValue
 from cardstats.experiments._solve import solve
@@ -30,7 +30,6 @@ from cardstats.games.playable import check_game
 from cardstats.progress import progress_bar
 from cardstats.results.chances import Chances
 from cardstats.results.column_kinds import declared
-from cardstats.results.wording import as_html, tabulated
 from cardstats.stats.verdicts import Verdict
 
 NEAR_ENOUGH = 1e-6  # To be played as the best.
@@ -68,17 +67,12 @@ class Equilibrium(Verdict):
         return declared(frame, chance=["probability", "gain"], seat=["seat"])
 
     def __str__(self) -> str:
-        seats = (f"seat {seat}: {words}" for seat, words in enumerate(self.advice))
-        return "\n".join([self.sentence, *seats])
+        return advice_as_text(self.sentence, self.advice)
 
     def _repr_html_(self) -> str:
-        columns = {
-            "seat": self.chances.cells()["seat"],
-            self.chances.words.does: [f"{chance:.2%}" for chance in self.chances.probabilities],
-            "points better than the game's own strategy": [f"{100 * g:z.2f}" for g in self.gains],
-            "how to play": self.advice,
-        }
-        return as_html([self.sentence], tabulated(columns, "html"))
+        gains = [f"{100 * gain:z.2f}" for gain in self.gains]
+        more = {"points better than the game's own strategy": gains}
+        return advice_as_html(self.sentence, self.chances, self.advice, more)
 
 
 @overload
@@ -170,20 +164,14 @@ def equilibrium(
     losses = compared.losses(table := compared.table_of(played))
     gains = gains_by_seat(compared, losses, compared.table_of(full), table)
     gains.flags.writeable = False
-    converged = nash_conv <= GOAL
-    finding = (
-        "An equilibrium: no seat can do better by changing alone."
-        if converged
-        else not_converged(nash_conv)
-    )
     return Equilibrium(
         strategy=played.strategy_table,
         chances=solve(played),
         nash_conv=nash_conv,
-        converged=converged,
+        converged=nash_conv <= GOAL,
         gains=gains,
         advice=watchers_advice(compared, losses) if watching else own_cards_advice(played),
-        sentence=f"{finding} {scope(played, watching)}",
+        sentence=f"{exact_finding(nash_conv)} {scope(played, watching)}",
     )
 
 

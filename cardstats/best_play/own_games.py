@@ -15,6 +15,7 @@ from cardstats.best_play.own_advice import Pattern, advice_from
 from cardstats.best_play.sampling import Sampler, caveats, most_to_gain
 from cardstats.best_play.search import GOAL, completed, sampled_search, search
 from cardstats.best_play.trembling_hand import best_table, regrets, with_slips
+from cardstats.best_play.wording import advice_as_html, advice_as_text, exact_finding, rates_of
 from cardstats.engines.contracts import Unsolvable
 from cardstats.engines.generic.decisions import ListedDecisions, OwnSets
 from cardstats.engines.selection import player_for, simulator_for
@@ -29,7 +30,7 @@ from cardstats.results.chances import Chances
 from cardstats.results.column_kinds import Chance, declared
 from cardstats.results.runs import seed_from
 from cardstats.results.tally import Tally
-from cardstats.results.wording import EVENTS, as_html, plural, tabulated
+from cardstats.results.wording import EVENTS, plural
 from cardstats.stats.verdicts import Verdict, bound_in_points
 from cardstats.threads import cores
 
@@ -86,20 +87,14 @@ class OwnEquilibrium(OwnPlay):
 
     def to_frame(self) -> pd.DataFrame:
         """Return each seat's chance of the event, and its advice."""
-        columns = {"probability": _rates(self.chances), "advice": self.advice}
+        columns = {"probability": rates_of(self.chances), "advice": self.advice}
         return declared(self.chances.frame_of(columns), chance=["probability"], seat=["seat"])
 
     def __str__(self) -> str:
-        seats = (f"seat {seat}: {words}" for seat, words in enumerate(self.advice))
-        return "\n".join([self.sentence, *seats])
+        return advice_as_text(self.sentence, self.advice)
 
     def _repr_html_(self) -> str:
-        columns = {
-            "seat": self.chances.cells()["seat"],
-            self.chances.words.does: [f"{chance:.2%}" for chance in _rates(self.chances)],
-            "how to play": self.advice,
-        }
-        return as_html([self.sentence], tabulated(columns, "html"))
+        return advice_as_html(self.sentence, self.chances, self.advice)
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -164,22 +159,12 @@ def own_equilibrium(
     nash_conv = parts["nash_conv"]
     if not parts["exact"]:
         finding = f"{_sampled(found, seed)} By changing alone, the seats {_could_gain(nash_conv)}"
-    elif nash_conv <= GOAL:
-        finding = "An equilibrium: no seat can do better by changing alone."
     else:
-        finding = not_converged(nash_conv)
+        finding = exact_finding(nash_conv)
     if len(hands) > 1:
         finding += " This is best for each hand, which need not be best for the whole game."
     return OwnEquilibrium(
         **parts, converged=nash_conv <= GOAL, advice=advice, sentence=f"{finding} {notes}".strip()
-    )
-
-
-def not_converged(nash_conv: float) -> str:
-    """Say that an exact search has failed."""
-    return (
-        "This is NOT an equilibrium, as the search did not converge: by changing alone, the "
-        f"seats could still gain {100 * nash_conv:.2g} percentage points in all."
     )
 
 
@@ -189,7 +174,7 @@ def own_response(game: OwnGame, seat: int, trials: float | None, rng: Any) -> Ow
     found = _found(game, [seat], trials, seed, 1, None)
     parts, advice, notes = _result([found], [seat], seed, None)
     saved = (found.sets.start - found.table) * (found.losses - found.losses[0])
-    gain, probability = fsum(saved.ravel()) + 0.0, float(_rates(parts["chances"])[seat])
+    gain, probability = fsum(saved.ravel()) + 0.0, float(rates_of(parts["chances"])[seat])
     digits, about = (4, "") if parts["exact"] else (2, "about ")
     change = "cut" if game.event == "loses" else "raise"
     finding = (
@@ -349,7 +334,3 @@ def _choices(found: Found, seats: Sequence[int]) -> pd.DataFrame:
         }
     )
     return declared(frame, seat=["seat"], chance=["probability", "value", "reached"])
-
-
-def _rates(chances: Chances | Tally) -> ndarray:
-    return chances.probabilities if isinstance(chances, Chances) else chances.rates
