@@ -9,6 +9,7 @@ from cardstats.errors import BadType, InputError
 from cardstats.fields import check_fields, written
 from cardstats.games.chance import Chance, SeededChance
 from cardstats.results.known_game import Game
+from cardstats.results.wording import shared_phrases
 
 
 class Replay(Protocol):
@@ -133,8 +134,7 @@ def in_force(rules: Mapping[str, object]) -> list[str]:
 
 def shared_description(games: Collection[Playable]) -> list[str]:
     """List the phrases that describe every one of some games."""
-    first, *others = (game.description for game in games)
-    return [phrase for phrase in first if all(phrase in other for other in others)]
+    return shared_phrases(game.description for game in games)
 
 
 def check_game(game: Any) -> None:

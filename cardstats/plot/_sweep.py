@@ -12,7 +12,7 @@ from cardstats.errors import BadValue
 from cardstats.plot import canvas, theme
 from cardstats.plot._caption import finish
 from cardstats.plot.heatmaps import heatmap
-from cardstats.plot.rule_sweep import HOLLOW, rates_by_rule
+from cardstats.plot.rule_sweep import HOLLOW, rates_by_rule, swept_line
 from cardstats.plot.seat_labels import Seats, seat_axis, seats_of
 from cardstats.plot.subtitles import sweep_subtitle
 from cardstats.results.wording import Words, listed, words_for
@@ -61,13 +61,11 @@ def sweep(
     styles = theme.series(list(groups), color, palette)
     ax = canvas.axes(ax)
     size, ends = canvas.marker_size(ax, 1.5 * summary["players"].nunique()), []
-    hollow: Any = {"markersize": size, "markerfacecolor": theme.paper(ax), "linestyle": ""}
     for (label, tables), style in zip(groups.items(), styles, strict=True):
         tables = tables.sort_values("players")
-        (line,) = ax.plot(tables["players"], tables["excess"] - 1, markersize=size, **style)
-        rough = tables[~tables["exact"]]
-        whiskers = np.abs(rough[["excess_low", "excess_high"]].T - rough["excess"]).to_numpy()
-        ax.errorbar(rough["players"], rough["excess"] - 1, whiskers, **hollow, **style)
+        over = tables[["excess", "excess_low", "excess_high"]] - 1
+        look = style | {"markersize": size}
+        line = swept_line(ax, tables["players"], over, tables["exact"], look)
         ends.append((line, str(label)))
     canvas.from_zero(ax)
     canvas.percent_axis(ax, "Highest seat's rate above a fair table's")

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
+from matplotlib.lines import Line2D
 
 from cardstats.plot import canvas, theme
 from cardstats.plot._caption import finish
@@ -39,13 +40,10 @@ def rates_by_rule(
 
     ax = canvas.axes(ax)
     size, ends = canvas.marker_size(ax, 1.5 * len(labels)), []
-    hollow: Any = {"markersize": size, "markerfacecolor": theme.paper(ax), "linestyle": ""}
     joined = "-" if are_numbers else ":"
     for (_, own), name, style in zip(rates.groupby("seat"), names, styles, strict=True):
-        (line,) = ax.plot(own["x"], own["rate"], markersize=size, linestyle=joined, **style)
-        rough = own[~own["exact"]]
-        whiskers = np.abs(rough[["low", "high"]].T - rough["rate"]).to_numpy()
-        ax.errorbar(rough["x"], rough["rate"], whiskers, **hollow, **style)
+        look = style | {"markersize": size, "linestyle": joined}
+        line = swept_line(ax, own["x"], own[["rate", "low", "high"]], own["exact"], look)
         ends.append((line, name))
     shown = np.linspace(0, players - 1, min(players, MOST_LABELLED)).round().astype(int)
     title, fairest = _fairest(rates)
@@ -60,6 +58,20 @@ def rates_by_rule(
     ax.set_xlabel("Rule")
     note = "" if rates["exact"].all() else HOLLOW
     return finish(ax, title, sweep_subtitle(rates), note, ends=[ends[seat] for seat in shown])
+
+
+def swept_line(
+    ax: Axes, x: pd.Series, limits: pd.DataFrame, exact: pd.Series, style: dict[str, Any]
+) -> Line2D:
+    """Join some estimates, and make the simulated ones hollow, with whiskers.
+
+    The columns of `limits` are the estimate, its lower limit and its upper one.
+    """
+    (line,) = ax.plot(x, limits.iloc[:, 0], **style)
+    middle, low, high = limits[~exact].to_numpy().T
+    hollow: dict[str, Any] = style | {"markerfacecolor": theme.paper(ax), "linestyle": ""}
+    ax.errorbar(x[~exact], middle, np.abs([low - middle, high - middle]), **hollow)
+    return line
 
 
 def _fairest(rates: pd.DataFrame) -> tuple[str, list[float]]:

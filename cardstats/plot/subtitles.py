@@ -10,7 +10,7 @@ from numpy import ndarray
 from cardstats import __version__, datasets
 from cardstats.results.chances import Chances
 from cardstats.results.tally import Tally
-from cardstats.results.wording import listed
+from cardstats.results.wording import listed, shared_phrases
 
 SOURCE = f"Made with cardstats {__version__}."
 
@@ -31,8 +31,7 @@ def description_of(game: object) -> tuple[str, ...]:
 
 def subtitle_of(results: Sequence[Tally | Chances]) -> str:
     """Say what game some results share, and how many trials they rest on."""
-    first, *others = map(_phrases, results)
-    shared = [phrase for phrase in first if all(phrase in other for other in others)]
+    shared = shared_phrases(map(_phrases, results))
     return ", ".join([*shared, _samples(results)])
 
 

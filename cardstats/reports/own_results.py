@@ -22,7 +22,7 @@ from cardstats.results.tally import Tally
 from cardstats.results.wording import EVENTS, plural, printable
 from cardstats.stats._seat_effect import SeatEffect, Seating, by_person, effect_of, seating_of
 from cardstats.stats.multiple_comparisons import any_of
-from cardstats.stats.verdicts import Significance, evidence, measured
+from cardstats.stats.verdicts import Significance, evidence, measure_of, measured
 
 Results = Tally | Games | Groups
 MOST_PEOPLE_LISTED = 30
@@ -53,7 +53,7 @@ def findings_in(result: Results, name: str, notes: list[str]) -> Findings:
 
 
 def _of_a_tally(tally: Tally) -> Findings:
-    measure, verdicts = "rate" if tally.trials else "share", SeatVerdicts.on(tally)
+    measure, verdicts = measure_of(tally), SeatVerdicts.on(tally)
     intervals = stats.intervals(tally, measure=measure)
     limits = [f"{low:.3%} to {high:.3%}" for _, low, high in intervals.to_numpy()]
     equal, gap, highest = verdicts.equal_seats, verdicts.largest_gap, verdicts.highest_seat

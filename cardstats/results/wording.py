@@ -63,6 +63,12 @@ def listed(names: Sequence[str], joiner: str = "and") -> str:
     return f"{', '.join(names[:-1])} {joiner} {names[-1]}" if len(names) > 1 else names[0]
 
 
+def shared_phrases(descriptions: Iterable[Sequence[str]]) -> list[str]:
+    """List the phrases that are in every description, in the first one's order."""
+    first, *others = descriptions
+    return [phrase for phrase in first if all(phrase in other for other in others)]
+
+
 def plural(count: float, noun: str) -> str:
     """Write ``1 hand`` or ``1,000 hands``."""
     return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"
