@@ -17,7 +17,7 @@ from cardstats.engines.contracts import check_implemented
 from cardstats.errors import BadValue
 from cardstats.games.chase_the_ace.rules import ChaseTheAce
 from cardstats.games.chase_the_ace.turn import SWAP, Turn, has_choice, watched_turn
-from cardstats.results.column_kinds import Chance, Seat
+from cardstats.results.column_kinds import Probability, Seat
 from cardstats.stats.verdicts import Verdict
 
 
@@ -37,8 +37,8 @@ class Advice(Verdict):
     """
 
     move: str
-    keep: Chance
-    swap: Chance
+    keep: Probability
+    swap: Probability
     seat: Seat
     assumes_slips: bool
 

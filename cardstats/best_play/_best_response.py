@@ -16,7 +16,7 @@ from cardstats.games.chase_the_ace.rules import ChaseTheAce
 from cardstats.games.chase_the_ace.strategy_table import StrategyTable
 from cardstats.games.own_game import OwnGame
 from cardstats.progress import progress_bar
-from cardstats.results.column_kinds import Chance
+from cardstats.results.column_kinds import Probability
 from cardstats.results.wording import numbered
 from cardstats.stats.verdicts import Verdict
 
@@ -40,8 +40,8 @@ class BestResponse(Verdict):
     """
 
     strategy: StrategyTable
-    probability: Chance
-    gain: Chance
+    probability: Probability
+    gain: Probability
     advice: str
     game: ChaseTheAce
 

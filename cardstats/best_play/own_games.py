@@ -27,7 +27,7 @@ from cardstats.games.own_strategy import OwnStrategy, simplified
 from cardstats.games.playable import check_game
 from cardstats.progress import progress_bar
 from cardstats.results.chances import Chances
-from cardstats.results.column_kinds import Chance, declared
+from cardstats.results.column_kinds import Probability, declared
 from cardstats.results.runs import seed_from
 from cardstats.results.tally import Tally
 from cardstats.results.wording import EVENTS, plural
@@ -47,7 +47,7 @@ class OwnPlay(Verdict):
     strategy: Any
     game: OwnGame
     chances: Chances | Tally
-    nash_conv: Chance
+    nash_conv: Probability
     exact: bool
     choices: pd.DataFrame = field(compare=False, repr=False)
     commonest: Pattern = field(repr=False)
@@ -112,8 +112,8 @@ class OwnResponse(OwnPlay):
         How much better that is than before.
     """
 
-    probability: Chance
-    gain: Chance
+    probability: Probability
+    gain: Probability
     advice: str
 
 

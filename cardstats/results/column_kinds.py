@@ -13,7 +13,7 @@ import numpy as np
 if TYPE_CHECKING:
     import pandas as pd
 
-Chance = Annotated[float, "chance"]  # Or a difference of chances.
+Probability = Annotated[float, "chance"]  # Or a difference of chances.
 PValue = Annotated[float, "pvalue"]
 Seat = Annotated[int, "seat"]
 SeatOrNone = Annotated[int | None, "seat"]

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from cardstats import checks
-from cardstats.results.column_kinds import Chance
+from cardstats.results.column_kinds import Probability
 from cardstats.results.tally import Tally
 from cardstats.stats import ties
 from cardstats.stats.contrasts import against_the_rest, between, estimated, two_seats
@@ -24,9 +24,9 @@ class Comparison(Significance):
     `measure` is ``"rate"``, or ``"share"`` if the number of trials is unknown.
     """
 
-    difference: Chance
-    low: Chance
-    high: Chance
+    difference: Probability
+    low: Probability
+    high: Probability
     measure: str
 
 

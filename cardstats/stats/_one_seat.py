@@ -5,7 +5,7 @@ from math import exp, isinf
 
 from cardstats import checks
 from cardstats.results.chances import Chances
-from cardstats.results.column_kinds import Chance, PValue
+from cardstats.results.column_kinds import Probability, PValue
 from cardstats.stats.tails import log_at_least, log_two_sided
 from cardstats.stats.verdicts import Significance, as_log10, evidence, written_pvalue
 
@@ -19,7 +19,7 @@ class Record(Significance):
     `at_least` is the one-sided chance of that count or more.
     """
 
-    chance: Chance
+    chance: Probability
     at_least: PValue
 
 

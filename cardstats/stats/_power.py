@@ -25,7 +25,7 @@ from cardstats.stats.contrasts import against_the_rest, between, two_seats
 from cardstats.stats.tails import normal_quantile
 from cardstats.stats.verdicts import CONVENTIONAL
 
-Seat = int | str | None
+SeatArgument = int | str | None
 # A pilot's difference is taken as it stands once its confidence limit is this close to it.
 CLOSE_ENOUGH = 0.95
 MOST_SUMMED = 10**4  # With more scores than this, the normal approximation will do.
@@ -35,8 +35,8 @@ LARGER_PILOT = "so it sets no limit on the trials needed; use a larger tally, or
 
 def power(
     model: Chances | Tally,
-    a: Seat = None,
-    b: Seat = None,
+    a: SeatArgument = None,
+    b: SeatArgument = None,
     trials: float | Sequence[float] | None = None,
     *,
     alpha: float = 0.05,
@@ -79,8 +79,8 @@ def power(
 
 def trials_needed(
     model: Chances | Tally,
-    a: Seat = None,
-    b: Seat = None,
+    a: SeatArgument = None,
+    b: SeatArgument = None,
     *,
     power: float = 0.8,
     alpha: float = 0.05,
@@ -207,7 +207,9 @@ class Inequality:
         return float(chi2.sf((level - first) * sqrt(df / second) + df, df))
 
 
-def _effect(model: Chances | Tally, a: Seat, b: Seat) -> SeatDifference | Inequality:
+def _effect(
+    model: Chances | Tally, a: SeatArgument, b: SeatArgument
+) -> SeatDifference | Inequality:
     checks.instance("model", model, Chances, Tally)
     tally, is_pilot = (model, True) if isinstance(model, Tally) else (_ideal_tally(model), False)
     if tally.trials is None:
@@ -234,7 +236,7 @@ def _ideal_tally(chances: Chances) -> Tally:
 
 
 def _seat_difference(
-    tally: Tally, trials: int, a: int | str, b: Seat, is_pilot: bool
+    tally: Tally, trials: int, a: int | str, b: SeatArgument, is_pilot: bool
 ) -> SeatDifference:
     if b is None:
         a = checks.seat("a", a, tally.labels)
