@@ -47,7 +47,7 @@ def batch_of(game):
 def assert_kernel_matches_replay(game, seed, start, trials):
     """Check a block's counts, and that it is the sum of its trials played one at a time."""
     assert not isinstance(simulator_for(game), PlainSimulator)
-    replays = list(game.trials(seed, start, start + trials))
+    replays = list(game.replays(seed, start, start + trials))
     for trial, replay in enumerate(replays[:8], start):
         alone = counted(game, seed, trial, trial + 1)
         assert tuple(np.flatnonzero(alone.joint.diagonal())) == replay.seats

@@ -45,3 +45,13 @@ def places(order: ndarray, went_out: ndarray) -> ndarray:
         ahead += rival[:, None] < order
     alone = (~went_out).sum(axis=1, keepdims=True) == 1
     return ahead * (went_out | alone)
+
+
+def knockout_columns(event: str, exits: ndarray) -> dict[str, ndarray]:
+    """Make a whole game's `records` from the hand in which each seat went out, or 0 if in none."""
+    went_out = exits > 0
+    return {
+        event: went_out != (event == "wins"),
+        "place": places(np.where(went_out, -exits, np.iinfo(np.int32).min), went_out),
+        "hands": np.where(went_out, exits, exits.max(axis=1, keepdims=True)),
+    }

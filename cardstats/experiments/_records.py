@@ -114,7 +114,9 @@ def _frame(game: Playable, seed: int, trials: range, played: Any) -> pd.DataFram
         found = pieces.pop(name)
         for first in set(trials[::PIECE]) - set(found):  # A rare note can miss a whole piece.
             found[first] = np.full(min(PIECE, trials.stop - first) * game.players, None)
-        values = np.concatenate([found.pop(first) for first in trials[::PIECE]])
+        # Pieces from compiled code are not objects, and must not change the others' types.
+        dtype = None if len({piece.dtype for piece in found.values()}) == 1 else object
+        values = np.concatenate([found.pop(first) for first in trials[::PIECE]], dtype=dtype)
         columns[name] = _column(values, known[name]) if name in known else _note(values)
     numbers = np.arange(trials.start, trials.stop, dtype=np.int64)
     seats = np.tile(np.arange(game.players, dtype=np.int32), len(trials))
@@ -135,12 +137,15 @@ def _column(values: np.ndarray, column: Column) -> Any:
 
 def _note(values: np.ndarray) -> Any:
     """Give a user's values the type that pandas has for their kind."""
+    if values.dtype != object:
+        return values
     column = pd.Series(values)
     kind = pd.api.types.infer_dtype(column)
     if kind == "string":
         return column.astype("category")
+    present = column.dropna().to_numpy()
     if kind == "boolean":
-        return column.astype("boolean" if column.hasnans else bool)
-    if kind == "integer" and max(-int(column.dropna().min()), column.dropna().max()) < 2**63:
-        return column.astype("Int64" if column.hasnans else np.int64)
+        return column.astype(bool if len(present) == len(column) else "boolean")
+    if kind == "integer" and max(-int(present.min()), present.max()) < 2**63:
+        return column.astype(np.int64 if len(present) == len(column) else "Int64")
     return column.astype(float) if kind in ("floating", "mixed-integer-float") else column

@@ -6,11 +6,11 @@ from functools import cached_property
 from itertools import count, islice
 
 from cardstats.cards import Deck
-from cardstats.games.chance import SeededChance
 from cardstats.games.chase_the_ace.replay import HandReplay, Move
 from cardstats.games.chase_the_ace.rules import ChaseTheAce
 from cardstats.games.chase_the_ace.turn import Turn
-from cardstats.games.playable import BaseGame
+from cardstats.games.playable import BaseGame, SeatsAndLength
+from cardstats.games.seeded_chance import SeededChance
 
 PLAYERS = 10
 CHAIN = 1024
@@ -79,7 +79,11 @@ class BlogScript(BaseGame):
         )
         return replace(hand, moves=tuple(moves))
 
-    def trials(self, seed: int, start: int, stop: int) -> Iterator[HandReplay]:
+    def trials(self, seed: int, start: int, stop: int) -> Iterator[SeatsAndLength]:
+        """Play hands `start` to `stop` - 1 of a seed."""
+        return ((hand.seats, hand.length) for hand in self.replays(seed, start, stop))
+
+    def replays(self, seed: int, start: int, stop: int) -> Iterator[HandReplay]:
         """Play hands `start` to `stop` - 1, from the beginning of the first one's chain."""
         hands = (hand for chain in count(start // CHAIN) for hand in self._chain(seed, chain))
         return islice(hands, start % CHAIN, start % CHAIN + stop - start)

@@ -323,8 +323,8 @@ class Knockout(BaseGame):
     def replays(self, seed: int, start: int, stop: int) -> Iterator[Replay]:
         """Play trials of a seed, keeping each step of a user's hand."""
         if isinstance(self.hand, ChaseTheAce):
-            return self.trials(seed, start, stop)
-        return each_trial(self, seed, range(start, stop), self.hand.recorded_chance)
+            return super().replays(seed, start, stop)
+        return each_trial(self, seed, range(start, stop), self.trial, self.hand.recorded_chance)
 
     def as_played(self) -> Self:
         """Return the game with its hand as that is played."""

@@ -4,7 +4,7 @@ import inspect
 import pickle
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, MISSING, dataclass, replace
-from functools import cached_property, partial
+from functools import cached_property, lru_cache, partial
 from keyword import iskeyword
 from math import isfinite
 from numbers import Integral
@@ -18,12 +18,9 @@ from cardstats.errors import BadType, BadValue
 from cardstats.games.chance import (
     RETURN_AGAIN,
     USE_AGAIN,
-    Call,
     Chance,
     Endless,
     Policy,
-    RecordedChance,
-    SeededChance,
 )
 from cardstats.games.copies import USE_CHANCE, Copier, Copy, copier_of
 from cardstats.games.fingerprints import Function, digest_of, hashed, name_of
@@ -34,8 +31,10 @@ from cardstats.games.own_strategy import (
     own_strategy,
     policy_of,
 )
-from cardstats.games.playable import BaseGame, Column, Replay, each_trial
+from cardstats.games.playable import BaseGame, Column, Replay, SeatsAndLength, each_trial
+from cardstats.games.seeded_chance import BatchedChance, Call, RecordedChance
 from cardstats.results.wording import EVENTS, ending, printable, shown_as_printed
+from cardstats.streams.batch import Batch
 
 # The fixed trials whose results are a function's behaviour. Saved runs depend on these numbers.
 PROBE_SEED, PROBE_TRIALS, PROBE_DRAWS = 0, 200, 20_000
@@ -46,10 +45,14 @@ class OwnReplay(NamedTuple):
     """One trial of a user's game: the `seats` that had the event, its `notes` and its `steps`."""
 
     seats: tuple[int, ...]
-    notes: dict[str, list[Any]]
     event: str
     length: int = 1
     steps: Sequence[Call] = ()
+
+    @property
+    def notes(self) -> dict[str, list[Any]]:
+        """The latest values under each name."""
+        return {step.argument: list(step.gave) for step in self.steps if step.method == "note"}
 
     def columns(self) -> dict[str, list[Any]]:
         """Return what `records` keeps."""
@@ -76,11 +79,19 @@ class Checked:
         How each of the fixed trials first came out.
     played, compared : int
         The trials played in Python, and those compared with compiled code.
+    records_agree : bool or None
+        Whether compiled code gave the same `records` as Python, once they have been compared.
     """
 
     probes: list[Any]
     played: int = 0
     compared: int = 0
+    records_agree: bool | None = None
+
+
+@lru_cache(maxsize=4)
+def _probe_luck(deck: Deck) -> Batch:
+    return Batch(PROBE_SEED, range(PROBE_TRIALS), deck.in_order())
 
 
 def _checked_params(field: str, given: Any) -> dict[str, Any] | None:
@@ -257,32 +268,47 @@ class OwnGame(BaseGame):
         return copy
 
     def trial(self, chance: Chance, policy: Policy | None = None) -> OwnReplay:
-        """Play one trial, and now and then see that playing has not changed the game.
+        """Play one trial, in which the seats follow the game's strategy or another `policy`."""
+        steps = chance.steps if isinstance(chance, RecordedChance) else []
+        earlier_steps = len(steps)
+        seats, rounds = self.seats_and_length(chance, policy)
+        return OwnReplay(seats, self.event, rounds, steps[earlier_steps:])
 
-        The seats follow the game's strategy, unless given another `policy`.
-        """
-        earlier_steps, chance.policy = len(chance.steps), policy or self.policy
-        seats, rounds = self._rounds(chance)
+    def seats_and_length(self, chance: Chance, policy: Policy | None = None) -> SeatsAndLength:
+        """Play one trial, and now and then see that playing has not changed the game."""
+        chance.policy = policy or self.policy
+        played = self._rounds(chance)
         if checked := self.checked:
             checked.played += 1
             if not checked.played % PROBE_EVERY:
                 self._check_probe(checked.played // PROBE_EVERY % len(checked.probes))
-        return OwnReplay(seats, chance.notes, self.event, rounds, chance.steps[earlier_steps:])
+        return played
 
-    def _rounds(self, chance: Chance) -> tuple[tuple[int, ...], int]:
+    def _rounds(self, chance: Chance) -> SeatsAndLength:
         """Play to the end, and return the seats that had the event and the number of rounds."""
-        seats, rounds = self.play_round(chance, ()), 1
-        while state := chance.onward:
-            chance.onward = ()
-            seats, rounds = self.play_round(chance, state), rounds + 1
-        return seats, rounds
+        play, rounds = self._with_keywords, 1
+        returned = play(chance)
+        while chance.onward:
+            if returned is not None or rounds == 1:
+                self._check_again(returned)
+            (state,), chance.onward = chance.onward, ()
+            returned, rounds = play(chance, state=state), rounds + 1
+        return self._seats(returned), rounds
 
     def play_round(self, chance: Chance, state: tuple[Any, ...]) -> tuple[int, ...]:
         """Call the function once, with the last round's `Chance.onward`, and return its seats."""
-        keywords = {**self.keywords, "state": state[0]} if state else self.keywords
-        returned = self.function(chance, **keywords)
+        play = self._with_keywords
+        returned = play(chance, state=state[0]) if state else play(chance)
         if not chance.onward:
             return self._seats(returned)
+        self._check_again(returned)
+        return ()
+
+    @cached_property
+    def _with_keywords(self) -> Callable[..., Any]:
+        return partial(self.function, **self.keywords) if self.keywords else self.function
+
+    def _check_again(self, returned: Any) -> None:
         if not self.loops:
             raise BadType(
                 f"{name_of(self.play)} calls again, so it needs a parameter called state, "
@@ -290,21 +316,34 @@ class OwnGame(BaseGame):
             )
         if returned is not None and self._seats(returned):
             raise BadValue(f"the game called again, but returned {returned!r:.60}; {RETURN_AGAIN}")
-        return ()
 
     def replays(self, seed: int, start: int, stop: int) -> Iterator[Replay]:
         """Play trials of a seed, keeping each step, and each note as it was when it was made."""
-        return each_trial(self, seed, range(start, stop), self.recorded_chance)
+        return each_trial(self, seed, range(start, stop), self.trial, self.recorded_chance)
 
     @property
-    def recorded_chance(self) -> Callable[..., Chance]:
+    def recorded_chance(self) -> Callable[..., RecordedChance]:
         """Makes the chance for a replay."""
         return partial(RecordedChance, originals=self._copy.originals)
 
     def _seats(self, returned: Any) -> tuple[int, ...]:
-        if type(returned) is not list:
+        if type(returned) is list:
+            seats = tuple(returned)
+        elif type(returned) is int:
+            seats = (returned,)
+        elif returned is None:
+            return ()
+        else:
             several = isinstance(returned, Iterable) and not isinstance(returned, dict)
-            returned = list(returned) if several else [] if returned is None else [returned]
+            seats = tuple(returned) if several else (returned,)
+        previous, players = -1, self.players
+        for seat in seats:
+            if type(seat) is not int or not previous < seat < players:
+                return self._in_order(list(seats))
+            previous = seat
+        return seats
+
+    def _in_order(self, returned: list[Any]) -> tuple[int, ...]:
         for seat in returned:
             if type(seat) is not int and (type(seat) is bool or not isinstance(seat, Integral)):
                 raise BadType(f"the game returned {seat!r:.60}, but must return seats' numbers")
@@ -312,7 +351,7 @@ class OwnGame(BaseGame):
                 raise BadValue(
                     f"the game returned seat {seat}, but seats are 0 to {self.players - 1}"
                 )
-        if len(returned) > 1 and len(set(returned)) < len(returned):
+        if len(set(returned)) < len(returned):
             raise BadValue(f"the game returned {returned}, which lists a seat twice")
         return tuple(sorted(map(int, returned)))
 
@@ -341,7 +380,8 @@ class OwnGame(BaseGame):
 
     def _probe(self, number: int) -> tuple[Any, int]:
         """Play one of the fixed trials, and return how it ends and how often it draws."""
-        chance = SeededChance(self.players, self.pack, PROBE_SEED, number)
+        chance = BatchedChance(self.players, _probe_luck(self.deck))
+        chance.begin(number, number)
         chance.policy = self.policy
         try:
             return self._rounds(chance)[0], chance.draws

@@ -3,13 +3,17 @@
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import fields, is_dataclass
-from typing import Any, NamedTuple, Protocol, Self, runtime_checkable
+from typing import Any, NamedTuple, Protocol, Self, TypeVar, runtime_checkable
 
 from cardstats.errors import BadType, InputError
 from cardstats.fields import check_fields, written
-from cardstats.games.chance import Chance, SeededChance
+from cardstats.games.chance import Chance
+from cardstats.games.seeded_chance import BatchedChance
 from cardstats.results.known_game import Game
 from cardstats.results.wording import shared_phrases
+
+SeatsAndLength = tuple[tuple[int, ...], int]  # All that `simulate` needs of a `Replay`.
+Played = TypeVar("Played")
 
 
 class Replay(Protocol):
@@ -47,7 +51,7 @@ class Playable(Game, Protocol):
     def description(self) -> tuple[str, ...]:
         """Phrases for its name, its number of players, and each rule that is not the default."""
 
-    def trials(self, seed: int, start: int, stop: int) -> Iterator[Replay]:
+    def trials(self, seed: int, start: int, stop: int) -> Iterator[SeatsAndLength]:
         """Play trials `start` to `stop` - 1 of a seed."""
 
     def replays(self, seed: int, start: int, stop: int) -> Iterator[Replay]:
@@ -68,6 +72,9 @@ class Independent(Playable, Protocol):
     def trial(self, chance: Chance) -> Replay:
         """Play one trial."""
 
+    def seats_and_length(self, chance: Chance) -> SeatsAndLength:
+        """Play one trial, for its result alone."""
+
 
 class _HasPlay(Protocol):
     def play(self, chance: Chance) -> Replay: ...
@@ -85,13 +92,18 @@ class BaseGame:
         """Play one trial."""
         return self.play(chance)
 
-    def trials(self: Independent, seed: int, start: int, stop: int) -> Iterator[Replay]:
-        """Play trials `start` to `stop` - 1 of a seed."""
-        return each_trial(self, seed, range(start, stop), SeededChance)
+    def seats_and_length(self: Independent, chance: Chance) -> SeatsAndLength:
+        """Play one trial, for its result alone."""
+        played = self.trial(chance)
+        return played.seats, played.length
 
-    def replays(self: Playable, seed: int, start: int, stop: int) -> Iterator[Replay]:
-        """Play the same trials, which already keep all that there is to show."""
-        return self.trials(seed, start, stop)
+    def trials(self: Independent, seed: int, start: int, stop: int) -> Iterator[SeatsAndLength]:
+        """Play trials `start` to `stop` - 1 of a seed."""
+        return each_trial(self, seed, range(start, stop), self.seats_and_length)
+
+    def replays(self: Independent, seed: int, start: int, stop: int) -> Iterator[Replay]:
+        """Play the same trials, keeping all that there is to show."""
+        return each_trial(self, seed, range(start, stop), self.trial)
 
     def as_played(self) -> Self:
         """Return the game as it is, since nothing that it depends on can change."""
@@ -102,16 +114,26 @@ class BaseGame:
 
 
 def each_trial(
-    game: Independent, seed: int, trials: range, new_chance: Callable[..., Chance]
-) -> Iterator[Replay]:
-    """Play some trials, each with a new `SeededChance`. An error says which of them raised it."""
-    players, pack = game.players, game.pack
-    for trial in trials:
-        try:
-            yield game.trial(new_chance(players, pack, seed, trial))
-        except Exception:
-            with naming_the_trial(game, seed, trial):
-                raise
+    game: Independent,
+    seed: int,
+    trials: range,
+    play: Callable[[Chance], Played],
+    new_chance: Callable[..., BatchedChance] = BatchedChance,
+) -> Iterator[Played]:
+    """Call `play` with the luck of each trial in turn. An error says which of them raised it."""
+    # It brings in numpy, which `cardstats --help` should not wait for.
+    from cardstats.streams.batch import TRIALS, Batch
+
+    for first in range(0, len(trials), TRIALS):
+        batch = Batch(seed, trials[first : first + TRIALS], game.pack)
+        chance = new_chance(game.players, batch)
+        for lane, trial in enumerate(batch.trials):
+            chance.begin(lane, trial)
+            try:
+                yield play(chance)
+            except Exception:
+                with naming_the_trial(game, seed, trial):
+                    raise
 
 
 @contextmanager

@@ -145,7 +145,7 @@ def _decode(cards: ndarray, count: int) -> None:
 def deal(
     seed: int, trials: ndarray, stage: int, pack: int, count: int, cards: ndarray, words: ndarray
 ) -> None:
-    """Fill `count` rows with distinct card numbers below `pack`, as `Stream.deal` would."""
+    """Fill `count` rows with distinct card numbers below `pack`, from `Stream.places`."""
     for first in range(0, count, CARDS_PER_WORD):
         number, left, wanted = first // CARDS_PER_WORD, pack - first, count - first
         if number % 4 == 0:

@@ -11,7 +11,7 @@ GAME = cs.BlogScript()
 
 
 def test_a_seat_that_nobody_swapped_with_remembers_its_last_card():
-    for before, hand in pairwise(GAME.trials(1, 0, 50)):
+    for before, hand in pairwise(GAME.replays(1, 0, 50)):
         for seat, move in enumerate(hand.moves):
             asked = seat > 0 and hand.moves[seat - 1].found is not None
             assert move.lost == (hand.dealt[seat] if asked else before.final[seat])
@@ -19,7 +19,7 @@ def test_a_seat_that_nobody_swapped_with_remembers_its_last_card():
 
 @pytest.mark.parametrize("chain", [0, 2047, 2**22 - 1])
 def test_the_kernel_plays_the_same_hands_as_the_plain_play(chain):
-    hands = list(GAME.trials(5, chain * CHAIN, (chain + 3) * CHAIN))
+    hands = list(GAME.replays(5, chain * CHAIN, (chain + 3) * CHAIN))
     for start, stop in [(0, 3072), (1000, 2100), (5, 9), *((k, k + 1) for k in range(1015, 1035))]:
         block = counted(GAME, 5, chain * CHAIN + start, chain * CHAIN + stop)
         np.testing.assert_array_equal(block.joint, joint_of(hands[start:stop], 10))

@@ -34,7 +34,7 @@ def test_a_mixed_strategy_gives_the_built_in_games_counts(compiled):
     built_in = cs.ChaseTheAce(5, strategy=lambda turn: mixed(turn.seat, (turn.held,)))
     own = cs.OwnGame(choosing, 5, strategy=mixed, compiled=compiled)
     expected = np.zeros(5, int)
-    for hand in built_in.trials(1, 0, 500):
+    for hand in built_in.replays(1, 0, 500):
         expected[list(hand.seats)] += 1
     assert cs.simulate(own, 500, rng=1).counts.tolist() == expected.tolist()
 
@@ -90,7 +90,7 @@ def test_each_player_keeps_their_strategy_through_a_whole_game(compiled):
     own = cs.Knockout(hand, strategies=[up_to(rank) for rank in ranks], **rules)
     thresholds = [cs.Threshold(rank) for rank in ranks]
     built_in = cs.Knockout(cs.ChaseTheAce(3, deck=SMALL), strategies=thresholds, **rules)
-    expected = np.bincount([seat for game in built_in.trials(1, 0, 200) for seat in game.seats])
+    expected = np.bincount([seat for game in built_in.replays(1, 0, 200) for seat in game.seats])
     assert cs.simulate(own, 200, rng=1).counts.tolist() == expected.tolist()
     if not compiled:
         assert cs.solve(own).probabilities == pytest.approx(cs.solve(built_in).probabilities)

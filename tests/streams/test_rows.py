@@ -5,9 +5,9 @@ from hypothesis import strategies as st
 
 from cardstats.compiling import row_kernel
 from cardstats.streams import rows
-from cardstats.streams.philox import CARDS, Stream, split
+from cardstats.streams.philox import CARDS, Stream, digits
 from tests.generating import seeds, starts
-from tests.streams.test_philox import VECTORS
+from tests.streams.test_philox import VECTORS, deal
 
 block_of, to_ranks = row_kernel(rows.block_of), row_kernel(rows.to_ranks)
 
@@ -29,19 +29,19 @@ def test_the_compiled_generator_matches_the_published_vectors(counter, key, bloc
 @given(seeds, starts, st.integers(0, 5000), st.integers(2, 209), st.data())
 def test_rows_are_dealt_the_same_cards_as_single_trials(seed, start, stage, pack, data):
     count, trials = data.draw(st.integers(1, pack)), range(start, start + 70)
-    expected = [Stream(seed, trial, stage).deal(range(pack), count) for trial in trials]
+    expected = [deal(Stream(seed, trial, stage), pack, count) for trial in trials]
     assert dealt(seed, trials, stage, pack, count) == expected
 
 
 def test_rejected_words_are_redrawn_alike():
     streams = [Stream(7, trial) for trial in range(rows.LANES)]
     rejected = sum(
-        split(stream.word(CARDS, word), range(208 - 3 * word, 205 - 3 * word, -1)) is None
+        not digits(stream.word(CARDS, word), range(208 - 3 * word, 205 - 3 * word, -1))[1]
         for stream in streams
         for word in range(8)
     )
     assert rejected >= 5
-    assert dealt(7, range(rows.LANES), 0, 208, 24) == [s.deal(range(208), 24) for s in streams]
+    assert dealt(7, range(rows.LANES), 0, 208, 24) == [deal(s, 208, 24) for s in streams]
 
 
 @pytest.mark.parametrize("suits", range(1, 17))

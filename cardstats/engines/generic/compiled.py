@@ -17,7 +17,8 @@ from cardstats.compiling import count_bits
 from cardstats.engines.contracts import ANY_OWN_GAME, Counted, Rules, Simulator, Threads
 from cardstats.engines.endings import counted_with_lengths
 from cardstats.engines.generic.compiled_chance import new_list, new_state, next_path
-from cardstats.engines.generic.compiler import ONE, Inexact, own_part, playing, values_of
+from cardstats.engines.generic.compiled_records import begin_with, compiled_columns
+from cardstats.engines.generic.compiler import ONE, Inexact, own_part, playing, values_for
 from cardstats.engines.generic.enumeration import (
     SIZE_CHECKS,
     Endings,
@@ -33,6 +34,7 @@ from cardstats.errors import BadValue
 from cardstats.games.chance import MOST_DRAWS, Endless
 from cardstats.games.knockout import Knockout
 from cardstats.games.own_game import OwnGame
+from cardstats.games.playable import each_trial
 from cardstats.progress import progress_bar
 from cardstats.threads import interruptibly
 
@@ -78,10 +80,10 @@ class CompiledSimulator(Simulator):
         playing(game)
         if start == stop:
             return
-        hands = game.players - 1 if isinstance(game, Knockout) else 1  # Roughly, in a trial.
+        hands = _hands_in_a_trial(game)
         wanted = max(CHECKED_AGAIN, (CHECKED - (checked.compared if checked else 0)) // hands)
         trials = range(start, stop, max(1, (stop - start) // wanted))[:wanted]
-        slow = _in_time(next(game.trials(seed, k, k + 1)).seats for k in trials)
+        slow = _in_time(seats for seats, _ in each_trial(game, seed, trials, game.seats_and_length))
         trials, marks = trials[: len(slow)], np.zeros((game.players, len(slow)), np.uint8)
         interruptibly(_played, game, seed, trials, marks)
         for trial, seats, fast in zip(trials, slow, marks.T.tolist(), strict=True):
@@ -102,8 +104,21 @@ class CompiledSimulator(Simulator):
         return marks
 
     def record(self, seed: int, start: int, stop: int) -> dict[str, ndarray]:
-        """Play in Python, since compiled code keeps no notes."""
-        return PlainSimulator(self.game).record(seed, start, stop)
+        """Return the columns of `records`, from compiled code if that gives what Python does."""
+        game, checked = self.game, own_part(self.game).checked
+        in_python = partial(PlainSimulator(game).record, seed, start)
+        if stop - start <= CHECKED or not checked or checked.records_agree is False:
+            return in_python(stop)
+        columns = compiled_columns(game, seed, start, stop)
+        if columns is not None and checked.records_agree is None:
+            sample = in_python(start + CHECKED // _hands_in_a_trial(game))
+            checked.records_agree = begin_with(columns, sample)
+        return columns if columns is not None and checked.records_agree else in_python(stop)
+
+
+def _hands_in_a_trial(game: OwnGame | Knockout) -> int:
+    """Return roughly how often a trial calls the user's function, unless that loops."""
+    return game.players - 1 if isinstance(game, Knockout) else 1
 
 
 def _played(game: OwnGame | Knockout, seed: int, trials: range, marks: ndarray) -> Counted:
@@ -134,11 +149,6 @@ def explained(
     failure.add_note(f"This was raised in {where} of {game}.")
     play(trial)
     return _differs(game, where, failure) if isinstance(failure, Inexact) else failure
-
-
-def values_for(game: OwnGame | Knockout) -> tuple[Any, ...]:
-    """Return the `values_of` a game as compiled code takes them."""
-    return tuple(values_of(game).values())
 
 
 @lru_cache(maxsize=32)

@@ -12,7 +12,7 @@ import numba
 import numpy as np
 from llvmlite import ir
 from numba import int64, types, uint8, uint64
-from numba.extending import intrinsic, models, overload_attribute, overload_method, register_model
+from numba.extending import intrinsic
 
 from cardstats.checks import MOST_PLAYERS
 from cardstats.compiling import inlined, kernel, row_kernel
@@ -40,6 +40,8 @@ from cardstats.streams.philox import (
     CHOICES,
     DRAWS,
     MORE_CHOICES,
+    PURPOSES,
+    WHOLE_TRIAL,
     WORD,
     WORDS_PER_STAGE,
 )
@@ -47,7 +49,7 @@ from cardstats.streams.rows import HALF, LOW_HALF, block_of, fair_word
 
 EXACT_FLOATS = 2.0**53  # Floats hold whole numbers exactly up to here.
 ROOM = 32  # For the ranks: one vector of bytes.
-MOST_IN_A_STATE = 100
+MOST_IN_A_STATE, MOST_NOTES = 100, 32
 SAME_SHAPE = (
     "when compiled, the default of state and every later state must all be whole numbers, or all "
     f"tuples of equally many, up to {MOST_IN_A_STATE}"
@@ -55,8 +57,8 @@ SAME_SHAPE = (
 _WHOLE = "players cards trial stage left draws card_words tosses more_tosses belows length"
 STATE = np.dtype(
     [(name, np.int64) for name in _WHOLE.split()]
-    + [("seed", np.uint64), ("card_block", np.uint64, 4)]
-    + [("toss_block", np.uint64, 4), ("toss_use", np.int64)]
+    # Each purpose's latest block of words, and its number, or -1.
+    + [("seed", np.uint64), ("blocks", np.uint32, 4 * PURPOSES), ("numbers", np.int64, PURPOSES)]
     # The cards of each rank or lower, from rank 0: those that are left, and in the full pack.
     + [("up_to", np.uint8, ROOM), ("full", np.uint8, ROOM)]
     # When `exploring`, it follows the first `given` of its `branches`, as `PathChance` does.
@@ -68,6 +70,11 @@ STATE = np.dtype(
     # A whole game's rules, and its table as `pass_the_deal` takes it.
     + [(name, np.int64) for name in ("starters", "rotate", "redeal", "first_out")]
     + [(name, np.int64, MOST_PLAYERS) for name in ("starting_lives", "seats", "lives")]
+    + [("survived", np.int64, MOST_PLAYERS)]  # By seat: the hands after which it was still in.
+    # If it is `noting`: how many `notes` it has met, a mask of those `noted` in this trial, whether
+    # any has gone `unkept`, and each one's code and values.
+    + [(name, np.int64) for name in ("noting", "notes", "noted", "unkept")]
+    + [("note_codes", np.int64, MOST_NOTES), ("note_values", np.int64, (MOST_NOTES, MOST_PLAYERS))]
     # The addresses of a `ChoiceTable`'s parts, a question for it, and each player's strategy there.
     + [("lookup", np.int64), ("callback", np.int64), ("asked", np.int64, FIRST_SEEN + MOST_SEEN)]
     + [("follows", np.int64, MOST_PLAYERS)]
@@ -120,6 +127,7 @@ def begin(chance: Any, trial: int) -> None:
     chance.trial, chance.stage, chance.draws, chance.choosers = trial, 0, 0, 0
     chance.more_tosses = chance.belows = chance.depth = chance.rounded = chance.called = 0
     chance.numerator = chance.denominator = 1.0
+    chance.numbers[DRAWS] = chance.numbers[MORE_CHOICES] = -1
     _gather(chance)
 
 
@@ -128,7 +136,8 @@ def _gather(chance: Any) -> None:
     up_to, full = chance.up_to.view(np.uint64), chance.full.view(np.uint64)
     for eight in range(ROOM // 8):
         up_to[eight] = full[eight]
-    chance.left, chance.card_words, chance.tosses, chance.toss_use = chance.cards, 0, 0, -1
+    chance.left, chance.card_words, chance.tosses = chance.cards, 0, 0
+    chance.numbers[CARDS] = chance.numbers[CHOICES] = -1
 
 
 @inlined
@@ -214,20 +223,30 @@ def _explored_card(chance: Any) -> int:
 
 
 @inlined
-def _card_word(chance: Any, cards: int) -> int:
-    """Return the next word for this many cards."""
-    number, outcomes = chance.card_words, 1
-    for card in range(cards):
-        outcomes *= chance.left - card
-    if number % 4 == 0:
-        block = block_of(chance.seed, chance.trial, chance.stage, CARDS + (number // 4 << 8))
+def _address(chance: Any, purpose: int, block: int) -> tuple[int, int]:
+    """Return the stage and the block within it, as `block_at` does."""
+    return (block, 0) if purpose in WHOLE_TRIAL else (chance.stage, block)
+
+
+@inlined
+def _word(chance: Any, purpose: int, number: int) -> int:
+    """Do as `Stream.word`, for a first attempt."""
+    if chance.numbers[purpose] != number >> 2:
+        chance.numbers[purpose] = number >> 2
+        stage, block = _address(chance, purpose, number >> 2)
+        words = block_of(chance.seed, chance.trial, stage, purpose + (block << 8))
         for place in range(4):
-            chance.card_block[place] = block[place] & LOW_HALF
-    chance.card_words += 1
-    word = chance.card_block[number & 3]
-    if word * uint64(outcomes) & LOW_HALF < uint64(outcomes):  # It may have to be rejected.
-        return fair_word(chance.seed, chance.trial, chance.stage, CARDS, number, outcomes)
-    return word
+            chance.blocks[4 * purpose + place] = words[place]
+    return uint64(chance.blocks[uint64(4 * purpose + (number & 3))])
+
+
+@inlined
+def _accepted_word(chance: Any, purpose: int, number: int, outcomes: int) -> int:
+    word = _word(chance, purpose, number)
+    if word * uint64(outcomes) & LOW_HALF >= uint64(outcomes):  # It cannot be rejected.
+        return word
+    stage, block = _address(chance, purpose, number >> 2)
+    return fair_word(chance.seed, chance.trial, stage, purpose, 4 * block + number % 4, outcomes)
 
 
 @intrinsic
@@ -257,7 +276,11 @@ def deal(chance: Any, n: int) -> list[int]:
         return cards
     for first in range(0, n, CARDS_PER_WORD):
         last = min(n, first + CARDS_PER_WORD)
-        word = _card_word(chance, last - first)
+        outcomes = 1
+        for taken in range(last - first):
+            outcomes *= chance.left - taken
+        word = _accepted_word(chance, CARDS, chance.card_words, outcomes)
+        chance.card_words += 1
         for place in range(first, last):
             word = (word & LOW_HALF) * uint64(chance.left)
             cards[place] = _take(chance, word >> HALF)
@@ -279,9 +302,8 @@ def below(chance: Any, n: int) -> int:
     if chance.exploring:
         _weigh(chance, 1, n)
         return _fork(chance, n)
-    stage, number = divmod(chance.belows, 4)
+    word = _accepted_word(chance, DRAWS, chance.belows, n)
     chance.belows += 1
-    word = fair_word(chance.seed, chance.trial, stage, DRAWS, number, n)
     return int64(word * uint64(n) >> HALF)
 
 
@@ -296,20 +318,15 @@ def toss(chance: Any, p: float) -> bool:
 def _tossed(chance: Any, p: float) -> bool:
     if chance.exploring:
         return p == 1 or (p > 0 and _explored_toss(chance, p))
-    stage, number, purpose = chance.stage, chance.tosses, CHOICES
+    number, purpose = chance.tosses, CHOICES
     if number < WORDS_PER_STAGE:
         chance.tosses += 1
     else:
-        (stage, number), purpose = divmod(chance.more_tosses, 4), MORE_CHOICES
+        number, purpose = chance.more_tosses, MORE_CHOICES
         chance.more_tosses += 1
     if p == 0 or p == 1:
         return p == 1
-    use = purpose + (number >> 2 << 8)
-    if use != chance.toss_use or purpose != CHOICES:  # Otherwise the last toss left this block.
-        block, chance.toss_use = block_of(chance.seed, chance.trial, stage, use), use
-        for place in range(4):
-            chance.toss_block[place] = block[place] & LOW_HALF
-    return chance.toss_block[number & 3] < np.rint(p * WORD)
+    return _word(chance, purpose, number) < np.rint(p * WORD)
 
 
 @inlined
@@ -344,21 +361,6 @@ def _call_back(context: Any, address: Any, argument: Any) -> Any:
         return builder.call(builder.inttoptr(arguments[0], kind.as_pointer()), [array.data])
 
     return types.int64(types.int64, argument), emit
-
-
-@intrinsic
-def _as_whole_numbers(context: Any, values: Any) -> Any:
-    """Make a tuple of any whole numbers and bools into one that a loop can go over."""
-    wanted = types.UniTuple(types.int64, len(values))
-
-    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        items = [
-            context.cast(builder, builder.extract_value(arguments[0], place), kind, types.int64)
-            for place, kind in enumerate(values)
-        ]
-        return context.make_tuple(builder, wanted, items)
-
-    return wanted(values), emit
 
 
 @inlined
@@ -427,84 +429,17 @@ def again(chance: Any, numbers: tuple[int, ...], size: int) -> None:
         chance.onward[place] = numbers[place]
 
 
+@inlined
+def note_slot(chance: Any, code: int) -> int:
+    """Find where to keep a note. Each has a place of its own, in the order that they are met."""
+    slot = 0
+    while slot < chance.notes and chance.note_codes[slot] != code:
+        slot += 1
+    if slot == MOST_NOTES:
+        chance.unkept, slot = 1, 0
+    chance.note_codes[slot], chance.notes = code, max(chance.notes, slot + 1)
+    chance.noted |= 1 << slot
+    return slot
+
+
 STATE_TYPE = numba.from_dtype(STATE)
-
-
-class ChanceType(types.Type):
-    """The type of `chance`, which has only the attributes that are given to it below."""
-
-
-CHANCE_TYPE = ChanceType("chance")
-register_model(ChanceType)(models.OpaqueModel)
-
-
-def _same_address_as(wanted: Any) -> Any:
-    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        return builder.bitcast(arguments[0], context.get_value_type(wanted))
-
-    return intrinsic(lambda context, given: (wanted(given), emit))
-
-
-as_chance, _as_state = _same_address_as(CHANCE_TYPE), _same_address_as(STATE_TYPE)
-
-# Given the types of its arguments, each of these returns a method's code, or None to refuse them.
-
-
-@overload_attribute(ChanceType, "players", strict=False)
-def _players(chance: Any) -> Any:
-    return lambda chance: _as_state(chance).players
-
-
-@overload_method(ChanceType, "deal", strict=False)
-def _deal_method(chance: Any, n: Any) -> Any:
-    if not isinstance(n, types.Integer):
-        return None
-    return lambda chance, n: deal(_as_state(chance), numba.int64(n))
-
-
-@overload_method(ChanceType, "shuffle", strict=False)
-def _shuffle(chance: Any) -> Any:
-    return lambda chance: shuffle(_as_state(chance))
-
-
-@overload_method(ChanceType, "below", strict=False)
-def _below(chance: Any, n: Any) -> Any:
-    if not isinstance(n, types.Integer):
-        return None
-    return lambda chance, n: below(_as_state(chance), numba.int64(n))
-
-
-@overload_method(ChanceType, "toss", strict=False)
-def _toss(chance: Any, p: Any) -> Any:
-    return lambda chance, p: toss(_as_state(chance), numba.float64(p))
-
-
-@overload_method(ChanceType, "choose", strict=False)
-def _choose(chance: Any, seat: Any, sees: Any, options: Any = 2) -> Any:
-    whole = types.Integer | types.Boolean
-    if not (isinstance(sees, types.BaseTuple) and len(sees) <= MOST_SEEN) or not all(
-        isinstance(each, whole) for each in (seat, *sees)
-    ):
-        raise TypeError(f"when compiled, choose needs a tuple of up to {MOST_SEEN} whole numbers")
-    return lambda chance, seat, sees, options=2: choose(
-        _as_state(chance),
-        _as_whole_numbers((seat, options) + sees),  # noqa: RUF005 (for numba)
-    )
-
-
-@overload_method(ChanceType, "again", strict=False)
-def _again(chance: Any, state: Any) -> Any:
-    if isinstance(state, types.Integer):
-        return lambda chance, state: again(_as_state(chance), (state,), -1)
-    if isinstance(state, types.UniTuple) and isinstance(state.dtype, types.Integer):
-        return lambda chance, state: again(_as_state(chance), state, len(state))
-    raise TypeError(SAME_SHAPE)
-
-
-@overload_method(ChanceType, "note", strict=False)
-def _note(chance: Any, name: Any, values: Any) -> Any:
-    def note(chance: Any, name: str, values: Any) -> None:
-        if len(values) != chance.players:  # Only Python keeps the notes, as for a replay.
-            raise ValueError("a note needs a value for each seat")
-
-    return note

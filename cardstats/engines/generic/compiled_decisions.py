@@ -9,9 +9,9 @@ import numba
 import numpy as np
 from numpy import ndarray
 
-from cardstats.engines.generic.compiled import PATHS_AT_ONCE, explained, explored_paths, values_for
+from cardstats.engines.generic.compiled import PATHS_AT_ONCE, explained, explored_paths
 from cardstats.engines.generic.compiled_chance import new_state, next_path
-from cardstats.engines.generic.compiler import playing
+from cardstats.engines.generic.compiler import playing, values_for
 from cardstats.engines.generic.decisions import (
     DIFFERED,
     HAD_EVENT,

@@ -25,11 +25,11 @@ from numba.core.untyped_passes import LiteralUnroll
 from numba.extending import overload
 
 from cardstats.compiling import inlined
+from cardstats.engines.generic.chance_type import as_chance
 from cardstats.engines.generic.compiled_chance import (
     MOST_IN_A_STATE,
     SAME_SHAPE,
     STATE_TYPE,
-    as_chance,
     begin,
     shuffle,
 )
@@ -80,6 +80,11 @@ def values_of(game: OwnGame | Knockout) -> dict[str, Any]:
     return values
 
 
+def values_for(game: OwnGame | Knockout) -> tuple[Any, ...]:
+    """Return the `values_of` a game as compiled code takes them."""
+    return tuple(values_of(game).values())
+
+
 def playing(game: OwnGame | Knockout) -> Callable[[Any, int, tuple[Any, ...]], int]:
     """Return compiled code that turns a chance, a trial and the `values_of` into a mask of seats.
 
@@ -111,15 +116,17 @@ def _playing(source: _Source) -> Callable[[Any, int, tuple[Any, ...]], int]:
 
     def whole_game(state: Any, number: int, values: tuple[Any, ...]) -> int:
         begin(state, number)
-        seats, lives, players = state.seats, state.lives, state.starters
+        seats, lives, survived, players = state.seats, state.lives, state.survived, state.starters
         for seat in range(players):
-            seats[seat], lives[seat] = seat, state.starting_lives[seat]
+            seats[seat], lives[seat], survived[seat] = seat, state.starting_lives[seat], 0
         size, hands, counted = players, 0, GOES_ON
         while counted == GOES_ON:
             state.players = size
             losers = numba.int64(play(state, values))
             size = _pass_the_deal(seats, lives, size, losers, state.rotate, state.redeal)
             hands, counted = hands + 1, _seats_counted(seats, size, players, state.first_out)
+            for place in range(size):
+                survived[seats[place]] = hands
             shuffle(state)
         state.length = hands
         return numba.uint64(counted)

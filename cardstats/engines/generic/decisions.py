@@ -20,10 +20,11 @@ from cardstats.engines.contracts import Decisions
 from cardstats.engines.generic.choice_table import MOST_CELLS, NO_ROOM, ChoiceTable, Question
 from cardstats.engines.generic.enumeration import MOST_STEPS, estimated_paths, every_path
 from cardstats.errors import BadValue
-from cardstats.games.chance import Chance, Choice, SeededChance, Sees
+from cardstats.games.chance import Chance, Choice, Sees
 from cardstats.games.own_game import OwnGame
 from cardstats.games.own_strategy import OwnStrategy, Row
 from cardstats.games.playable import naming_the_trial
+from cardstats.games.seeded_chance import SeededChance
 from cardstats.progress import progress_bar
 
 NO_CHOICE = -1  # In place of a cell, for a seat that did not choose.

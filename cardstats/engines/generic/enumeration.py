@@ -13,8 +13,9 @@ from fractions import Fraction
 from math import prod
 from typing import Any, Protocol
 
+import numpy as np
+
 from cardstats.engines.contracts import Solver, Unsolvable
-from cardstats.engines.generic.plain import by_pairs
 from cardstats.games.chance import USE_AGAIN, Chance, Endless
 from cardstats.games.playable import Independent, Playable
 from cardstats.progress import progress_bar
@@ -252,7 +253,9 @@ def as_chances(
     mean_length: float = 0.0,
 ) -> Chances:
     """Make the result from the chance of each set of seats."""
-    pairs = by_pairs(endings, game.players, object)
+    pairs = np.zeros((game.players, game.players), object)
+    for seats, chance in endings.items():
+        pairs[np.ix_(seats, seats)] += chance
     exact = tuple(map(Fraction, pairs.diagonal())) if fractions else None
     length = mean_length if game.length_name else None
     return Chances(pairs.diagonal(), pairs if joint else None, exact, length, game)

@@ -27,8 +27,10 @@ from cardstats.engines.generic.markov_chain import (
     TooManyStates,
 )
 from cardstats.errors import BadValue
-from cardstats.games.chance import Chance, RecordedChance
+from cardstats.games.chance import Chance
 from cardstats.games.own_game import OwnGame
+from cardstats.games.seeded_chance import RecordedChance
+from cardstats.streams.batch import Batch
 
 MOST_STATES, MOST_STATES_FOR_FRACTIONS = 10**6, 5000
 MOST_PATHS = 2 * 10**7  # Over all the positions.
@@ -57,7 +59,7 @@ class Round:
 
     def begins_with_a_shuffle(self) -> bool:
         """Say whether the pack is gathered up before it is used, on one path and so on all."""
-        follow(self, chance := RecordedChance(self.players, self.pack, 0, 0, {}))
+        follow(self, chance := RecordedChance(self.players, Batch(0, range(1), self.pack), {}))
         calls = (step.method for step in chance.steps if step.method != "note")
         return next(calls, None) == "shuffle"
 

@@ -1,8 +1,9 @@
 """Playing any game by its definition, one trial at a time."""
 
-from collections import Counter
-from collections.abc import Mapping
+from collections import Counter, defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -22,45 +23,37 @@ class PlainSimulator(Simulator):
 
     def count(self, seed: int, start: int, stop: int) -> Counted:
         """Return the pair counts, and any lengths, of trials `start` to `stop` - 1."""
-        game = self.game
-        endings: Counter[tuple[int, ...]] = Counter()
-        lengths: Counter[int] = Counter()
-        for played in game.trials(seed, start, stop):
-            endings[played.seats] += 1
-            if game.length_name:
-                lengths[played.length] += 1
-        histogram = np.array([lengths[n] for n in range(max(lengths) + 1)]) if lengths else None
-        return Counted(by_pairs(endings, game.players, np.int64), histogram)
+        found = Counter(self.game.trials(seed, start, stop))
+        endings, lengths = zip(*found, strict=True)
+        marks, times = self._marks(endings).astype(np.int64), list(found.values())
+        histogram = np.bincount(lengths, times).astype(np.int64) if self.game.length_name else None
+        return Counted((marks * times) @ marks.T, histogram)
 
     def events(self, seed: int, start: int, stop: int) -> np.ndarray:
         """Return 1 for each seat and trial in which the seat had the event."""
-        marks = np.zeros((self.game.players, stop - start), np.uint8)
-        for trial, played in enumerate(self.game.trials(seed, start, stop)):
-            for seat in played.seats:
-                marks[seat, trial] = 1
+        return self._marks([seats for seats, _ in self.game.trials(seed, start, stop)])
+
+    def _marks(self, endings: Sequence[tuple[int, ...]]) -> np.ndarray:
+        marks = np.zeros((self.game.players, len(endings)), np.uint8)
+        places = np.arange(len(endings)).repeat(list(map(len, endings)))
+        marks[list(chain.from_iterable(endings)), places] = 1
         return marks
 
     def record(self, seed: int, start: int, stop: int) -> dict[str, np.ndarray]:
         """Return the event, and each of the game's own columns, by trial and seat."""
-        game = self.game
-        shape = stop - start, game.players
-        columns = {game.event: np.zeros(shape, bool)}
+        game, endings = self.game, []
+        rows: dict[str, list[Sequence[Any]]] = defaultdict(
+            lambda: [[None] * game.players] * (stop - start)
+        )
         for trial, played in enumerate(game.replays(seed, start, stop)):
-            columns[game.event][trial, played.seats] = True
+            endings.append(played.seats)
             for name, values in played.columns().items():
                 if name in ("trial", "seat", game.event):
                     raise BadValue(f"a note cannot be called {name!r}, which records has already")
-                if name not in columns:
-                    declared = game.columns.get(name)
-                    columns[name] = np.empty(shape, declared.dtype if declared else object)
-                for seat, value in enumerate(values):
-                    columns[name][trial, seat] = value
+                rows[name][trial] = values
+        columns = {game.event: self._marks(endings).T.astype(bool)}
+        for name in rows:
+            dtype = game.columns[name].dtype if name in game.columns else object
+            flat = np.fromiter(chain.from_iterable(rows[name]), dtype)
+            columns[name] = flat.reshape(-1, game.players)
         return columns
-
-
-def by_pairs(endings: Mapping[tuple[int, ...], Any], players: int, dtype: Any) -> np.ndarray:
-    """Add up an amount for each set of seats into a table by pair of seats."""
-    pairs = np.zeros((players, players), dtype)
-    for seats, amount in endings.items():
-        pairs[np.ix_(seats, seats)] += amount
-    return pairs

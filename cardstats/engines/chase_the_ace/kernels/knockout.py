@@ -27,7 +27,7 @@ from cardstats.engines.chase_the_ace.kernels.playing import (
     play_hands,
 )
 from cardstats.engines.contracts import Counted, Rules, Simulator
-from cardstats.engines.endings import count_together, counted_with_lengths, places
+from cardstats.engines.endings import count_together, counted_with_lengths, knockout_columns
 from cardstats.games.chase_the_ace import turn
 from cardstats.games.knockout import Knockout
 from cardstats.streams.rows import LANES, new_rows
@@ -312,11 +312,4 @@ class KnockoutKernel(Simulator):
 
     def record(self, seed: int, start: int, stop: int) -> dict[str, ndarray]:
         """Return the columns of `records`."""
-        game = self.game
-        exits = _exits(game, seed, start, stop)
-        went_out = exits > 0
-        return {
-            game.event: went_out != (game.event == "wins"),
-            "place": places(np.where(went_out, -exits, np.iinfo(np.int32).min), went_out),
-            "hands": np.where(went_out, exits, exits.max(axis=1, keepdims=True)),
-        }
+        return knockout_columns(self.game.event, _exits(self.game, seed, start, stop))

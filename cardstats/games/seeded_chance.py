@@ -1,0 +1,216 @@
+"""The luck of a seed: its definition, a faster way to the same, and a record of what it gave."""
+
+from collections.abc import Hashable, Sequence
+from copy import deepcopy
+from math import floor
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from cardstats.games.chance import Chance, Sees
+from cardstats.streams.philox import (
+    CHOICES,
+    DRAWS,
+    MORE_CHOICES,
+    WORD,
+    WORDS_PER_STAGE,
+    Stream,
+    words_for,
+)
+
+if TYPE_CHECKING:
+    from cardstats.streams.batch import Batch
+
+MOST_EXACT = 2**21  # A float holds the product of a word and a number up to this.
+SURELY_ACCEPTED = MOST_EXACT / WORD  # `digits` rejects no such product with a larger fraction.
+
+
+class SeededChance(Chance):
+    """The luck of one trial of one seed. With `streams.philox`, this defines what a seed deals.
+
+    Each shuffle begins a new stage. Cards and tosses take their purpose's words in order within the
+    stage. `below`, and any toss past the stage's last word, take theirs in order within the trial.
+    """
+
+    def __init__(
+        self, players: int, pack: Sequence[Any], seed: int, trial: int, stage: int = 0
+    ) -> None:
+        super().__init__(players, pack)
+        self._seed, self._trial, self._stage = seed, trial, stage
+        self._card_words = self._tosses = self._more_tosses = 0
+
+    @property
+    def _stream(self) -> Stream:
+        return Stream(self._seed, self._trial, self._stage)
+
+    def shuffle(self) -> None:
+        """Gather all the cards into the pack again."""
+        super().shuffle()
+        self._stage += 1
+        self._card_words = self._tosses = 0
+
+    def _deal(self, n: int) -> list[Any]:
+        places = self._stream.places(self._card_words, len(self.left), n)
+        self._card_words += words_for(n)
+        return list(map(self.left.pop, places))
+
+    def _below(self, n: int) -> int:
+        return self._stream.indexes(DRAWS, self._belows - 1, [n])[0]
+
+    def _toss(self, p: float) -> bool:
+        if self._tosses < WORDS_PER_STAGE:
+            purpose, stage, number = CHOICES, self._stage, self._tosses
+            self._tosses += 1
+        else:
+            purpose, stage, number = MORE_CHOICES, 0, self._more_tosses
+            self._more_tosses += 1
+        return bool(p) if p in (0, 1) else self._word(purpose, stage, number) < round(p * WORD)
+
+    def _word(self, purpose: int, stage: int, number: int) -> float:
+        return Stream(self._seed, self._trial, stage).word(purpose, number)
+
+
+class BatchedChance(SeededChance):
+    """The same luck for each trial of a `Batch` in turn, looked up if the batch has it.
+
+    A call costs about as much as a draw, so `deal` and `below` answer the usual request without
+    making another. They leave the rest, and all errors, to the classes above.
+    """
+
+    _left: list[Any] | None
+    _first_deal: bytes
+
+    def __init__(self, players: int, batch: "Batch") -> None:
+        super().__init__(players, batch.pack, batch.seed, batch.trials.start)
+        self._batch, self._starters, self._lane = batch, players, 0
+        self._draw_words = batch.words[DRAWS, 0]
+
+    def begin(self, lane: int, trial: int) -> None:
+        """Start afresh, for one of the batch's trials."""
+        self._lane, self._trial, self.players = lane, trial, self._starters
+        self._left, self._first_deal = None, b""
+        self._allowance, self.chosen = self.most_draws, []
+        self._stage = self._cards = self._card_words = 0
+        self._tosses = self._more_tosses = self._belows = 0
+
+    @property
+    def left(self) -> list[Any]:
+        """The cards still in the pack. Many games deal only once, and so never need this list."""
+        if self._left is None:
+            self._left = left = list(self._pack)
+            for place in self._first_deal:
+                del left[place]
+        return self._left
+
+    @left.setter
+    def left(self, cards: list[Any]) -> None:
+        self._left = cards
+
+    def deal(self, n: int) -> list[Any]:
+        """Return the next `n` cards from the pack, as a new list."""
+        if type(n) is int and n + self._belows < self._allowance:
+            left = len(self.left if self._card_words else self._pack)
+            if dealt := self._batch.deals.get((self._stage, self._card_words, left, n)):
+                self._allowance -= 1 + n
+                self._cards += n
+                self._card_words, lane = dealt.next_word, self._lane
+                if not dealt.ranks:
+                    return [*map(self.left.pop, dealt.places[lane])]
+                self._left, self._first_deal = None, dealt.places[lane]
+                return [*dealt.ranks[lane]]
+        return super().deal(n)
+
+    def below(self, n: int) -> int:
+        """Return a whole number from 0 to `n` - 1, each as likely as the others."""
+        number = self._belows
+        if type(n) is int and 0 < n <= MOST_EXACT and number < self._allowance:
+            try:
+                product = self._draw_words[number][self._lane] * n
+            except IndexError:
+                self._batch.word_missed(DRAWS, 0)
+            else:
+                index = floor(product)
+                if product - index >= SURELY_ACCEPTED:
+                    self._belows = number + 1
+                    return index
+        return super().below(n)
+
+    def _deal(self, n: int) -> list[Any]:
+        if n:
+            self._batch.deal_missed(self._stage, self._card_words, len(self.left), n)
+        return super()._deal(n)
+
+    def _word(self, purpose: int, stage: int, number: int) -> float:
+        try:
+            return self._batch.words[purpose, stage][number][self._lane] * WORD
+        except IndexError:
+            self._batch.word_missed(purpose, stage)
+        return super()._word(purpose, stage, number)
+
+
+class Call(NamedTuple):
+    """A call on chance: the `method`, any `argument`, and the values that it `gave`."""
+
+    method: str
+    argument: Any
+    gave: tuple[Any, ...]
+
+    def __str__(self) -> str:
+        call = self.argument if self.method == "note" else f"{self.method}({self.argument})"
+        return f"{call}: {' '.join(map(str, self.gave))}" if self.gave else call
+
+
+class RecordedChance(BatchedChance):
+    """The same luck, with a list of its `steps`, and with notes that later play cannot alter.
+
+    A note gets back the user's own classes, which `originals` gives by the ids of their copies.
+    """
+
+    def __init__(self, players: int, batch: "Batch", originals: dict[int, Any]) -> None:
+        super().__init__(players, batch)
+        self.steps: list[Call] = []
+        self._originals = originals
+
+    def begin(self, lane: int, trial: int) -> None:
+        """Start afresh, for one of the batch's trials."""
+        super().begin(lane, trial)
+        self.steps = []
+
+    def deal(self, n: int) -> list[Any]:
+        """Return the next `n` cards from the pack, as a new list."""
+        cards = super().deal(n)
+        self.steps.append(Call("deal", len(cards), tuple(cards)))
+        return cards
+
+    def shuffle(self) -> None:
+        """Gather all the cards into the pack again."""
+        super().shuffle()
+        self.steps.append(Call("shuffle", "", ()))
+
+    def below(self, n: int) -> int:
+        """Return a whole number from 0 to `n` - 1, each as likely as the others."""
+        number = super().below(n)
+        self.steps.append(Call("below", int(n), (number,)))
+        return number
+
+    def toss(self, p: float) -> bool:
+        """Return True with chance `p`."""
+        heads = super().toss(p)
+        self.steps.append(Call("toss", p, (heads,)))
+        return heads
+
+    def choose(self, seat: int, sees: Sees, options: int = 2) -> int:
+        """Return the move, from 0 to `options` - 1, of a seat that goes by what it `sees`."""
+        super().choose(seat, sees, options)
+        seat, sees, options, move = self.chosen[-1]
+        asked = f"{seat}, {sees}" if options == 2 else f"{seat}, {sees}, {options}"
+        self.steps.append(Call("choose", asked, (move,)))
+        return move
+
+    def again(self, state: Hashable) -> None:
+        """Play on, by having the function called again with `state`."""
+        super().again(state)
+        self.steps.append(Call("again", repr(state), ()))
+
+    def _note(self, name: str, values: list[Any]) -> None:
+        if not set(map(type, values)) <= {bool, int, float, str}:
+            values = deepcopy(values, dict(self._originals))
+        self.steps.append(Call("note", name, tuple(values)))

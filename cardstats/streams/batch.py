@@ -1,0 +1,121 @@
+"""The streams of `philox` for a batch of trials that Python plays one after another.
+
+NumPy works out a word for the whole batch in the time that Python takes for a few dozen trials. A
+game may ask for any words, so each is worked out for all only once several trials have asked.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
+from itertools import chain
+from typing import Any
+
+import numpy as np
+
+from cardstats.streams.philox import (
+    CARDS,
+    WHOLE_TRIAL,
+    WORD,
+    WORDS_PER_STAGE,
+    Stream,
+    block_at,
+    digits,
+    sizes_by_word,
+    words_for,
+)
+
+TRIALS = 4000  # In a full batch.
+BLOCKS_AT_ONCE = 8192  # NumPy is slower on fewer, and also on many more.
+PATIENCE = 16  # Answering this many requests singly costs about as much as answering for all.
+MOST_BYTES = 2**25  # Once a batch keeps this much, it answers anything new singly.
+BYTES_PER_ROW, BYTES_PER_LANE = 400, 40  # What Python needs, besides the words or the cards.
+
+
+@dataclass(slots=True)
+class Deal:
+    """By lane: what `Stream.places` gives, and from a full pack of ranks, the ranks dealt."""
+
+    places: list[bytes]
+    ranks: list[bytes]
+    next_word: int
+
+
+class Batch:
+    """The random numbers of some trials of a seed. A trial's *lane* is its place among them.
+
+    Attributes
+    ----------
+    words : dict
+        By purpose and stage: the words so far, by [number][lane], each as a fraction of 2**32.
+        Python's floats are quicker than its whole numbers of that size.
+    deals : dict
+        By stage and the arguments of `Stream.places`.
+    """
+
+    def __init__(self, seed: int, trials: range, pack: Sequence[Any]) -> None:
+        self.seed, self.trials, self.pack = seed, trials, pack
+        self.words: dict[tuple[int, int], list[Any]] = defaultdict(list)
+        self.deals: dict[tuple[int, int, int, int], Deal] = {}
+        self._requests: Counter[Hashable] = Counter()
+        self._bytes = 0
+
+    def word_missed(self, purpose: int, stage: int) -> None:
+        """Note that a trial has gone beyond the `words`, and perhaps work out some more."""
+        if not self._is_due((purpose, stage)):
+            return
+        rows = self.words[purpose, stage]
+        first = len(rows) // 4
+        last = first + min(first + 2, BLOCKS_AT_ONCE // len(self.trials))
+        if purpose not in WHOLE_TRIAL:
+            last = min(last, WORDS_PER_STAGE // 4)
+        fractions = self._words(purpose, stage, range(first, last)) / WORD
+        # Two threads may be adding the same rows, so these replace any that are there by now.
+        rows[4 * first : 4 * last] = [row.data for row in fractions]
+        self._bytes += fractions.nbytes + len(fractions) * BYTES_PER_ROW
+
+    def deal_missed(self, stage: int, first_word: int, left: int, count: int) -> None:
+        """Note that a trial has made a deal that is not in `deals`, and perhaps add it."""
+        if not self._is_due(deal := (stage, first_word, left, count)):
+            return
+        places, ranks = self._places(*deal), []
+        if left == len(self.pack) and type(self.pack[0]) is int:
+            ranks = _by_lane(np.array(self.pack, np.uint8).take(_in_full_pack(places)))
+        self.deals[deal] = Deal(_by_lane(places), ranks, first_word + words_for(count))
+        self._bytes += 2 * (places.nbytes + len(self.trials) * BYTES_PER_LANE)
+
+    def _is_due(self, request: Hashable) -> bool:
+        self._requests[request] += 1
+        return not self._requests[request] % PATIENCE and self._bytes < MOST_BYTES
+
+    def _words(self, purpose: int, stage: int, blocks: range) -> np.ndarray:
+        """Return the words of some blocks, by [word, lane]."""
+        lanes = len(self.trials)
+        trials = np.arange(lanes, dtype=np.uint64) * self.trials.step + self.trials.start
+        column = np.array(blocks, np.uint64)[:, None]
+        words = np.stack(block_at(self.seed, trials, stage, purpose, column), axis=1)
+        return words.reshape(-1, lanes).view(np.int64)
+
+    def _places(self, stage: int, first_word: int, left: int, count: int) -> np.ndarray:
+        """Do as `Stream.places`, by [card, lane]."""
+        sizes = sizes_by_word(left, count)
+        blocks = range(first_word // 4, (first_word + len(sizes) + 3) // 4)
+        words = self._words(CARDS, stage, blocks)[first_word % 4 :]
+        indexes, accepted = zip(*map(digits, words, sizes), strict=True)
+        places = np.array(list(chain(*indexes)), np.uint8)
+        for lane in np.flatnonzero(~np.all(accepted, axis=0)):
+            stream = Stream(self.seed, self.trials[lane], stage)
+            places[:, lane] = stream.places(first_word, left, count)
+        return places
+
+
+def _by_lane(rows: np.ndarray) -> list[bytes]:
+    return np.ascontiguousarray(rows.T).view(f"V{len(rows)}").ravel().tolist()
+
+
+def _in_full_pack(places: np.ndarray) -> np.ndarray:
+    """Turn rows of places among the cards left into places in the full pack (Lehmer decoding)."""
+    places = places.copy()
+    for earlier in reversed(range(len(places) - 1)):
+        later = places[earlier + 1 :]
+        later += (later >= places[earlier]).view(np.uint8)
+    return places
