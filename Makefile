@@ -58,6 +58,7 @@ wheel-check:
 
 benchmark: .venv/base
 	$(BIN)/python -m benchmarks.speed
+	$(BIN)/python -m benchmarks.by_hand
 	$(BIN)/python -m benchmarks.waiting
 
 calibration: .venv/base

@@ -73,3 +73,42 @@ def le_her(chance):
     if chance.choose(1, (dealer, lost)) and top != 13:
         dealer = top
     return 0 if first > dealer else 1
+
+
+def race(chance):
+    """Each seat in turn rolls two dice, and the first to a total of 30 wins."""
+    totals = [0] * chance.players
+    while True:
+        for seat in range(chance.players):
+            totals[seat] += chance.below(6) + chance.below(6) + 2
+            if totals[seat] >= 30:
+                return seat
+
+
+def twenty_one(chance):
+    """Each seat takes two cards, and draws until it has 17. The best totals up to 21 win."""
+    totals = []
+    for _ in range(chance.players):
+        first, second = chance.deal(2)
+        total = min(first, 10) + min(second, 10)
+        while total < 17:
+            total += min(chance.deal(1)[0], 10)
+        totals.append(total if total <= 21 else 0)
+    best = max(totals)
+    return [seat for seat in range(chance.players) if totals[seat] == best]
+
+
+def death_roll(chance):
+    """Each seat rolls a die with as many sides as the last roll showed. A 1 loses."""
+    seat, sides = 0, 1000
+    while (sides := chance.below(sides) + 1) > 1:
+        seat = (seat + 1) % chance.players
+    return seat
+
+
+def noted(chance):
+    """The highest card wins, and `records` shows each seat's."""
+    cards = chance.deal(chance.players)
+    chance.note("card", cards)
+    highest = max(cards)
+    return [seat for seat in range(chance.players) if cards[seat] == highest]

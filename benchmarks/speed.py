@@ -79,10 +79,10 @@ def contenders():
     }
 
 
-def speeds():
+def best_speeds(entries, rounds=ROUNDS):
     """Return trials a second, or for a whole game of Chase the Ace, hands."""
-    entries, best = contenders(), {}
-    for _ in range(ROUNDS):
+    best = {}
+    for _ in range(rounds):
         for name, (play, trials) in entries.items():
             began = time.perf_counter()
             result = play(trials)
@@ -150,7 +150,7 @@ JOBS = {
 
 def main():
     print(f"{numba.config.CPU_NAME or binding.get_host_cpu_name()}, numba {numba.__version__}\n")
-    best, rows = speeds(), []
+    best, rows = best_speeds(contenders()), []
     for name, speed in best.items():
         ratio = speed / best[SCALAR_OLD_MAID if "Old" in name else SCALAR]
         rows.append([name, f"{speed / 1e6:,.2f}", f"{1e9 / speed:,.2f}", f"{ratio:.3g}"])
