@@ -15,20 +15,21 @@ from cardstats.compiling import inlined
 from cardstats.engines.chase_the_ace.kernels.plans import (
     BY_LOST,
     RANK_BITS,
+    REFUSED,
     HandRules,
     OwnCardLimits,
     WatchingLimits,
 )
 from cardstats.games.chase_the_ace import turn
 from cardstats.streams.philox import CHOICES
-from cardstats.streams.rows import LANES, fill_words
+from cardstats.streams.rows import HALF, LANES, fill_words
 
 PAGE = 16
 WIDTH = 32  # Lanes at a time. With more, some processors get no shuffle.
 BYTE, LANE = ir.IntType(8), ir.IntType(32)
 VECTOR = ir.VectorType(BYTE, WIDTH)
 
-_swaps, _move = inlined(turn.swaps), inlined(turn.move)
+_swaps = inlined(turn.swaps)
 
 
 @inlined
@@ -99,37 +100,31 @@ def first_histories(
             now[lane] = 0
         for seat in range(players if rules.shown_rank else 0):
             for lane in range(LANES):
-                now[lane] += uint32(cards[seat, lane] == rules.shown_rank) << seat
+                now[lane] += uint32(cards[seat, lane] == rules.shown_rank) << RANK_BITS + seat
 
 
 @inlined
 def watch(
-    watchers: WatchingLimits | None,
-    how: Any,
-    held: ndarray,
-    lost: ndarray,
-    tosses: ndarray,
-    asks: ndarray,
+    watchers: WatchingLimits | None, how: Any, held: ndarray, tosses: ndarray, asks: ndarray
 ) -> None:
     """Follow a watching strategy."""
     if watchers is not None:
-        limits, now = watchers.limits, watchers.now
-        row_starts = watchers.row_starts[how.first_history << RANK_BITS :]
+        limits, steps, now, taken = watchers
+        steps = steps[how.first_step :]
         for lane in range(LANES):  # These tables are too large for `look_up`.
-            row = row_starts[uint32(now[lane] << RANK_BITS | lost[lane])]
-            asks[lane] = uint32(tosses[lane]) < limits[uint32(row | held[lane])]
+            taken[lane] = step = steps[now[lane]]
+            asks[lane] = uint32(tosses[lane]) < limits[uint32(step | held[lane])]
 
 
 @inlined
 def show_move(watchers: WatchingLimits | None, how: Any, found: ndarray, asks: ndarray) -> None:
     """Note what the next seat sees, if anyone watches."""
     if watchers is not None:
-        after, now, blocker = watchers.after[how.first_history << 2 :], watchers.now, how.blocker
-        for lane in range(LANES):  # Apart from the next loop, this one is vectorised.
-            asked = asks[lane] != 0
-            now[lane] = now[lane] << 2 | _move(asked, _swaps(asked, found[lane], blocker))
+        now, taken, blocker = watchers.now, watchers.taken, how.blocker
         for lane in range(LANES):
-            now[lane] = after[now[lane]]
+            asked, card = asks[lane] != 0, found[lane]
+            seen = card if _swaps(asked, card, blocker) else uint8(REFUSED * asked)
+            now[lane] = uint32(taken[lane] >> HALF) | seen
 
 
 @inlined

@@ -5,9 +5,11 @@ each size is dealt in rows by Chase the Ace's own kernel.
 
 A set of players is a mask. A hand gives its losers by *place*, in playing order from the dealer's
 left. A game's *state* is the mask of who is alive, by starting *seat*, with the dealer's seat in
-its top byte.
+its top byte. Lives besides the last are *spare*. They are kept in binary, with a mask for each
+digit.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -36,7 +38,8 @@ RULES: Rules = {**HAND_RULES, Knockout: {"lives", "strategies", "rotate", "all_o
 # In play at once: as many as `waiting` can number. With fewer, more rows would be part empty.
 GAMES = 2**16
 ONE, TWO, DEALER_SHIFT, SEATS = map(uint64, (1, 2, 56, 2**56 - 1))
-STATES, PLACES, OUT = range(3)  # The rows of masks.
+# The rows of `masks`. Those from TRIALS on are a game's *parts*, with any number for spare lives.
+PLACES, OUT, TRIALS, STATES, SPARE = range(5)
 SEATS_AT_ONCE = 5
 MASK_BITS, LAST_BIT = uint64(64), uint64(63)
 
@@ -45,7 +48,6 @@ class KnockoutRules(NamedTuple):
     """The rules of a whole game."""
 
     players: int
-    most_lives: int
     rotate: bool
     redeal: bool
     first_out: bool
@@ -54,12 +56,11 @@ class KnockoutRules(NamedTuple):
 class KnockoutGames(NamedTuple):
     """The games in play."""
 
-    states: ndarray
-    spare: ndarray  # By [game, seat]: lives besides the last, which a redeal leaves alone.
-    first_spare: ndarray  # By seat.
+    at_first: ndarray  # A new game's state and spare lives.
     strategy_numbers: ndarray  # By seat, with room for every bit of a mask.
-    # The games waiting for this hand and for the next, by players left. Size 0 is the finished.
-    waiting: ndarray
+    # Each of the rest has a half for this hand and a half for the next.
+    kept: ndarray  # By [part, game].
+    waiting: ndarray  # By players left: the games' places in `kept`. Size 0 is the finished.
     sizes: ndarray
 
 
@@ -127,17 +128,20 @@ def _seat_strategies(
 
 
 @inlined
-def _take_lives(spare: ndarray, playing: ndarray, seats: ndarray) -> None:
-    """Take a life from each of the `seats`, and leave there only those who were on their last."""
-    for lane in range(len(playing)):
-        losers, out = seats[lane], uint64(0)
-        while losers:
-            seat = lowest_bit(losers)
-            is_last = spare[playing[lane], seat] == 0
-            spare[playing[lane], seat] -= not is_last
-            out |= uint64(is_last) << seat
-            losers &= losers - ONE
-        seats[lane] = out
+def _take_lives(spare: ndarray, redeal: bool, seats: ndarray) -> None:
+    """Take a life from each of the `seats`, and leave there only those who were on their last.
+
+    This is long subtraction, for all the seats at once. Those still borrowing had none to spare.
+    """
+    for digit in range(len(spare)):
+        ones = spare[digit]
+        for lane in range(LANES):
+            before, borrowing = ones[lane], seats[lane]
+            ones[lane], seats[lane] = before ^ borrowing, borrowing & ~before
+    for digit in range(len(spare) if redeal else 0):  # They may play on, so put them back to 0.
+        ones = spare[digit]
+        for lane in range(LANES):
+            ones[lane] &= ~seats[lane]
 
 
 @inlined
@@ -158,44 +162,62 @@ def _pass_the_deal(rules: KnockoutRules, states: ndarray, outs: ndarray) -> None
 
 
 @inlined
-def _note_exits(playing: ndarray, outs: ndarray, hand: int, exits: ndarray) -> None:
-    for lane in range(len(playing)):
-        out = outs[lane]
+def _note_exits(masks: ndarray, lanes: int, start: int, hand: int, exits: ndarray) -> None:
+    for lane in range(lanes):
+        out = masks[OUT, lane]
         while out:
-            exits[playing[lane], lowest_bit(out)] = hand
+            exits[masks[TRIALS, lane] - uint64(start), lowest_bit(out)] = hand
             out &= out - ONE
+
+
+@inlined
+def _fetch(kept: ndarray, playing: ndarray, masks: ndarray) -> None:
+    """Put each of some games in a lane."""
+    for part in range(len(kept)):
+        stored, row = kept[part], masks[TRIALS + part]
+        for lane in range(len(playing)):
+            row[lane] = stored[playing[lane]]
+
+
+@inlined
+def _keep(masks: ndarray, lanes: int, kept: ndarray, first: int) -> None:
+    """Keep the games in order from `first` on. That is much faster than putting each one back."""
+    for part in range(len(kept)):
+        stored, row = kept[part, first:], masks[TRIALS + part]
+        for lane in range(lanes):
+            stored[lane] = row[lane]
 
 
 @inlined
 def _queue(
     rules: KnockoutRules,
-    games: KnockoutGames,
-    playing: ndarray,
     masks: ndarray,
-    later: int,
+    lanes: int,
+    first: int,
+    waiting: ndarray,
+    sizes: ndarray,
     joint: ndarray,
 ) -> None:
-    """Queue each lane's game for its next hand, or else count how it ended."""
-    waiting, sizes, kept = games.waiting[later], games.sizes[later], games.states
+    """Queue each game that was kept from `first` on for its next hand, or count how it ended."""
     states, outs, fewest = masks[STATES], masks[OUT], rules.players if rules.first_out else 2
-    for lane in range(len(playing)):
-        game, state = playing[lane], states[lane]
-        kept[game], left = state, uint64(count_bits(state & SEATS))
+    for lane in range(lanes):
+        alive = states[lane] & SEATS
+        left = uint64(count_bits(alive))
         if left < uint64(fewest):
-            count_together(outs[lane] if rules.first_out else state & SEATS, joint)
+            count_together(outs[lane] if rules.first_out else alive, joint)
             left = uint64(0)
         place = sizes[left]
-        waiting[left, place], sizes[left] = game, place + 1
+        waiting[left, place], sizes[left] = first + lane, place + 1
 
 
 @inlined
-def _begin(rules: KnockoutRules, games: KnockoutGames, going: int) -> None:
-    players = uint64(rules.players)
+def _begin(players: int, games: KnockoutGames, first: int, going: int) -> None:
     for game in range(going):
-        games.states[game] = ((players - ONE) << DEALER_SHIFT) | ((ONE << players) - ONE)
-        games.waiting[0, players, game] = game
-        for seat in range(rules.players if rules.most_lives > 1 else 0):
-            games.spare[game, seat] = games.first_spare[seat]
+        games.waiting[0, players, game], games.kept[0, 0, game] = game, first + game
+    for part in range(len(games.at_first)):
+        stored, mask = games.kept[0, 1 + part], games.at_first[part]
+        for game in range(going):
+            stored[game] = mask
     games.sizes[0, players] = going
 
 
@@ -226,58 +248,70 @@ def _play(
     lengths: ndarray,
 ) -> bool:
     """Add the games to `joint` and `lengths`, or return False if one is too long for that."""
-    trials, states, outs = table.trials, masks[STATES], masks[OUT]
+    states, outs = masks[STATES], masks[OUT]
     for first in range(start, stop, GAMES):
         going, stage = stop - first if stop - first < GAMES else GAMES, 0
-        _begin(rules, games, going)
+        _begin(rules.players, games, first, going)
         while going:
-            now = stage % 2
+            now, later, played = stage % 2, 1 - stage % 2, 0
             for size in range(rules.players, 1, -1):
                 waiting = games.waiting[now, size, : games.sizes[now, size]]
                 games.sizes[now, size] = 0
                 for begin in range(0, len(waiting), LANES):
                     playing = waiting[begin : begin + LANES]
-                    for lane in range(len(playing)):
-                        trials[lane] = first + playing[lane]
-                    for lane in range(len(playing)):
-                        states[lane] = games.states[playing[lane]]
+                    lanes = len(playing)
+                    _fetch(games.kept[now], playing, masks)
                     if plan.strategies > 1:
                         numbers = games.strategy_numbers
                         _seat_strategies(numbers, rules.players, size, states, outs, table)
                     _play_row(rules, plan, size, seed, stage, table, masks)
-                    if rules.most_lives > 1:
-                        _take_lives(games.spare, playing, outs)
+                    _take_lives(masks[SPARE:], rules.redeal, outs)
                     _pass_the_deal(rules, states, outs)
                     if exits is not None:
-                        _note_exits(playing, outs, stage + 1, exits[first - start :])
-                    _queue(rules, games, playing, masks, 1 - now, joint)
+                        _note_exits(masks, lanes, start, stage + 1, exits)
+                    _keep(masks, lanes, games.kept[later], played)
+                    queues, sizes = games.waiting[later], games.sizes[later]
+                    _queue(rules, masks, lanes, played, queues, sizes, joint)
+                    played += lanes
             stage += 1
             if stage == len(lengths):
                 return False
-            finished = games.sizes[1 - now, 0]
+            finished = games.sizes[later, 0]
             lengths[stage] += finished
             going -= finished
-            games.sizes[1 - now, 0] = 0
+            games.sizes[later, 0] = 0
     return True
+
+
+def _first_masks(lives: Sequence[int]) -> ndarray:
+    """Return a new game's state, in which the last seat deals, and its spare lives."""
+    state = len(lives) - 1 << int(DEALER_SHIFT) | (1 << len(lives)) - 1
+    spare = [
+        sum((each - 1 >> digit & 1) << seat for seat, each in enumerate(lives))
+        for digit in range((max(lives) - 1).bit_length())
+    ]
+    return np.array([state, *spare], np.uint64)
 
 
 def _played(game: Knockout, seed: int, start: int, stop: int, exits: ndarray | None) -> Counted:
     players, at_once = game.players, min(GAMES, stop - start)
     redeal, first_out = game.all_out == "redeal", game.event == "first_out"
-    rules = KnockoutRules(players, max(game.starting_lives), game.rotate, redeal, first_out)
+    rules = KnockoutRules(players, game.rotate, redeal, first_out)
     hands = [hand for each in game.hands_by_strategy for hand in reversed(each.values())]
     plan = plan_of(*hands, strategies=len(game.hands_by_strategy))
+    at_first = _first_masks(game.starting_lives)
 
     def play(joint: ndarray, lengths: ndarray) -> bool:
         games = KnockoutGames(
-            states=np.empty(at_once, np.uint64),
-            spare=np.empty((at_once, players), np.uint8),
-            first_spare=np.array(game.starting_lives, np.uint8) - 1,
+            kept=np.empty((2, 1 + len(at_first), at_once), np.uint64),
+            at_first=at_first,
             strategy_numbers=np.resize(np.array(game.strategy_numbers, np.uint8), int(MASK_BITS)),
             waiting=np.empty((2, players + 1, at_once), np.uint16),
             sizes=np.zeros((2, players + 1), np.uint32),
         )
-        rows = games, new_hand_rows(plan, players), new_rows(3, np.uint64), exits
+        masks = new_rows(STATES + len(at_first), np.uint64)
+        table = new_hand_rows(plan, players)._replace(trials=masks[TRIALS].view(np.int64))
+        rows = games, table, masks, exits
         return _play(rules, plan, np.uint64(seed), start, stop, *rows, joint, lengths)
 
     return counted_with_lengths(players, play)

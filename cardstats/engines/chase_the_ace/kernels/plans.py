@@ -20,6 +20,7 @@ from cardstats.streams.rows import new_rows
 # limit for each card lost and held, or by its history as well.
 COMPARES, BY_LOST, BY_BOTH, WATCHES = range(4)
 RANK_BITS = 5  # Watchers' tables have room for 32 ranks, so that an index is a shift and an OR.
+REFUSED = (1 << RANK_BITS) - 1  # In place of a rank lost: the last seat's swap was blocked.
 MOST_CELLS = 256  # That a byte can index.
 SEAT = np.dtype(
     [
@@ -35,7 +36,7 @@ SEAT = np.dtype(
         ("high", "u1", MOST_CELLS),  # The top byte of each cell's limit,
         ("low", "u1", MOST_CELLS),  # and the next.
         ("size", "u2"),  # The number of cells, or 0 if there are too many.
-        ("first_history", "u4"),  # Where its table's histories start, if anyone watches.
+        ("first_step", "u4"),  # Where its hand's steps start, if it watches.
     ],
     align=True,
 )
@@ -63,10 +64,10 @@ class WatchingLimits(NamedTuple):
     """The limits of seats that watch."""
 
     limits: ndarray  # Rows by card held, end to end.
-    # These two have each hand's histories end to end.
-    row_starts: ndarray  # At ``history << RANK_BITS | lost``: where its row of `limits` starts.
-    after: ndarray  # At ``history << 2 | move``: the next seat's history.
-    now: ndarray  # Each lane's history, counted from its hand's first.
+    # Each hand's `_steps`, end to end. One lookup takes a lane from seat to seat.
+    steps: ndarray
+    now: ndarray  # Each lane's place among its hand's steps.
+    taken: ndarray  # The step that it found there.
 
 
 class Plan(NamedTuple):
@@ -86,7 +87,9 @@ def plan_of(*hands: ChaseTheAce, strategies: int = 1) -> Plan:
     """
     rules, seats, tables, watchers, _ = _shared_plan(*hands)
     tables = tables and tables._replace(scratch=new_rows(3))
-    watchers = watchers and watchers._replace(now=new_rows(1, np.uint32)[0])
+    watchers = watchers and watchers._replace(
+        now=new_rows(1, np.uint32)[0], taken=new_rows(1, np.uint64)[0]
+    )
     return Plan(rules, seats, tables, watchers, strategies)
 
 
@@ -153,35 +156,39 @@ def _choose_method(chances: ndarray, seat: Any) -> None:
 
 
 def _watching_limits(hands: tuple[ChaseTheAce, ...], seats: list[ndarray]) -> WatchingLimits:
-    """Join the hands' tables, and tell their `seats` how to use them."""
+    """Join the tables of the hands that watch, and tell their `seats` how to use them."""
     rows: list[ndarray] = []
-    row_starts: list[ndarray] = []
-    after: list[ndarray] = []
+    steps: list[ndarray] = []
     for hand, own in zip(hands, seats, strict=True):
-        first_row, own["first_history"] = sum(map(len, rows)), sum(map(len, after))
-        # A player who does not watch asks even for a face-up king, and is seen to keep.
-        moves = hand.watchers_sets.after
-        after.append(np.where(moves == NO_HISTORY, moves[:, [turn.KEEP]], moves))
-        # A row of zeros comes first, for the situations that are numbered -1.
-        rows.append(np.zeros((1, hand.deck.ranks)))
-        numbers = np.full(hand.watchers_sets.situations.shape, -1)
         if hand.watching:
-            rows.append(hand.strategy_table.rows[hand.players])
-            numbers = hand.strategy_table.row_numbers(hand.players)
             own["method"], own["mixes"] = WATCHES, _mixing_seats(hand)
-        row_starts.append((first_row + 1 + numbers) << RANK_BITS)
-    return WatchingLimits(
-        _limits(np.concatenate(rows), 1 << RANK_BITS).ravel(),
-        _flat(row_starts, 1 << RANK_BITS, np.uint32),
-        _flat(after, 4, np.int32),
-        new_rows(0),
-    )
+            own["first_step"] = sum(map(len, steps))
+            steps.append(_steps(hand, first_row=sum(map(len, rows)) + 1))
+            # A row of zeros comes first, for the situations that are numbered -1.
+            rows += [np.zeros((1, hand.deck.ranks)), hand.strategy_table.rows[hand.players]]
+    limits = _limits(np.concatenate(rows), 1 << RANK_BITS).ravel()
+    return WatchingLimits(limits, np.concatenate(steps), new_rows(0), new_rows(0))
 
 
-def _flat(tables: list[ndarray], width: int, dtype: type) -> ndarray:
-    """Join tables into one flat array, with their rows widened to `width`."""
-    widened = [np.pad(table, ((0, 0), (0, width - table.shape[1]))) for table in tables]
-    return np.concatenate(widened).astype(dtype).ravel()
+def _steps(hand: ChaseTheAce, first_row: int) -> ndarray:
+    """Tabulate what a seat faces, from what the last seat faced and how its turn ended.
+
+    Each history has a row of steps, by the rank that the next seat lost, or else 0 or `REFUSED`.
+    A step's high half is where the next history's steps start, and its low half is where the next
+    seat's limits start. First come extra rows, which lead to each of seat 0's histories.
+    """
+    sets, lost = hand.watchers_sets, np.arange(1 << RANK_BITS)
+    firsts = np.flatnonzero(sets.seat == 0)
+    # A player who does not watch asks even for a face-up king, and is seen to keep.
+    after = np.where(sets.after == NO_HISTORY, sets.after[:, [turn.KEEP]], sets.after)
+    after = np.concatenate([firsts[:, None].repeat(len(turn.MOVES), axis=1), after])
+    histories = after[
+        :, np.select([lost == 0, lost == REFUSED], [turn.KEEP, turn.BLOCKED], turn.SWAP)
+    ]
+    numbers = hand.strategy_table.row_numbers(hand.players)
+    rows = first_row + numbers[histories, np.where(lost <= hand.deck.ranks, lost, 0)]
+    starts = histories.astype(np.int64) + len(firsts)
+    return ((starts << 32 | rows) << RANK_BITS).view(np.uint64).ravel()
 
 
 def _mixing_seats(hand: ChaseTheAce) -> ndarray:

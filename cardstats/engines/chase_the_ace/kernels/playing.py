@@ -118,7 +118,7 @@ def play_hands(plan: Plan, first: int, players: int, seed: int, stage: int, tabl
             if how.method == COMPARES:
                 compare(held, lost, how.threshold, how.keep_equal, advised)
             elif how.method == WATCHES:
-                watch(plan.watchers, how, held, lost, tosses, advised)
+                watch(plan.watchers, how, held, tosses, advised)
             else:
                 consult(plan.tables, how, held, lost, tosses, advised)
             if strategy:
