@@ -100,7 +100,7 @@ def first_histories(
             now[lane] = 0
         for seat in range(players if rules.shown_rank else 0):
             for lane in range(LANES):
-                now[lane] += uint32(cards[seat, lane] == rules.shown_rank) << RANK_BITS + seat
+                now[lane] += uint32(cards[seat, lane] == rules.shown_rank) << (RANK_BITS + seat)
 
 
 @inlined
@@ -112,8 +112,13 @@ def watch(
         limits, steps, now, taken = watchers
         steps = steps[how.first_step :]
         for lane in range(LANES):  # These tables are too large for `look_up`.
-            taken[lane] = step = steps[now[lane]]
-            asks[lane] = uint32(tosses[lane]) < limits[uint32(step | held[lane])]
+            taken[lane] = steps[now[lane]]
+        if how.mixes:
+            for lane in range(LANES):
+                asks[lane] = uint32(tosses[lane]) < limits[uint32(taken[lane] | held[lane])]
+        else:
+            for lane in range(LANES):
+                asks[lane] = taken[lane] >> held[lane] & uint8(1)
 
 
 @inlined

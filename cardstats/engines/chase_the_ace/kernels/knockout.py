@@ -14,7 +14,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-from numba import uint64
+from numba import int64, uint64
 from numpy import ndarray
 
 from cardstats.compiling import count_bits, inlined, lowest_bit, pasted, row_kernel
@@ -60,7 +60,7 @@ class KnockoutGames(NamedTuple):
     strategy_numbers: ndarray  # By seat, with room for every bit of a mask.
     # Each of the rest has a half for this hand and a half for the next.
     kept: ndarray  # By [part, game].
-    waiting: ndarray  # By players left: the games' places in `kept`. Size 0 is the finished.
+    waiting: ndarray  # By players left: the games' places in `kept`.
     sizes: ndarray
 
 
@@ -191,23 +191,34 @@ def _keep(masks: ndarray, lanes: int, kept: ndarray, first: int) -> None:
 @inlined
 def _queue(
     rules: KnockoutRules,
+    games: KnockoutGames,
+    later: int,
+    size: int,
+    first: int,
     masks: ndarray,
     lanes: int,
-    first: int,
-    waiting: ndarray,
-    sizes: ndarray,
     joint: ndarray,
-) -> None:
-    """Queue each game that was kept from `first` on for its next hand, or count how it ended."""
-    states, outs, fewest = masks[STATES], masks[OUT], rules.players if rules.first_out else 2
-    for lane in range(lanes):
-        alive = states[lane] & SEATS
-        left = uint64(count_bits(alive))
-        if left < uint64(fewest):
-            count_together(outs[lane] if rules.first_out else alive, joint)
-            left = uint64(0)
-        place = sizes[left]
-        waiting[left, place], sizes[left] = first + lane, place + 1
+) -> int:
+    """Queue the games kept from `first` on, or count how they ended, and return how many ended.
+
+    Each pass takes out the games of one size. To avoid a branch, every game is written both to that
+    queue and to the others, and only the right one of those grows. So a queue needs a spare place.
+    """
+    states, unsorted = masks[STATES], masks[PLACES]  # The places are no longer needed.
+    for lane in range(LANES):
+        unsorted[lane] = lane
+    for left in range(size, rules.players - 1 if rules.first_out else 1, -1):
+        waiting = games.waiting[later, left]
+        queued, others = uint64(games.sizes[later, left]), uint64(0)
+        for place in range(lanes):
+            lane = unsorted[place]
+            belongs = uint64(count_bits(states[lane] & SEATS) == left)
+            waiting[queued], unsorted[others] = uint64(first) + lane, lane
+            queued, others = queued + belongs, others + ONE - belongs
+        games.sizes[later, left], lanes = queued, int64(others)
+    for lane in unsorted[:lanes]:
+        count_together(masks[OUT, lane] if rules.first_out else states[lane] & SEATS, joint)
+    return lanes
 
 
 @inlined
@@ -253,7 +264,7 @@ def _play(
         going, stage = stop - first if stop - first < GAMES else GAMES, 0
         _begin(rules.players, games, first, going)
         while going:
-            now, later, played = stage % 2, 1 - stage % 2, 0
+            now, later, played, finished = stage % 2, 1 - stage % 2, 0, 0
             for size in range(rules.players, 1, -1):
                 waiting = games.waiting[now, size, : games.sizes[now, size]]
                 games.sizes[now, size] = 0
@@ -270,24 +281,21 @@ def _play(
                     if exits is not None:
                         _note_exits(masks, lanes, start, stage + 1, exits)
                     _keep(masks, lanes, games.kept[later], played)
-                    queues, sizes = games.waiting[later], games.sizes[later]
-                    _queue(rules, masks, lanes, played, queues, sizes, joint)
+                    finished += _queue(rules, games, later, size, played, masks, lanes, joint)
                     played += lanes
             stage += 1
             if stage == len(lengths):
                 return False
-            finished = games.sizes[later, 0]
             lengths[stage] += finished
             going -= finished
-            games.sizes[later, 0] = 0
     return True
 
 
 def _first_masks(lives: Sequence[int]) -> ndarray:
     """Return a new game's state, in which the last seat deals, and its spare lives."""
-    state = len(lives) - 1 << int(DEALER_SHIFT) | (1 << len(lives)) - 1
+    state = (len(lives) - 1) << int(DEALER_SHIFT) | (2 ** len(lives) - 1)
     spare = [
-        sum((each - 1 >> digit & 1) << seat for seat, each in enumerate(lives))
+        sum(((each - 1) >> digit & 1) << seat for seat, each in enumerate(lives))
         for digit in range((max(lives) - 1).bit_length())
     ]
     return np.array([state, *spare], np.uint64)
@@ -306,7 +314,7 @@ def _played(game: Knockout, seed: int, start: int, stop: int, exits: ndarray | N
             kept=np.empty((2, 1 + len(at_first), at_once), np.uint64),
             at_first=at_first,
             strategy_numbers=np.resize(np.array(game.strategy_numbers, np.uint8), int(MASK_BITS)),
-            waiting=np.empty((2, players + 1, at_once), np.uint16),
+            waiting=np.empty((2, players + 1, at_once + 1), np.uint16),
             sizes=np.zeros((2, players + 1), np.uint32),
         )
         masks = new_rows(STATES + len(at_first), np.uint64)

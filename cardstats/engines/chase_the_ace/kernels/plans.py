@@ -163,19 +163,21 @@ def _watching_limits(hands: tuple[ChaseTheAce, ...], seats: list[ndarray]) -> Wa
         if hand.watching:
             own["method"], own["mixes"] = WATCHES, _mixing_seats(hand)
             own["first_step"] = sum(map(len, steps))
-            steps.append(_steps(hand, first_row=sum(map(len, rows)) + 1))
-            # A row of zeros comes first, for the situations that are numbered -1.
-            rows += [np.zeros((1, hand.deck.ranks)), hand.strategy_table.rows[hand.players]]
+            first_row = sum(map(len, rows))
+            # A row of zeros comes first, for where a seat has no choice.
+            rows.append(np.pad(hand.strategy_table.rows[hand.players], ((1, 0), (0, 0))))
+            steps.append(_steps(hand, own["mixes"], rows[-1], first_row))
     limits = _limits(np.concatenate(rows), 1 << RANK_BITS).ravel()
     return WatchingLimits(limits, np.concatenate(steps), new_rows(0), new_rows(0))
 
 
-def _steps(hand: ChaseTheAce, first_row: int) -> ndarray:
+def _steps(hand: ChaseTheAce, mixes: ndarray, rows: ndarray, first_row: int) -> ndarray:
     """Tabulate what a seat faces, from what the last seat faced and how its turn ended.
 
-    Each history has a row of steps, by the rank that the next seat lost, or else 0 or `REFUSED`.
-    A step's high half is where the next history's steps start, and its low half is where the next
-    seat's limits start. First come extra rows, which lead to each of seat 0's histories.
+    Each history has a row of steps, by the rank that the next seat lost, or else 0 or `REFUSED`. A
+    step's high half is where the next history's steps start. Its low half is a mask of the ranks
+    that the next seat swaps, or if that seat `mixes`, where its limits start. First come extra
+    rows, which lead to each of seat 0's histories.
     """
     sets, lost = hand.watchers_sets, np.arange(1 << RANK_BITS)
     firsts = np.flatnonzero(sets.seat == 0)
@@ -185,10 +187,12 @@ def _steps(hand: ChaseTheAce, first_row: int) -> ndarray:
     histories = after[
         :, np.select([lost == 0, lost == REFUSED], [turn.KEEP, turn.BLOCKED], turn.SWAP)
     ]
-    numbers = hand.strategy_table.row_numbers(hand.players)
-    rows = first_row + numbers[histories, np.where(lost <= hand.deck.ranks, lost, 0)]
-    starts = histories.astype(np.int64) + len(firsts)
-    return ((starts << 32 | rows) << RANK_BITS).view(np.uint64).ravel()
+    table, ranks = hand.strategy_table, hand.deck.ranks
+    numbers = 1 + table.row_numbers(hand.players)[histories, np.where(lost <= ranks, lost, 0)]
+    masks = (rows == 1) @ (2 << np.arange(ranks))
+    low = np.where(mixes[sets.seat[histories]], (first_row + numbers) << RANK_BITS, masks[numbers])
+    high = (histories.astype(np.int64) + len(firsts)) << RANK_BITS
+    return (high << 32 | low).view(np.uint64).ravel()
 
 
 def _mixing_seats(hand: ChaseTheAce) -> ndarray:
