@@ -10,7 +10,6 @@ Jacobian J. The next x solves the same problem for the linear losses L(x) + J (n
 """
 
 from itertools import zip_longest
-from typing import Any
 
 import numpy as np
 from numpy import ndarray
@@ -22,7 +21,7 @@ from cardstats.engines.contracts import Decisions
 class Subgame:
     """Groups of sets that share their chances. Arrays are by [group, move]."""
 
-    def __init__(self, groups: list[list[int]], table: ndarray, legal: ndarray) -> None:
+    def __init__(self, groups: list[ndarray], table: ndarray, legal: ndarray) -> None:
         firsts = [group[0] for group in groups]
         self.groups, self.now, self.legal = groups, table[:, firsts].T, legal[:, firsts].T
         self.jacobian = np.zeros((*self.now.shape, *self.now.shape))
@@ -46,25 +45,33 @@ def newton_step(
     game: Decisions, table: ndarray, losses: ndarray, unknowns: list[list[list[int]]]
 ) -> ndarray:
     """Return the table with new chances for some groups of sets, listed by subgame."""
-    subgames = [Subgame(groups, table, game.legal) for groups in unknowns]
+    sets = np.array(sorted(each for groups in unknowns for group in groups for each in group), int)
+    now, legal = table[:, sets], game.legal[:, sets]
+    # From here on, a set goes by its place in `sets`.
+    subgames = [Subgame(list(map(sets.searchsorted, groups)), now, legal) for groups in unknowns]
     # Subgames are independent, so one pass over the game can probe a move in each.
-    for probes in zip_longest(*(subgame.probes for subgame in subgames)):
-        probed: list[Any] = [
-            (each, *probe) for each, probe in zip(subgames, probes, strict=True) if probe
-        ]
-        moved = table.copy()
-        for subgame, group, move in probed:
-            moved[:, subgame.groups[group]] = np.eye(len(table))[:, [move]]
-        numbers = game.subgames[[subgame.groups[0][0] for subgame, _, _ in probed]]
-        change = game.losses(moved, numbers) - losses
+    passes = [
+        [(each, *probe) for each, probe in zip(subgames, probes, strict=True) if probe]
+        for probes in zip_longest(*(subgame.probes for subgame in subgames))
+    ]
+    changes = game.loss_changes(table, losses, sets, (_moved(now, probed) for probed in passes))
+    for probed, change in zip(passes, changes, strict=True):
         for subgame, group, move in probed:
             subgame.note_change(group, move, change)
-    following = table.copy()
+    following, contested = table.copy(), losses[:, sets]
     for each in subgames:
-        solved = linear_equilibrium(each.now, each.totals(losses), each.jacobian, each.legal)
+        solved = linear_equilibrium(each.now, each.totals(contested), each.jacobian, each.legal)
         for group, chances in zip(each.groups, solved, strict=True):
-            following[:, group] = chances[:, None]
+            following[:, sets[group]] = chances[:, None]
     return following
+
+
+def _moved(table: ndarray, probed: list[tuple[Subgame, int, int]]) -> ndarray:
+    """Return the table in which each of these groups always makes its move."""
+    moved = table.copy()
+    for subgame, group, move in probed:
+        moved[:, subgame.groups[group]] = np.eye(len(table))[:, [move]]
+    return moved
 
 
 def linear_equilibrium(now: ndarray, losses: ndarray, jacobian: ndarray, legal: ndarray) -> ndarray:

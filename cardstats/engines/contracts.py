@@ -1,6 +1,6 @@
 """What an engine must do, and how a fast one says which rules it implements."""
 
-from collections.abc import Mapping, Set
+from collections.abc import Iterable, Iterator, Mapping, Set
 from dataclasses import fields
 from enum import IntEnum
 from typing import Any, NamedTuple, Protocol
@@ -101,11 +101,24 @@ class Decisions(Protocol):
     legal: ndarray
     has_few_sets: bool
 
-    def losses(self, table: ndarray, subgames: ndarray | None = None) -> ndarray:
+    def losses(self, table: ndarray) -> ndarray:
         """Return, by [move, set], the chance of reaching the set and then losing with that move.
 
-        The other seats play by `table`. If `subgames` are named, only theirs need be right.
+        The other seats play by `table`.
         """
+
+    def loss_changes(
+        self, table: ndarray, losses: ndarray, sets: ndarray, probes: Iterable[ndarray]
+    ) -> Iterator[ndarray]:
+        """Yield how a table's `losses` at some `sets` change, as each probe gives their chances.
+
+        A probe and its answer are by [move, place in `sets`]. In each subgame, a probe departs from
+        the table only at sets that are `alike`.
+        """
+        for chances in probes:
+            moved = table.copy()
+            moved[:, sets] = chances
+            yield (self.losses(moved) - losses)[:, sets]
 
     def alike(self, table: ndarray) -> ndarray:
         """Number the sets. Those with one number are given the same chances, while they agree."""

@@ -10,17 +10,26 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from math import perm
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy import ndarray
 
 from cardstats.engines.chase_the_ace.solvers import showdown
 from cardstats.engines.chase_the_ace.solvers.piles import pile_counts, piles, ways_to_deal
-from cardstats.engines.chase_the_ace.solvers.showdown import Endings, Ends
 from cardstats.games.chase_the_ace.rules import ChaseTheAce
 
 ANY = -1  # As the losing rank: every seat "loses" every deal, which gives each turn's chance.
+
+
+class Piles(NamedTuple):
+    """A case's piles, from the empty one to those that hold every card that is dealt face down."""
+
+    firsts: ndarray  # By size: how many smaller piles there are.
+    # By [slot, pile]: the pile that one more card makes, among those of its size, or -1. A last row
+    # is for a face-up card, which leaves the pile as it was.
+    larger: ndarray
+    ways: ndarray  # To deal each of the largest piles, in one given order.
 
 
 @dataclass(frozen=True)
@@ -83,62 +92,72 @@ class Case:
         """The number of piles of the commonest size."""
         return max(pile_counts(np.array(self._room), self.game.players - self.shown))
 
-    def piles_of(self, size: int) -> tuple[ndarray, ndarray]:
-        """Return, by [pile, slot], the room left and the pile that one more card makes."""
-        return _piles(self._room, self._largest)[size]
-
     @property
-    def _largest(self) -> int:
-        """The most cards in a pile, or one more than that if some are face up."""
-        return self.game.players + 1 if self.shown else self.game.players
+    def piles(self) -> Piles:
+        """The piles, which cases with the same slots share."""
+        most = self.game.players + 1 - self.shown
+        return _piles(self._room, tuple(self._slot_sizes.tolist()), most, self.dtype)
 
     @cached_property
-    def endings(self) -> list[Endings]:
-        """What each seat may end with."""
-        dealer = self.game.players - 1
+    def slots(self) -> ndarray:
+        """By [whether a seat's card is face up, kind]: the row of `larger` that deals it, or -1."""
+        is_shown = (np.arange(len(self.ranks)) == self.king) & self.game.kings_shown
+        return np.where([~is_shown, is_shown], [self.slot_of, is_shown * len(self._room)], -1)
+
+    @cached_property
+    def blockers(self) -> ndarray:
+        """By level of a walk: the kind that refuses a swap, or -1."""
+        ranks = [0, *map(self.game.blocking_rank, range(self.game.players))]
+        return np.array([self.kind_of[rank - 1] if rank else -1 for rank in ranks])
+
+    @cached_property
+    def ends(self) -> ndarray:
+        """By level of a walk: the `Endings`, as one array. Only the seats' are used."""
+        players = self.game.players
         if self.losing == ANY:
-            anything = Ends(*np.ones((2, len(self.ranks)), bool))
-            return [Endings(anything, anything, anything, anything)] * (dealer + 1)
-        first, last = (showdown.endings(self.game, self.losing, self.ranks, s) for s in (0, dealer))
-        return [first] * dealer + [last]
+            return np.ones((players + 2, 4, 2, len(self.ranks)), bool)
+        ends = [showdown.endings(self.game, self.losing, self.ranks, s) for s in (0, players - 1)]
+        return np.repeat(ends, [players, 2], axis=0)
 
     @cached_property
     def discards(self) -> ndarray:
         """1 for each kind that may be left on the pack."""
         return ((self.ranks == self.discard) | (self.discard is None)).astype(self.dtype)
 
-    def first_deals(self, shows_king: bool) -> tuple[int, ndarray]:
-        """Return the size of seat 0's piles, and the ways to deal each with each kind held."""
-        size = self.game.players - self.shown + shows_king
-        room_left = self.piles_of(size)[0]
-        counts = np.array(self._room, np.int16) - room_left
-        deals = _ways_to_deal(self._room, self._largest, size, tuple(self._slot_sizes), self.dtype)
-        deals = deals * perm(self.game.deck.suits, self.shown)
-        is_king = np.arange(len(self.ranks)) == self.king
-        if shows_king:
-            to_hold = is_king[None]
-        else:
-            spare = (self._slot_sizes.astype(np.int16) - counts) * (room_left > 0)
-            to_hold = spare[:, self.slot_of] * (self.ways * ~(is_king & self.game.kings_shown))
-        if self.discard is not None:
-            final = counts.astype(np.int8)  # Pairs cancel, so each rank has a slot of its own.
-            final[:, self.king] += self.shown - shows_king
-            final[:, self.discard - 1] -= 1
-            to_hold = to_hold * (_losing_ranks(final.tobytes(), len(self.ranks)) == self.losing)
-        return size, np.ascontiguousarray(deals[:, None] * to_hold)
+    @cached_property
+    def shares(self) -> ndarray:
+        """Each turn's part of its kinds' deals, by [rank lost or 0, rank held - 1].
+
+        Ranks of one kind are interchangeable, so this is exact even if a seat tells them apart.
+        """
+        suits, kind_of = self.game.deck.suits, self.kind_of
+        of_kind = self.sizes[kind_of]
+        same_rank, same_kind = np.eye(len(kind_of)), kind_of[:, None] == kind_of
+        held_given_lost = (suits - same_rank) / np.maximum(of_kind - same_kind, 1)
+        return np.vstack([suits / of_kind, (suits / of_kind)[:, None] * held_given_lost])
+
+    def deals(self) -> ndarray:
+        """Count the case's ways to deal each of the largest piles, and the face-up cards."""
+        firsts, larger, ways = self.piles
+        if self.discard is not None:  # Pairs cancel, so each rank has a slot of its own.
+            losing = _losing_ranks(self._room, self.game.players, self.king, self.shown)
+            dealt = larger[self.discard - 1, firsts[-3] : firsts[-2]][losing == self.losing]
+            dealt = dealt[dealt >= 0]
+            ways, every = np.zeros_like(ways), ways
+            ways[dealt] = every[dealt]
+        return ways * perm(self.game.deck.suits, self.shown)
 
 
-@lru_cache(maxsize=32)
-def _piles(room: tuple[int, ...], most: int) -> list[tuple[ndarray, ndarray]]:
-    return list(piles(np.array(room, np.uint8), np.ones(len(room), bool), most))
-
-
-@lru_cache(maxsize=16)
-def _ways_to_deal(
-    room: tuple[int, ...], most: int, size: int, slots: tuple[int, ...], dtype: type
-) -> ndarray:
-    counts = np.array(room, np.int16) - _piles(room, most)[size][0]
-    return ways_to_deal(np.array(slots), counts, dtype)
+@lru_cache(maxsize=64)
+def _piles(room: tuple[int, ...], sizes: tuple[int, ...], most: int, dtype: type) -> Piles:
+    lefts, afters = zip(
+        *piles(np.array(room, np.uint8), np.ones(len(room), bool), most), strict=True
+    )
+    larger = np.hstack(
+        [np.vstack([after.T, np.arange(len(after), dtype=np.int32)]) for after in afters]
+    )
+    ways = ways_to_deal(np.array(sizes), np.array(room, np.int16) - lefts[-1], dtype)
+    return Piles(np.cumsum([0, *map(len, lefts)]), np.ascontiguousarray(larger), ways)
 
 
 @lru_cache(maxsize=1024)
@@ -150,9 +169,12 @@ def _case(
 
 
 @lru_cache(maxsize=16)
-def _losing_ranks(final: bytes, ranks: int) -> ndarray:
-    """Work this out once for the cases that differ only in their losing rank."""
-    return showdown.losing_ranks_with(np.frombuffer(final, np.int8).reshape(-1, ranks).copy())
+def _losing_ranks(room: tuple[int, ...], players: int, king: int, shown: int) -> ndarray:
+    """Return the rank that loses, by the pile of face-down cards that the seats end with."""
+    *_, (left, _) = piles(np.array(room, np.uint8), np.ones(len(room), bool), players - shown)
+    final = (np.array(room) - left).astype(np.int8)
+    final[:, king] += shown - 1
+    return showdown.losing_ranks_with(final)[:, king].copy()
 
 
 def plays_of(table: ndarray) -> list[int]:

@@ -5,7 +5,7 @@ rank, a seat's losses are the `seat_walk` forward to it, split by the card that 
 times the walk back in which it loses having asked, or having kept.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import islice
 
@@ -25,6 +25,7 @@ from cardstats.engines.chase_the_ace.solvers.own_cards import (
     count_deals,
     ways_to_lose,
 )
+from cardstats.engines.chase_the_ace.solvers.routes import Planner
 from cardstats.engines.chase_the_ace.solvers.seat_walk import SeatWalk, Step, swaps
 from cardstats.engines.chase_the_ace.solvers.showdown import Ends, losing_ranks
 from cardstats.engines.contracts import Decisions, Unsolvable, check_implemented
@@ -81,18 +82,35 @@ class HandDecisions(Decisions):
         """Return the game in which all play by a table."""
         return replace(self.game, strategy=strategy_over({self.sets: self.as_grid(table[SWAP])}))
 
-    def losses(self, table: ndarray, subgames: ndarray | None = None) -> ndarray:
+    def losses(self, table: ndarray) -> ndarray:
         """Return the chance of reaching each set and losing, with each move."""
         game = self.game
         if self.watching:
-            wanted = None if subgames is None else np.isin(self.sets.pattern, subgames)
-            return self.by_set(watchers.losses_of(game, self.as_grid(table[SWAP]), wanted))
+            return self.by_set(watchers.losses_of(game, self.as_grid(table[SWAP])))
         with thread_pool(self._threads) as pool:
             deals = sum(pool.map(_deals_by_move, _unmerged_walks(self.played_by(table))))
         losses = np.asarray(deals) / float(count_deals(game))
         if game.shown_rank:  # Its holder has no choice.
             losses[SWAP, ..., game.shown_rank - 1] = losses[KEEP, ..., game.shown_rank - 1]
         return self.by_set(losses)
+
+    def loss_changes(
+        self, table: ndarray, losses: ndarray, sets: ndarray, probes: Iterable[ndarray]
+    ) -> Iterator[ndarray]:
+        """For watchers, walk only the paths through the sets that a probe changes."""
+        if not self.watching:
+            yield from super().loss_changes(table, losses, sets, probes)
+            return
+        planner = Planner(self.game.watchers_sets, self.as_grid(table[SWAP]))
+        history, lost, held = np.unravel_index(self._cells[sets], self.sets.exists.shape)
+        wanted, place = np.unique(history, return_inverse=True)
+        for chances in probes:
+            changes = np.zeros((len(wanted), *self.sets.exists.shape[1:]))
+            changes[place, lost, held] = chances[SWAP] - table[SWAP, sets]
+            route = planner.for_changes(wanted, changes)
+            yield watchers.losses_along(self.game, route, losing_ranks(self.game), wanted)[
+                :, place, lost, held
+            ]
 
     def unwatched(self, losses: ndarray) -> ndarray:
         """Add up watchers' losses into those of players who go by their own cards."""

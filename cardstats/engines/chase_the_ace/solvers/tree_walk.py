@@ -4,25 +4,28 @@
 last seats, where there are thousands of histories. So this walk holds the cards that are still to
 come, and its states shrink as the histories multiply.
 
-State, at a history, as its seat is about to play:
+State, at a history, once its seat has chosen:
 
     F     the *pile*: how many cards of each kind the later seats and the top of the pack hold
-    h     the kind that the seat holds
+    h     the kind with which the seat asks to swap, or `KEPT`, since a kept card is done with
 
 A(F, h) is the number of deals with those cards, in one given order, weighted by the chances of the
-choices that lead to the history. At seat 0 it is a product of falling factorials. Write q(lost,
-held) for the chance of asking. Each move takes one card f off the pile:
+choices so far. Each move takes one card f off the pile, by a *link* that gives the next seat a card:
 
-    keep       A'(F, f) = sum over h of A(F + f, h) (1 - q)
-    blocked    A'(F, f) = sum over h of A(F + f, h) q,        where f is the blocking kind
-    swap       A'(F, h) = sum over f of A(F + f, h) q,        and the next seat has lost f
+    keep       A(F + f, KEPT)  gives it f
+    blocked    A(F + f, h)     gives it f,  where f is the blocking kind
+    swap       A(F + f, h)     gives it h,  and it has lost f
 
-Each sum is over the cards that the seat may end with, given the losing rank. That is `forward`.
-`backward` is its transpose. It counts the ways to play on from a state, over every order of the
-pile, and multiplying the two gives the deals that a seat loses with each choice.
+A link is left out if the seat may not end so, given the losing rank, or if it never asks with h.
+Write q for the next seat's chance of asking with the card g that it gets. A link adds q times its
+deals to A'(F, g), and the rest to A'(F, KEPT). That is `_forward`. `_backward` is its transpose. It
+counts the ways to play on from a state, over every order of the pile, and multiplying the two gives
+the deals that a seat loses with each choice.
 
-Histories are taken in batches, depth first, so memory is that of one path down the tree.
-The loops index with unsigned numbers, which spares numba its test for negative ones.
+The walk is depth first, so memory is that of one path down the tree. A path's *levels* are the deal,
+which "keeps" and whose A is a product of falling factorials, then each seat, and then the top of the
+pack, which always "asks". The loops index with unsigned numbers, which spares numba its test for
+negative ones.
 """
 
 from collections.abc import Iterator
@@ -32,288 +35,282 @@ import numpy as np
 from numba import uint32
 from numpy import ndarray
 
-from cardstats.compiling import inlined, kernel
+from cardstats.compiling import inlined, pasted, row_kernel
 from cardstats.engines.chase_the_ace.solvers.cases import Case
-from cardstats.engines.chase_the_ace.solvers.showdown import Endings, Ends
+from cardstats.engines.chase_the_ace.solvers.routes import PACK, Route
 from cardstats.games.chase_the_ace import turn
-from cardstats.games.chase_the_ace.information_sets import NO_HISTORY, WatchersSets
+from cardstats.games.chase_the_ace.information_sets import NO_HISTORY
+from cardstats.games.chase_the_ace.turn import KEEP, SWAP
 
 swaps, seen_as = inlined(turn.swaps), inlined(turn.move)
 
+KEPT = -1
+MOVES = len(turn.MOVES)
+LOWEST, SAFE, EARLIER, LATER = range(4)  # A seat's *role*: which of its `Endings` applies.
+STAYS, TAKES = range(2)
 
-class Moves(NamedTuple):
-    """Some moves from a batch, and how the next seat gets its card."""
 
-    origins: ndarray  # For each move, its history's place in the batch.
-    made: ndarray  # For each: keep, swap or blocked.
-    histories: ndarray  # For each, the next seat's history.
-    size: int  # Of the next seat's piles.
-    before: ndarray  # By [the next seat's pile, kind dealt to it]: this seat's pile, or -1.
+class Walk(NamedTuple):
+    """One case's way down from one of seat 0's histories."""
+
+    root: int
+    starts: ndarray  # By level: where its piles begin in an array of states.
+    firsts: ndarray  # By level: where they begin in `larger`.
+    larger: ndarray  # By [slot, pile]: the pile that one more card makes, or -1.
+    slots: ndarray  # By [level, kind]: the slot from which it is dealt that kind, or -1.
+    blockers: ndarray  # By level: the kind that refuses its swap, or -1.
+    ends: ndarray  # By [level, role, STAYS or TAKES, kind].
     ways: ndarray  # To deal each kind.
-    blocker: int  # The kind that refuses the swap, or -1.
     ranks: ndarray  # One of each kind.
-    table: ndarray  # The chances of asking, by [history, rank lost or 0, rank held - 1].
+    # The rest is working space.
+    reach: ndarray  # A, by [h, pile].
+    path: ndarray  # By level: its row of the route.
+    tried: ndarray  # By level: how many of its branches have been taken.
+    links: (
+        ndarray  # Rows of h, f, the kind that the next seat gets, and the rank that it lost or 0.
+    )
 
 
-class Finishes(NamedTuple):
-    """The ways to play on from a batch's states."""
-
-    kept: ndarray  # By [history, pile], once the seat has kept its card.
-    asking: ndarray  # By [history, pile, kind held], if it asks and a seat before it is the loser.
-    asking_to_lose: ndarray  # The same, if it is the loser itself.
-
-
-@inlined
-def _read_chances(moves: Moves, move: int, chances: ndarray) -> None:
-    """Copy the next seat's chances of asking, by [1 + kind lost or 0, kind held]."""
-    by_rank, ranks = moves.table[moves.histories[move]], moves.ranks
-    for held in range(len(ranks)):
-        chances[0, held] = by_rank[0, ranks[held] - 1]
-        for lost in range(len(ranks) if moves.made[move] == turn.SWAP else 0):
-            chances[1 + lost, held] = by_rank[ranks[lost], ranks[held] - 1]
+def deals_by_lowest(case: Case, route: Route) -> ndarray:
+    """Count a case's deals by the seats that stand lowest, as a bit mask."""
+    deals = np.zeros(2**case.game.players, case.dtype)
+    for walk in _walks(case, route):
+        _count_lowest(walk, route, case.discards, np.full(len(walk.path), SAFE), deals)
+    return deals
 
 
-@inlined
-def _may_find(moves: Moves, move: int, found: int) -> bool:
-    """Say whether a move can be made when the next seat was dealt this kind."""
-    made = moves.made[move]
-    return made == turn.KEEP or made == seen_as(True, swaps(True, found, moves.blocker))
+def add_losses(case: Case, route: Route, losses: ndarray) -> None:
+    """Add a case's deals that are lost, by [move, row, rank lost or 0, rank held - 1]."""
+    by_kind = np.empty((2, len(case.kind_of) + 1, len(case.ranks)))
+    for walk in _walks(case, route):
+        finishes, to_lose = np.empty((2, *walk.reach.shape))
+        finishes[:KEPT, -1] = case.discards
+        _walk_losses(walk, route, finishes, to_lose, by_kind, case.kind_of, case.shares, losses)
 
 
-@inlined
-def _staying(reach: ndarray, stays: ndarray, staying: ndarray) -> None:
-    """Add up each pile's deals over the kinds that the seat may stay with."""
-    for pile in range(len(reach)):
-        staying[pile] = 0
-        for held in range(len(stays)):
-            staying[pile] += reach[pile, held] * stays[held]
+def _walks(case: Case, route: Route) -> Iterator[Walk]:
+    players, kinds = case.game.players, len(case.ranks)
+    for root in np.flatnonzero(np.bitwise_count(route.patterns) == case.shown):
+        face_up = (route.patterns[root] << 1 >> np.arange(players + 2) & 1).astype(bool)
+        sizes = np.cumsum(~face_up[::-1])[::-1] - ~face_up
+        firsts, larger = case.piles.firsts, case.piles.larger
+        starts = np.append(0, np.cumsum(np.diff(firsts)[sizes]))
+        slots = case.slots[face_up.astype(int)]
+        slots[-1] = case.slot_of
+        reach = np.empty((kinds + 1, starts[-1]), case.dtype)
+        reach[KEPT, : starts[1]] = case.deals()
+        path, tried = np.full(players + 2, PACK), np.zeros(players + 2, int)
+        rules = slots, case.blockers, case.ends, case.ways, case.ranks
+        links = np.empty((kinds**2, 4), int)
+        yield Walk(root, starts, firsts[sizes], larger, *rules, reach, path, tried, links)
 
 
-@kernel
-def forward_moves(
-    moves: Moves,
-    keeping: ndarray,
-    asking: ndarray,
-    ends: Ends,
-    next_keeping: ndarray,
-    next_asking: ndarray,
+@row_kernel
+def _count_lowest(
+    walk: Walk, route: Route, discards: ndarray, roles: ndarray, deals: ndarray
 ) -> None:
-    """Fill in the next seat's A, split by whether it will ask."""
-    piles, kinds = moves.before.shape
-    chances = np.empty((kinds + 1, kinds), asking.dtype)
-    staying = np.empty(asking.shape[1], asking.dtype)
-    for move, made in enumerate(moves.made):
-        reach = (keeping if made == turn.KEEP else asking)[moves.origins[move]]
-        will_keep, will_ask = next_keeping[move], next_asking[move]
-        _read_chances(moves, move, chances)
-        if made != turn.SWAP:
-            _staying(reach, ends.stays, staying)
-        for pile in range(piles):
-            for found in range(kinds):
-                if moves.before[pile, found] < 0 or not _may_find(moves, move, found):
-                    continue
-                before = uint32(moves.before[pile, found])
-                if made != turn.SWAP:
-                    deals = staying[before] * moves.ways[found]
-                    will_ask[pile, found] = deals * chances[0, found]
-                    will_keep[pile, found] = deals * (1 - chances[0, found])
-                elif ends.takes[found]:  # Such a kind has a slot of its own, so its `ways` is 1.
-                    for held in range(kinds):
-                        will_ask[pile, held] += reach[before, held] * chances[1 + found, held]
-                        will_keep[pile, held] += reach[before, held] * (
-                            1 - chances[1 + found, held]
-                        )
+    """Go forward only, and take each move twice: with the next seat safe, and standing lowest."""
+    level, pack = 0, len(walk.path) - 1
+    while level >= 0:
+        made, role = divmod(walk.tried[level], 2)
+        walk.tried[level] += 1
+        if made == MOVES:
+            level -= 1
+        elif (level + 1 < pack or role == SAFE) and _go(walk, route, level, made):
+            roles[level + 1] = role
+            _forward(walk, route, level, made, roles[level], role)
+            if level + 1 < pack:
+                level += _is_reached(walk, route, level + 1)
+                continue
+            mask = 0
+            for seat in range(pack - 1):
+                mask |= (roles[1 + seat] == LOWEST) << seat
+            for kind, discarded in enumerate(discards):
+                deals[mask] += walk.reach[kind, -1] * discarded
 
 
-@kernel
-def backward_moves(moves: Moves, endings: Endings, onward: Finishes, finishes: Finishes) -> None:
-    """Add the ways to play on through these moves."""
-    piles, kinds = moves.before.shape
-    chances, later, lowest = np.empty((kinds + 1, kinds)), endings.later, endings.lowest
-    if_keeps = np.empty(kinds)
-    for move, made in enumerate(moves.made):
-        origin, if_asks = moves.origins[move], onward.asking[move]
-        kept, asking = finishes.kept[origin], finishes.asking[origin]
-        to_lose = finishes.asking_to_lose[origin]
-        _read_chances(moves, move, chances)
-        for pile in range(piles):
-            for held in range(kinds):
-                if_keeps[held] = onward.kept[move, pile] * later.stays[held]
-            for found in range(kinds):
-                if moves.before[pile, found] < 0 or not _may_find(moves, move, found):
-                    continue
-                before = uint32(moves.before[pile, found])
-                if made != turn.SWAP:
-                    ways = _either(chances[0, found], if_asks[pile, found], if_keeps[found])
-                    ways *= moves.ways[found]
-                    if made == turn.KEEP:
-                        kept[before] += ways
-                        continue
-                    for held in range(kinds):
-                        asking[before, held] += ways * later.stays[held]
-                        to_lose[before, held] += ways * lowest.stays[held]
-                    continue
-                for into, takes in (asking, later.takes[found]), (to_lose, lowest.takes[found]):
-                    for held in range(kinds if takes else 0):
-                        chance = chances[1 + found, held]
-                        into[before, held] += _either(chance, if_asks[pile, held], if_keeps[held])
-
-
-@inlined
-def _either(ask_chance: float, if_asks: float, if_keeps: float) -> float:
-    return ask_chance * if_asks + (1 - ask_chance) * if_keeps
-
-
-@kernel
-def add_move_losses(
-    moves: Moves,
-    keeping: ndarray,
-    asking: ndarray,
-    endings: Endings,
-    onward: Finishes,
+@row_kernel
+def _walk_losses(
+    walk: Walk,
+    route: Route,
+    finishes: ndarray,
+    to_lose: ndarray,
+    by_kind: ndarray,
     kind_of: ndarray,
     shares: ndarray,
     losses: ndarray,
 ) -> None:
-    """Add the deals that the next seat loses at each of its turns, if it asks and if it keeps."""
-    piles, kinds = moves.before.shape
-    staying, earlier = np.empty(asking.shape[1]), endings.earlier
-    if_asks, if_keeps = np.empty((kinds + 1, kinds)), np.empty((kinds + 1, kinds))
-    for move, made in enumerate(moves.made):
-        reach = (keeping if made == turn.KEEP else asking)[moves.origins[move]]
-        to_lose, kept = onward.asking_to_lose[move], onward.kept[move]
-        if_asks.fill(0)
-        if_keeps.fill(0)
-        if made != turn.SWAP:
-            _staying(reach, earlier.stays, staying)
-        for pile in range(piles):
-            for found in range(kinds):
-                if moves.before[pile, found] < 0 or not _may_find(moves, move, found):
-                    continue
-                before = uint32(moves.before[pile, found])
-                if made != turn.SWAP:
-                    deals = staying[before] * moves.ways[found]
-                    if_asks[0, found] += deals * to_lose[pile, found]
-                    if_keeps[0, found] += deals * kept[pile]
-                elif earlier.takes[found]:
-                    for held in range(kinds):
-                        if_asks[1 + found, held] += reach[before, held] * to_lose[pile, held]
-                        if_keeps[1 + found, held] += reach[before, held] * kept[pile]
-        history, handed = moves.histories[move], made == turn.SWAP
-        for lost in range(1, len(kind_of) + 1) if handed else range(1):
-            row = 1 + kind_of[lost - 1] if handed else 0
-            for rank, kind in enumerate(kind_of):
-                share = shares[lost, rank]
-                losses[turn.SWAP, history, lost, rank] += share * if_asks[row, kind]
-                losses[turn.KEEP, history, lost, rank] += (
-                    share * if_keeps[row, kind] * endings.lowest.stays[kind]
-                )
+    """Go forward into each history, and add its losses on the way back.
+
+    `finishes` are the ways to play on from each state if a seat before is the loser, and `to_lose`
+    those in which the seat asks and is the loser itself.
+    """
+    level = 0
+    while level > 0 or walk.tried[0] == 0:
+        made = walk.tried[level]
+        walk.tried[level] += 1
+        if made == MOVES:
+            level -= 1
+            made, row = walk.tried[level] - 1, walk.path[level]
+            if route.valued[walk.path[level + 1]]:
+                _count_losses(walk, route, level, made, finishes, to_lose, by_kind)
+                _share_out(walk, level, made, by_kind, kind_of, shares, losses)
+            if route.backward[row]:
+                _backward(walk, route, level, made, LATER, route.asks[row], finishes, finishes)
+            if route.valued[row] and made != KEEP:  # Then with every kind, as if it were `PACK`.
+                _backward(walk, route, level, made, LOWEST, route.asks[PACK], finishes, to_lose)
+        elif _go(walk, route, level, made):
+            row = walk.path[level + 1]
+            if route.forward[row]:
+                _forward(walk, route, level, made, EARLIER, EARLIER)
+            level += 1
+            if route.backward[row]:
+                _clear(walk, level, route.asks[row], finishes)
+            if route.valued[row]:
+                _clear(walk, level, route.asks[PACK], to_lose)
 
 
-BATCH = 2**16  # States at a time: few enough to stay in the processor's cache.
+@inlined
+def _go(walk: Walk, route: Route, level: int, made: int) -> bool:
+    """Extend the path by a move, or say that the route does not go that way."""
+    row = walk.root if level == 0 and made == KEEP else route.after[walk.path[level], made]
+    if row != NO_HISTORY:
+        walk.path[level + 1], walk.tried[level + 1] = row, 0
+    return row != NO_HISTORY
 
 
-class Batch(NamedTuple):
-    """One seat's histories, with piles of one `size`, and their A by [history, pile, kind held]."""
-
-    seat: int
-    size: int
-    histories: ndarray
-    keeping: ndarray
-    asking: ndarray
-
-
-class TreeWalk(NamedTuple):
-    """One case's way down the tree."""
-
-    case: Case
-    tree: WatchersSets
-    table: ndarray
-    wanted: ndarray  # By history: whether to go there.
-
-    def starts(self) -> Iterator[Batch]:
-        """Yield seat 0's histories."""
-        case, tree = self.case, self.tree
-        roots = np.flatnonzero((tree.seat == 0) & self.wanted)
-        roots = roots[[len(tree.histories[root].kings) == case.shown for root in roots]]
-        for shows_king in set(tree.shows_king[roots].tolist()):
-            size, deals = case.first_deals(shows_king)
-            chosen = roots[tree.shows_king[roots] == shows_king]
-            for part in _parts(len(chosen), deals.size):
-                asking = deals * self.table[chosen[part], :1].take(case.ranks - 1, axis=2)
-                yield Batch(0, size, chosen[part], deals - asking, asking)
-
-    def moves_from(self, batch: Batch, copies: int = 1) -> Iterator[Moves]:
-        """Yield the moves from a batch, few enough at a time to make so many `copies` of each."""
-        case, game = self.case, self.case.game
-        after = self.tree.after[batch.histories]
-        rank = game.blocking_rank(batch.seat)
-        blocker = int(case.kind_of[rank - 1]) if rank else -1
-        possible = (after != NO_HISTORY) & [True, True, blocker >= 0]
-        is_king = np.arange(len(case.ranks)) == case.king
-        if batch.seat == game.players - 1:
-            # The top of the pack is one more seat, which always "asks" and then is done.
-            table = np.ones_like(self.table[:1])
-            groups = [(possible, False, np.ones_like(is_king))]
-        else:
-            table, shows_king = self.table, self.tree.shows_king[after]
-            possible &= self.wanted[after]
-            unshown = ~(is_king & game.kings_shown)
-            groups = [
-                (possible & ~shows_king, False, unshown),
-                (possible & shows_king, True, is_king),
-            ]
-        for chosen, is_shown, may_be_dealt in groups:
-            origins, made = map(np.ascontiguousarray, np.nonzero(chosen))
-            if not len(origins):
+@pasted
+def _links(walk: Walk, level: int, made: int, role: int, asks: ndarray) -> ndarray:
+    """List a move's links, for a seat that `asks` with the marked ranks."""
+    kinds, ends, count = len(walk.ranks), walk.ends[level, role], 0
+    for had in range(KEPT, 0) if made == KEEP else range(kinds):
+        if made != KEEP and not (asks[walk.ranks[had] - 1] and (made == SWAP or ends[STAYS, had])):
+            continue
+        for found in range(kinds):
+            if_asked = seen_as(True, swaps(True, found, walk.blockers[level]))
+            if walk.slots[level + 1, found] < 0 or made not in (KEEP, if_asked):
                 continue
-            if is_shown:  # That card is in no pile.
-                size, piles = batch.size, np.arange(batch.asking.shape[1], dtype=np.int32)[:, None]
-            else:
-                size, piles = batch.size - 1, case.piles_of(batch.size - 1)[1][:, case.slot_of]
-            before = np.ascontiguousarray(np.where(may_be_dealt, piles, np.int32(-1)))
-            for part in _parts(len(origins), copies * before.size):
-                chosen_moves = origins[part], made[part], after[origins[part], made[part]]
-                yield Moves(*chosen_moves, size, before, case.ways, blocker, case.ranks, table)
-
-    def forward(self, batch: Batch, moves: Moves, ends: Ends) -> Batch:
-        """Carry a batch along some moves, keeping the deals in which its seat `ends` so."""
-        keeping, asking = np.zeros((2, len(moves.made), *moves.before.shape), self.case.dtype)
-        forward_moves(moves, batch.keeping, batch.asking, ends, keeping, asking)
-        return Batch(batch.seat + 1, moves.size, moves.histories, keeping, asking)
-
-    def add_losses(self, shares: ndarray, losses: ndarray) -> None:
-        """Add the deals lost, by [move, history, rank lost or 0, rank held - 1].
-
-        `shares` is the part of its kinds' deals that each pair of ranks has.
-        """
-        kind_of, loses = self.case.kind_of, self.case.endings[0].lowest.stays
-        for batch in self.starts():
-            finishes, deals = self._finishes(batch, shares, losses), batch.keeping + batch.asking
-            if_asks = np.einsum("spk,spk->sk", deals, finishes.asking_to_lose)
-            if_keeps = np.einsum("spk,sp->sk", deals, finishes.kept) * loses
-            losses[:, batch.histories, 0] += (
-                np.array([if_keeps, if_asks])[:, :, kind_of] * shares[0]
-            )
-
-    def _finishes(self, batch: Batch, shares: ndarray, losses: ndarray) -> Finishes:
-        """Walk on from a batch, adding the later seats' losses on the way back."""
-        case, endings = self.case, self.case.endings[batch.seat]
-        finishes = Finishes(np.zeros(batch.asking.shape[:2]), *np.zeros((2, *batch.asking.shape)))
-        is_dealer = batch.seat == case.game.players - 1
-        for moves in self.moves_from(batch):
-            if is_dealer:
-                done = np.tile(case.discards, (len(moves.made), 1, 1))
-                onward = Finishes(np.zeros((len(done), 1)), done, done)
-            else:
-                onward = self._finishes(self.forward(batch, moves, endings.earlier), shares, losses)
-                reach = batch.keeping, batch.asking
-                add_move_losses(moves, *reach, endings, onward, case.kind_of, shares, losses)
-            backward_moves(moves, endings, onward, finishes)
-        return finishes
+            if made != SWAP or ends[TAKES, found]:
+                gets, lost = (had, walk.ranks[found]) if made == SWAP else (found, 0)
+                link = walk.links[count]
+                link[0], link[1], link[2], link[3] = had, found, gets, lost
+                count += 1
+    return walk.links[:count]
 
 
-def _parts(count: int, states_each: int) -> list[slice]:
-    """Cut so many histories into batches. If they have no states, there is nothing to do."""
-    step = max(1, BATCH // max(1, states_each))
-    return [slice(first, first + step) for first in range(0, count if states_each else 0, step)]
+@pasted
+def _at(walk: Walk, level: int, states: ndarray, had: int) -> ndarray:
+    """Pick out a level's states with one h, by pile."""
+    return states[had, walk.starts[level] : walk.starts[level + 1]]
+
+
+@pasted
+def _before(walk: Walk, level: int, found: int) -> ndarray:
+    """Return, by the next level's pile, this level's pile with the card `found` still in it."""
+    return walk.larger[walk.slots[level + 1, found], walk.firsts[level + 1] :]
+
+
+@inlined
+def _choice(
+    walk: Walk, route: Route, level: int, role: int, held: int, lost: int
+) -> tuple[tuple[int, float], tuple[int, float]]:
+    """Return the two values of h that a seat can choose, each with its chance."""
+    row = walk.path[level]
+    asks = route.table[row, lost, walk.ranks[held] - 1]
+    return (held, asks), (KEPT, (route.totals[row] - asks) * walk.ends[level, role, STAYS, held])
+
+
+@inlined
+def _clear(walk: Walk, level: int, asks: ndarray, states: ndarray) -> None:
+    """Set a level's states to zero, leaving out the kinds with which it never asks."""
+    for had in range(KEPT, len(walk.ranks)):
+        if had == KEPT or asks[walk.ranks[had] - 1]:
+            _at(walk, level, states, had).fill(0)
+
+
+@inlined
+def _is_reached(walk: Walk, route: Route, level: int) -> bool:
+    for had in range(KEPT, len(walk.ranks)):
+        if had == KEPT or route.asks[walk.path[level], walk.ranks[had] - 1]:
+            for deals in _at(walk, level, walk.reach, had):
+                if deals:
+                    return True
+    return False
+
+
+@inlined
+def _forward(walk: Walk, route: Route, level: int, made: int, role: int, next_role: int) -> None:
+    """Fill in the next level's A."""
+    _clear(walk, level + 1, route.asks[walk.path[level + 1]], walk.reach)
+    for had, found, gets, lost in _links(walk, level, made, role, route.asks[walk.path[level]]):
+        reach, before = _at(walk, level, walk.reach, had), _before(walk, level, found)
+        for has, chance in _choice(walk, route, level + 1, next_role, gets, lost):
+            onward, weight = _at(walk, level + 1, walk.reach, has), chance * walk.ways[found]
+            for pile in range(len(onward) if weight else 0):
+                if before[pile] >= 0:
+                    onward[pile] += weight * reach[uint32(before[pile])]
+
+
+@inlined
+def _backward(
+    walk: Walk,
+    route: Route,
+    level: int,
+    made: int,
+    role: int,
+    asks: ndarray,
+    finishes: ndarray,
+    into: ndarray,
+) -> None:
+    """Add the ways to play on through a move, given the next level's `finishes`."""
+    for had, found, gets, lost in _links(walk, level, made, role, asks):
+        ways, before = _at(walk, level, into, had), _before(walk, level, found)
+        for has, chance in _choice(walk, route, level + 1, LATER, gets, lost):
+            onward, weight = _at(walk, level + 1, finishes, has), chance * walk.ways[found]
+            for pile in range(len(onward) if weight else 0):
+                if before[pile] >= 0:
+                    ways[uint32(before[pile])] += weight * onward[pile]
+
+
+@inlined
+def _count_losses(
+    walk: Walk,
+    route: Route,
+    level: int,
+    made: int,
+    finishes: ndarray,
+    to_lose: ndarray,
+    by_kind: ndarray,
+) -> None:
+    """Count the deals that the next seat loses, by [move, a rank of the kind lost or 0, kind]."""
+    by_kind.fill(0)
+    kept = _at(walk, level + 1, finishes, KEPT)
+    for had, found, gets, lost in _links(walk, level, made, EARLIER, route.asks[walk.path[level]]):
+        reach, before = _at(walk, level, walk.reach, had), _before(walk, level, found)
+        asked, if_keeps, if_asks = _at(walk, level + 1, to_lose, gets), 0.0, 0.0
+        for pile in range(len(kept)):
+            if before[pile] >= 0:
+                if_keeps += reach[uint32(before[pile])] * kept[pile]
+                if_asks += reach[uint32(before[pile])] * asked[pile]
+        if_keeps *= walk.ends[level + 1, LOWEST, STAYS, gets]
+        by_kind[KEEP, lost, gets] += if_keeps * walk.ways[found]
+        by_kind[SWAP, lost, gets] += if_asks * walk.ways[found]
+
+
+@inlined
+def _share_out(
+    walk: Walk,
+    level: int,
+    made: int,
+    by_kind: ndarray,
+    kind_of: ndarray,
+    shares: ndarray,
+    losses: ndarray,
+) -> None:
+    """Add those to the losses by rank."""
+    row = walk.path[level + 1]
+    for lost in range(1, len(kind_of) + 1) if made == SWAP else range(1):
+        like = walk.ranks[kind_of[lost - 1]] if lost else 0
+        for move in KEEP, SWAP:
+            for rank, kind in enumerate(kind_of):
+                losses[move, row, lost, rank] += shares[lost, rank] * by_kind[move, like, kind]

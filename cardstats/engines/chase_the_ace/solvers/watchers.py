@@ -6,10 +6,10 @@ lowest.
 """
 
 from collections import Counter
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import partial
+from functools import partial, reduce
+from operator import iadd
 from typing import Any
 
 import numpy as np
@@ -21,8 +21,9 @@ from cardstats.engines.chase_the_ace.solvers.own_cards import (
     count_deals,
     unwrapped,
 )
+from cardstats.engines.chase_the_ace.solvers.routes import PACK, Planner, Route
 from cardstats.engines.chase_the_ace.solvers.showdown import losing_ranks
-from cardstats.engines.chase_the_ace.solvers.tree_walk import Batch, TreeWalk
+from cardstats.engines.chase_the_ace.solvers.tree_walk import add_losses, deals_by_lowest
 from cardstats.engines.contracts import ANY_DECK, Rules, Solver, Unsolvable
 from cardstats.engines.generic.enumeration import as_chances
 from cardstats.games.chase_the_ace.rules import ChaseTheAce
@@ -62,16 +63,19 @@ class WatchersSolver(Solver):
         game = self.game
         if fractions:
             check_fractions(game)
-        tree, cases = game.watchers_sets, checked_cases(game)
-        table = game.swap_chances(watching=True)
-        everywhere, whole_table = np.ones(len(table), bool), table.astype(np.int64)
+        route = _route_to(game, game.swap_chances(watching=True), None)
+        cases = _checked_cases(game, route, losing_ranks(game))
+        whole = route._replace(
+            table=route.table.astype(np.int64), totals=route.totals.astype(np.int64)
+        )
 
         def deals_in(case: Case) -> list[Any]:
-            found = _deals_by_lowest(TreeWalk(case, tree, table, everywhere))
+            found = deals_by_lowest(case, route)
             if not fractions:
                 return found.tolist()
-            wrapping = TreeWalk(replace(case, dtype=np.int64), tree, whole_table, everywhere)
-            return list(map(unwrapped, _deals_by_lowest(wrapping), found))
+            return list(
+                map(unwrapped, deals_by_lowest(replace(case, dtype=np.int64), whole), found)
+            )
 
         deals: Any = Counter()
         bar = progress_bar(progress, total=len(cases), desc="Solving", unit=" cases")
@@ -85,40 +89,6 @@ class WatchersSolver(Solver):
             lowest = [bool(mask >> seat & 1) for seat in range(game.players)]
             by_losers[game.after_ties(lowest)] += count / total
         return dict(by_losers)
-
-
-def checked_cases(game: ChaseTheAce) -> list[Case]:
-    """List a game's cases, or refuse a game that is too large."""
-    cases = cases_of(game, plays_of(game.swap_chances(watching=True)), losing_ranks(game))
-    check_cases(game, cases)
-    return cases
-
-
-def _deals_by_lowest(walk: TreeWalk) -> ndarray:
-    """Count a case's deals by the seats that stand lowest, as a bit mask."""
-    deals = np.zeros(2**walk.case.game.players, walk.case.dtype)
-    for batch in walk.starts():
-        for masks, counts in _onward(walk, batch, np.zeros(len(batch.histories), np.int64)):
-            np.add.at(deals, masks, counts)
-    return deals
-
-
-def _onward(walk: TreeWalk, batch: Batch, masks: ndarray) -> Iterator[tuple[ndarray, ndarray]]:
-    if batch.seat == walk.case.game.players:
-        yield masks, batch.asking[:, 0] @ walk.case.discards
-        return
-    endings = walk.case.endings[batch.seat]
-    for moves in walk.moves_from(batch, copies=2):
-        safe, lowest = (walk.forward(batch, moves, ends) for ends in (endings.safe, endings.lowest))
-        keeping = np.concatenate([safe.keeping, lowest.keeping])
-        asking = np.concatenate([safe.asking, lowest.asking])
-        before = masks[moves.origins]
-        now_lowest = np.concatenate([before, before | 1 << batch.seat])
-        reached = keeping.any(axis=(1, 2)) | asking.any(axis=(1, 2))
-        if reached.any():
-            histories = np.tile(moves.histories, 2)[reached]
-            both = Batch(safe.seat, safe.size, histories, keeping[reached], asking[reached])
-            yield from _onward(walk, both, now_lowest[reached])
 
 
 JOBS = 4  # Fixed, so that sums are made in one order on every machine.
@@ -138,49 +108,53 @@ def check_cases(game: ChaseTheAce, cases: list[Case]) -> None:
 def losses_of(game: ChaseTheAce, table: ndarray, wanted: ndarray | None = None) -> ndarray:
     """Return the chance of meeting each turn and losing, by [move, history, lost or 0, held - 1].
 
-    The others play by `table`. If only some histories are `wanted`, the answer is right for those
-    whose every earlier and later history is wanted too.
+    The others play by `table`. If only some histories are `wanted`, the rest are given zeros.
     """
-    return _turn_chances(game, table, losing_ranks(game), wanted)
+    return losses_along(
+        game, _route_to(game, table, wanted), losing_ranks(game), np.arange(len(table))
+    )
 
 
 def arrivals_of(game: ChaseTheAce, table: ndarray, wanted: ndarray) -> ndarray:
     """Return the chance of meeting each turn, by [history, lost or 0, held - 1]."""
-    return _turn_chances(game, table, [ANY], wanted)[KEEP]
+    return losses_along(game, _route_to(game, table, wanted), [ANY], np.arange(len(table)))[KEEP]
 
 
-def _turn_chances(
-    game: ChaseTheAce, table: ndarray, losing: list[int], wanted: ndarray | None
-) -> ndarray:
-    tree = game.watchers_sets
-    table = table * tree.choices
-    cases = cases_of(game, plays_of(table), losing)
-    check_cases(game, cases)
+def _route_to(game: ChaseTheAce, table: ndarray, wanted: ndarray | None) -> Route:
     wanted = np.ones(len(table), bool) if wanted is None else wanted
-    walks = [TreeWalk(case, tree, table, wanted) for case in cases]
-    deals, jobs = np.zeros((2, *table.shape)), (walks[job::JOBS] for job in range(JOBS))
+    return Planner(game.watchers_sets, table).to(wanted)
+
+
+def losses_along(game: ChaseTheAce, route: Route, losing: list[int], histories: ndarray) -> ndarray:
+    """Return the chance of losing with these ranks, by [move, place in `histories`, lost, held]."""
+    cases = _checked_cases(game, route, losing)
     with thread_pool(min(cores(), MOST_THREADS)) as pool:
-        for more in pool.map(partial(_deals_lost, table), jobs):
-            deals += more
-    deals[SWAP, ~tree.has_choice] = deals[KEEP, ~tree.has_choice]
+        parts = pool.map(partial(_deals_lost, route), (cases[job::JOBS] for job in range(JOBS)))
+        deals = reduce(iadd, parts)
     deals /= float(count_deals(game))
+    rows = np.full(len(game.watchers_sets.seat), PACK)  # Which never loses.
+    rows[route.histories] = range(len(route.histories))
+    chances, no_choice = (
+        deals.take(rows[histories], axis=1),
+        ~game.watchers_sets.has_choice[histories],
+    )
+    chances[SWAP, no_choice] = chances[KEEP, no_choice]
+    return chances
+
+
+def checked_cases(game: ChaseTheAce) -> list[Case]:
+    """List a game's cases, or refuse a game that is too large."""
+    return _checked_cases(game, _route_to(game, game.swap_chances(True), None), losing_ranks(game))
+
+
+def _checked_cases(game: ChaseTheAce, route: Route, losing: list[int]) -> list[Case]:
+    cases = cases_of(game, plays_of(route.table), losing)
+    check_cases(game, cases)
+    return cases
+
+
+def _deals_lost(route: Route, cases: list[Case]) -> ndarray:
+    deals = np.zeros((2, *route.table.shape))
+    for case in cases:
+        add_losses(case, route, deals)
     return deals
-
-
-def _deals_lost(table: ndarray, walks: list[TreeWalk]) -> ndarray:
-    deals = np.zeros((2, *table.shape))
-    for walk in walks:
-        walk.add_losses(_shares(walk.case), deals)
-    return deals
-
-
-def _shares(case: Case) -> ndarray:
-    """Return each turn's part of its kinds' deals, by [rank lost or 0, rank held - 1].
-
-    Ranks of one kind are interchangeable, so this is exact even for a seat that tells them apart.
-    """
-    suits, kind_of = case.game.deck.suits, case.kind_of
-    of_kind = case.sizes[kind_of]
-    same_rank, same_kind = np.eye(len(kind_of)), kind_of[:, None] == kind_of
-    held_given_lost = (suits - same_rank) / np.maximum(of_kind - same_kind, 1)
-    return np.vstack([suits / of_kind, (suits / of_kind)[:, None] * held_given_lost])
