@@ -10,6 +10,7 @@ Jacobian J. The next x solves the same problem for the linear losses L(x) + J (n
 """
 
 from itertools import zip_longest
+from typing import Any
 
 import numpy as np
 from numpy import ndarray
@@ -50,7 +51,7 @@ def newton_step(
     # From here on, a set goes by its place in `sets`.
     subgames = [Subgame(list(map(sets.searchsorted, groups)), now, legal) for groups in unknowns]
     # Subgames are independent, so one pass over the game can probe a move in each.
-    passes = [
+    passes: list[list[Any]] = [
         [(each, *probe) for each, probe in zip(subgames, probes, strict=True) if probe]
         for probes in zip_longest(*(subgame.probes for subgame in subgames))
     ]

@@ -38,8 +38,9 @@ def search(
 ) -> tuple[ndarray, float]:
     """Return the least exploitable table found in so many rounds, and its `nash_conv`."""
     flips, found = np.zeros(len(game.seats), np.int16), (table, np.inf)
+    losses, earlier = game.losses(table), table
     for number in range(rounds):
-        losses = game.losses(table)
+        losses, earlier = _updated(game, losses, earlier, table), table
         gains = regrets(table, losses, game.legal)
         nash_conv = float(gains.sum())
         report(nash_conv)
@@ -67,6 +68,14 @@ def search(
             table = newton_step(game, table, losses, unknowns)
         table = np.where(simple, wanted, table)
     return found
+
+
+def _updated(game: Decisions, losses: ndarray, earlier: ndarray, table: ndarray) -> ndarray:
+    """Return a table's losses, given an `earlier` table's. Only changed subgames are worked out."""
+    changed = np.bincount(game.subgames, (table != earlier).any(axis=0)) > 0
+    if not changed.any():
+        return losses
+    return np.where(changed[game.subgames], game.losses(table, np.flatnonzero(changed)), losses)
 
 
 def sampled_search(game: SampledDecisions, trials: int, rounds: int) -> ndarray:

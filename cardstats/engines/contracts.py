@@ -101,10 +101,10 @@ class Decisions(Protocol):
     legal: ndarray
     has_few_sets: bool
 
-    def losses(self, table: ndarray) -> ndarray:
+    def losses(self, table: ndarray, subgames: ndarray | None = None) -> ndarray:
         """Return, by [move, set], the chance of reaching the set and then losing with that move.
 
-        The other seats play by `table`.
+        The other seats play by `table`. If `subgames` are named, only theirs need be right.
         """
 
     def loss_changes(

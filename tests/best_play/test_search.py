@@ -20,7 +20,7 @@ class MatrixGame(Decisions):
         self.seats, self.subgames = np.arange(2), np.zeros(2, int)
         self.legal = np.arange(max(self.first_loses.shape))[:, None] < self.first_loses.shape
 
-    def losses(self, table):
+    def losses(self, table, subgames=None):
         (rows, columns), losses = self.first_loses.shape, np.zeros(table.shape)
         losses[:rows, 0] = self.first_loses @ table[:columns, 1]
         losses[:columns, 1] = table[:rows, 0] @ (1 - self.first_loses)

@@ -215,7 +215,7 @@ class ListedDecisions(Decisions):
             (each.cells.T.copy(), each.masks >> seats & 1 == 1, each.weights) for each in paths
         ]
 
-    def losses(self, table: ndarray) -> ndarray:
+    def losses(self, table: ndarray, subgames: ndarray | None = None) -> ndarray:
         """Return the chance of reaching each set and losing, with each move."""
         return self._sums(table, self.sets.game.event == "loses")
 

@@ -6,7 +6,7 @@ their places are known. And at most one card can be below the losing rank, the o
 so all such ranks share a single *slot* of one card. Every other kind has a slot of its own.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from math import perm
@@ -177,26 +177,29 @@ def _losing_ranks(room: tuple[int, ...], players: int, king: int, shown: int) ->
     return showdown.losing_ranks_with(final)[:, king].copy()
 
 
-def plays_of(table: ndarray) -> list[int]:
-    """Give each rank a number, which is the same for ranks that `table` never tells apart."""
+def plays_of(table: Iterable[ndarray]) -> list[int]:
+    """Give each rank a number, which is the same for ranks that a table's rows never tell apart."""
     numbers: dict[object, int] = {}
-    rows = np.array(
-        [np.frombuffer(each).reshape(table.shape[1:]) for each in set(map(bytes, table))]
-    )
+    rows = np.array(list({row.tobytes(): row for row in table}.values()))
     return [
         numbers.setdefault((rows[:, :, rank - 1].tobytes(), rows[:, rank].tobytes()), len(numbers))
-        for rank in range(1, table.shape[2] + 1)
+        for rank in range(1, rows.shape[2] + 1)
     ]
 
 
-def cases_of(game: ChaseTheAce, plays: Sequence[object], losing_ranks: list[int]) -> list[Case]:
-    """List the cases for these losing ranks, given the `plays_of` the seats' table."""
+def numbers_shown(game: ChaseTheAce) -> range:
+    """List how many cards can be face up."""
+    return range(min(game.players, game.deck.suits) + 1 if game.kings_shown else 1)
+
+
+def cases_of(
+    game: ChaseTheAce, plays: Sequence[object], losing_ranks: list[int], shown: int
+) -> list[Case]:
+    """List the cases with so many cards face up, given the `plays_of` the seats' table there."""
     kinds = {losing: tuple(showdown.kinds_of(game, losing, plays)) for losing in losing_ranks}
     rules = replace(game, strategy=None)
-    most_shown = min(game.players, game.deck.suits) if game.kings_shown else 0
     return [
         _case(rules, losing, kinds[losing], shown, discard)
-        for shown in range(most_shown + 1)
         for discard in [None, *range(1, game.deck.ranks + 1)]
         for losing in losing_ranks
         if (discard is not None) == showdown.counts_pairs(game, losing)

@@ -15,7 +15,7 @@ from numpy import ndarray
 
 from cardstats.compiling import kernel
 from cardstats.engines.chase_the_ace.solvers import own_cards, watchers
-from cardstats.engines.chase_the_ace.solvers.cases import cases_of, plays_of
+from cardstats.engines.chase_the_ace.solvers.cases import cases_of, numbers_shown, plays_of
 from cardstats.engines.chase_the_ace.solvers.own_cards import (
     MOST_BYTES,
     PROCESS_BYTES,
@@ -82,11 +82,12 @@ class HandDecisions(Decisions):
         """Return the game in which all play by a table."""
         return replace(self.game, strategy=strategy_over({self.sets: self.as_grid(table[SWAP])}))
 
-    def losses(self, table: ndarray) -> ndarray:
+    def losses(self, table: ndarray, subgames: ndarray | None = None) -> ndarray:
         """Return the chance of reaching each set and losing, with each move."""
         game = self.game
         if self.watching:
-            return self.by_set(watchers.losses_of(game, self.as_grid(table[SWAP])))
+            wanted = None if subgames is None else np.isin(self.sets.pattern, subgames)
+            return self.by_set(watchers.losses_of(game, self.as_grid(table[SWAP]), wanted))
         with thread_pool(self._threads) as pool:
             deals = sum(pool.map(_deals_by_move, _unmerged_walks(self.played_by(table))))
         losses = np.asarray(deals) / float(count_deals(game))
@@ -149,8 +150,10 @@ def _check_watchers_reach(game: ChaseTheAce) -> None:
 
 
 def _too_large(game: ChaseTheAce) -> str | None:
+    plays, losing = range(game.deck.ranks), losing_ranks(game)
+    cases = [case for shown in numbers_shown(game) for case in cases_of(game, plays, losing, shown)]
     try:
-        watchers.check_cases(game, cases_of(game, range(game.deck.ranks), losing_ranks(game)))
+        watchers.check_cases(game, cases)
     except Unsolvable as error:
         return error.args[1]
     return None

@@ -18,8 +18,9 @@ PACK = -1  # A route's last row, to which the dealer's moves lead.
 class Route(NamedTuple):
     """Some of a tree's histories, with a row for each in order, and then one for the `PACK`."""
 
+    roots: int  # The number of seat 0's rows, which come first.
     histories: ndarray  # By row, but for the last.
-    patterns: ndarray  # For seat 0's rows, which come first: the seats with a card face up.
+    patterns: ndarray  # The same: a bit mask of the seats with a card face up.
     after: ndarray  # By [row, move]: the next row, or `NO_HISTORY`.
     table: ndarray  # The chances of asking, by [row, rank lost or 0, rank held - 1].
     totals: ndarray  # By row: what the chances of asking and keeping add up to.
@@ -73,24 +74,24 @@ class Planner:
         histories = np.flatnonzero(forward | backward)
         row_of = np.full(len(wanted) + 1, NO_HISTORY)
         row_of[histories] = range(len(histories))
-        seats, after = tree.seat[histories], tree.after[histories]
-        is_last = (seats == tree.players - 1)[:, None] & (after != NO_HISTORY)
+        is_last = (tree.seat == tree.players - 1)[:, None] & (tree.after != NO_HISTORY)
 
-        def rows(values: ndarray, for_the_pack: int) -> ndarray:
-            return np.concatenate(
-                [values, np.full((1, *values.shape[1:]), for_the_pack, values.dtype)]
-            )
+        def rows(by_history: ndarray, for_the_pack: int) -> ndarray:
+            by_row = by_history.take(np.append(histories, 0), axis=0)
+            by_row[PACK] = for_the_pack
+            return by_row
 
         return Route(
-            histories,
-            patterns=tree.pattern[histories[seats == 0]],
-            after=rows(np.where(is_last, len(histories), row_of[after]), NO_HISTORY),
-            table=rows(self.table[histories], 1),
+            roots=int(np.count_nonzero(tree.seat[histories] == 0)),
+            histories=histories,
+            patterns=tree.pattern[histories],
+            after=rows(np.where(is_last, len(histories), row_of[tree.after]), NO_HISTORY),
+            table=rows(self.table, 1),
             totals=np.ones(len(histories) + 1, self.table.dtype),
-            asks=rows(self._asks[histories], True),
-            valued=rows(valued[histories], False),
-            forward=rows(forward[histories], False),
-            backward=rows(backward[histories], False),
+            asks=rows(self._asks, True),
+            valued=rows(valued, False),
+            forward=rows(forward, False),
+            backward=rows(backward, False),
         )
 
     def _and_before(self, marked: ndarray) -> ndarray:

@@ -28,7 +28,6 @@ pack, which always "asks". The loops index with unsigned numbers, which spares n
 negative ones.
 """
 
-from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -54,10 +53,9 @@ class Walk(NamedTuple):
     """One case's way down from one of seat 0's histories."""
 
     root: int
-    starts: ndarray  # By level: where its piles begin in an array of states.
-    firsts: ndarray  # By level: where they begin in `larger`.
-    larger: ndarray  # By [slot, pile]: the pile that one more card makes, or -1.
-    slots: ndarray  # By [level, kind]: the slot from which it is dealt that kind, or -1.
+    spans: ndarray  # By level: its piles' start and stop among the states, and start in `larger`.
+    slots: ndarray  # By [level, kind]: the row of `larger` that deals it that kind, or -1.
+    larger: ndarray  # As in `Piles`.
     blockers: ndarray  # By level: the kind that refuses its swap, or -1.
     ends: ndarray  # By [level, role, STAYS or TAKES, kind].
     ways: ndarray  # To deal each kind.
@@ -81,28 +79,37 @@ def deals_by_lowest(case: Case, route: Route) -> ndarray:
 
 def add_losses(case: Case, route: Route, losses: ndarray) -> None:
     """Add a case's deals that are lost, by [move, row, rank lost or 0, rank held - 1]."""
+    walks = _walks(case, route)
+    finishes, to_lose = np.empty((2, *walks[0].reach.shape))
+    finishes[:KEPT, -1] = case.discards
     by_kind = np.empty((2, len(case.kind_of) + 1, len(case.ranks)))
-    for walk in _walks(case, route):
-        finishes, to_lose = np.empty((2, *walk.reach.shape))
-        finishes[:KEPT, -1] = case.discards
+    for walk in walks:
         _walk_losses(walk, route, finishes, to_lose, by_kind, case.kind_of, case.shares, losses)
 
 
-def _walks(case: Case, route: Route) -> Iterator[Walk]:
-    players, kinds = case.game.players, len(case.ranks)
-    for root in np.flatnonzero(np.bitwise_count(route.patterns) == case.shown):
-        face_up = (route.patterns[root] << 1 >> np.arange(players + 2) & 1).astype(bool)
-        sizes = np.cumsum(~face_up[::-1])[::-1] - ~face_up
-        firsts, larger = case.piles.firsts, case.piles.larger
-        starts = np.append(0, np.cumsum(np.diff(firsts)[sizes]))
-        slots = case.slots[face_up.astype(int)]
-        slots[-1] = case.slot_of
-        reach = np.empty((kinds + 1, starts[-1]), case.dtype)
-        reach[KEPT, : starts[1]] = case.deals()
-        path, tried = np.full(players + 2, PACK), np.zeros(players + 2, int)
-        rules = slots, case.blockers, case.ends, case.ways, case.ranks
-        links = np.empty((kinds**2, 4), int)
-        yield Walk(root, starts, firsts[sizes], larger, *rules, reach, path, tried, links)
+def _walks(case: Case, route: Route) -> list[Walk]:
+    """Set out a walk from each root with the case's number of face-up cards. They share space."""
+    roots = np.flatnonzero(np.bitwise_count(route.patterns[: route.roots]) == case.shown)
+    levels, kinds = case.game.players + 2, len(case.ranks)
+    face_up = route.patterns[roots, None] << 1 >> np.arange(levels) & 1
+    sizes = levels - 1 - case.shown - np.arange(levels) + face_up.cumsum(axis=1)
+    firsts, larger, _ = case.piles
+    counts = np.diff(firsts)[sizes]
+    width = counts.sum(axis=1).max()
+    # The levels are laid out from the deal's at the start, to the pack's one pile at the very end.
+    stops = counts.cumsum(axis=1)
+    stops[:, -1] = width
+    spans = np.stack([stops - counts, stops, firsts[sizes]], axis=2)
+    slots = case.slots[face_up]
+    slots[:, -1] = case.slot_of
+    reach = np.empty((kinds + 1, width), case.dtype)
+    reach[KEPT, : counts[0, 0]] = case.deals()
+    rules = larger, case.blockers, case.ends, case.ways, case.ranks
+    space = reach, np.full(levels, PACK), np.zeros(levels, int), np.empty((kinds**2, 4), int)
+    return [
+        Walk(root, span, slot, *rules, *space)
+        for root, span, slot in zip(roots.tolist(), spans, slots, strict=True)
+    ]
 
 
 @row_kernel
@@ -111,6 +118,7 @@ def _count_lowest(
 ) -> None:
     """Go forward only, and take each move twice: with the next seat safe, and standing lowest."""
     level, pack = 0, len(walk.path) - 1
+    walk.tried[0] = 0
     while level >= 0:
         made, role = divmod(walk.tried[level], 2)
         walk.tried[level] += 1
@@ -145,7 +153,7 @@ def _walk_losses(
     `finishes` are the ways to play on from each state if a seat before is the loser, and `to_lose`
     those in which the seat asks and is the loser itself.
     """
-    level = 0
+    level = walk.tried[0] = 0
     while level > 0 or walk.tried[0] == 0:
         made = walk.tried[level]
         walk.tried[level] += 1
@@ -183,14 +191,13 @@ def _go(walk: Walk, route: Route, level: int, made: int) -> bool:
 def _links(walk: Walk, level: int, made: int, role: int, asks: ndarray) -> ndarray:
     """List a move's links, for a seat that `asks` with the marked ranks."""
     kinds, ends, count = len(walk.ranks), walk.ends[level, role], 0
-    for had in range(KEPT, 0) if made == KEEP else range(kinds):
-        if made != KEEP and not (asks[walk.ranks[had] - 1] and (made == SWAP or ends[STAYS, had])):
+    for found in range(kinds):
+        if_asked = seen_as(True, swaps(True, found, walk.blockers[level]))
+        if walk.slots[level + 1, found] < 0 or made not in (KEEP, if_asked):
             continue
-        for found in range(kinds):
-            if_asked = seen_as(True, swaps(True, found, walk.blockers[level]))
-            if walk.slots[level + 1, found] < 0 or made not in (KEEP, if_asked):
-                continue
-            if made != SWAP or ends[TAKES, found]:
+        for had in range(KEPT, 0) if made == KEEP else range(kinds):
+            may_end = ends[TAKES, found] if made == SWAP else ends[STAYS, had]
+            if made == KEEP or (may_end and asks[walk.ranks[had] - 1]):
                 gets, lost = (had, walk.ranks[found]) if made == SWAP else (found, 0)
                 link = walk.links[count]
                 link[0], link[1], link[2], link[3] = had, found, gets, lost
@@ -201,13 +208,13 @@ def _links(walk: Walk, level: int, made: int, role: int, asks: ndarray) -> ndarr
 @pasted
 def _at(walk: Walk, level: int, states: ndarray, had: int) -> ndarray:
     """Pick out a level's states with one h, by pile."""
-    return states[had, walk.starts[level] : walk.starts[level + 1]]
+    return states[had, walk.spans[level, 0] : walk.spans[level, 1]]
 
 
 @pasted
 def _before(walk: Walk, level: int, found: int) -> ndarray:
     """Return, by the next level's pile, this level's pile with the card `found` still in it."""
-    return walk.larger[walk.slots[level + 1, found], walk.firsts[level + 1] :]
+    return walk.larger[walk.slots[level + 1, found], walk.spans[level + 1, 2] :]
 
 
 @inlined

@@ -15,7 +15,13 @@ from typing import Any
 import numpy as np
 from numpy import ndarray
 
-from cardstats.engines.chase_the_ace.solvers.cases import ANY, Case, cases_of, plays_of
+from cardstats.engines.chase_the_ace.solvers.cases import (
+    ANY,
+    Case,
+    cases_of,
+    numbers_shown,
+    plays_of,
+)
 from cardstats.engines.chase_the_ace.solvers.own_cards import (
     check_fractions,
     count_deals,
@@ -100,7 +106,7 @@ def check_cases(game: ChaseTheAce, cases: list[Case]) -> None:
     """Refuse cases that need too much memory or time."""
     states = [case.most_piles * len(case.ranks) for case in cases]
     steps = sum(each * len(case.ranks) for each, case in zip(states, cases, strict=True))
-    if max(states) > MOST_STATES or steps > MOST_STEPS:
+    if max(states, default=0) > MOST_STATES or steps > MOST_STEPS:
         reason = "pairs that cancel" if game.pairs_cancel else f"{game.deck.ranks} ranks"
         raise Unsolvable(game, f"with {reason}, {game.players} watching players are too many")
 
@@ -148,7 +154,10 @@ def checked_cases(game: ChaseTheAce) -> list[Case]:
 
 
 def _checked_cases(game: ChaseTheAce, route: Route, losing: list[int]) -> list[Case]:
-    cases = cases_of(game, plays_of(route.table), losing)
+    cases, face_up = [], np.bitwise_count(route.patterns)
+    for shown in numbers_shown(game):
+        if len(rows := np.flatnonzero(face_up == shown)):
+            cases += cases_of(game, plays_of(route.table[row] for row in rows), losing, shown)
     check_cases(game, cases)
     return cases
 
