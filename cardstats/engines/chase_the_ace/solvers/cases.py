@@ -187,9 +187,9 @@ def plays_of(table: Iterable[ndarray]) -> list[int]:
     ]
 
 
-def numbers_shown(game: ChaseTheAce) -> range:
-    """List how many cards can be face up."""
-    return range(min(game.players, game.deck.suits) + 1 if game.kings_shown else 1)
+def most_shown(game: ChaseTheAce) -> int:
+    """Return how many cards can be face up."""
+    return min(game.players, game.deck.suits) if game.kings_shown else 0
 
 
 def cases_of(

@@ -15,7 +15,7 @@ from typing import Any
 from cardstats.engines.chase_the_ace.solvers.own_cards import RULES as HAND_RULES
 from cardstats.engines.chase_the_ace.solvers.own_cards import OwnCardsSolver, check_fractions, walks
 from cardstats.engines.chase_the_ace.solvers.watchers import RULES as WATCHERS_RULES
-from cardstats.engines.chase_the_ace.solvers.watchers import WatchersSolver, checked_cases
+from cardstats.engines.chase_the_ace.solvers.watchers import WatchersSolver, check_watchers
 from cardstats.engines.contracts import ANY_OWN_GAME, Rules, Unsolvable
 from cardstats.engines.generic.enumeration import Endings, EndingsSolver
 from cardstats.engines.generic.loops import never_ends, too_long
@@ -109,7 +109,7 @@ def _check_hands(game: Knockout, fractions: bool) -> None:
     for hands in game.hands_by_strategy:
         full = hands[game.players]
         try:
-            checked_cases(full) if full.watching else next(walks(full))
+            check_watchers(full) if full.watching else next(walks(full))
         except Unsolvable as error:
             raise Unsolvable(game, error.args[1]) from None
         if fractions:

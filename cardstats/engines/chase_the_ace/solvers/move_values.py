@@ -15,7 +15,7 @@ from numpy import ndarray
 
 from cardstats.compiling import kernel
 from cardstats.engines.chase_the_ace.solvers import own_cards, watchers
-from cardstats.engines.chase_the_ace.solvers.cases import cases_of, numbers_shown, plays_of
+from cardstats.engines.chase_the_ace.solvers.cases import plays_of
 from cardstats.engines.chase_the_ace.solvers.own_cards import (
     MOST_BYTES,
     PROCESS_BYTES,
@@ -150,10 +150,8 @@ def _check_watchers_reach(game: ChaseTheAce) -> None:
 
 
 def _too_large(game: ChaseTheAce) -> str | None:
-    plays, losing = range(game.deck.ranks), losing_ranks(game)
-    cases = [case for shown in numbers_shown(game) for case in cases_of(game, plays, losing, shown)]
     try:
-        watchers.check_cases(game, cases)
+        watchers.check_plays(game, range(game.deck.ranks), losing_ranks(game))
     except Unsolvable as error:
         return error.args[1]
     return None

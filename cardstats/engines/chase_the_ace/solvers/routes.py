@@ -18,7 +18,6 @@ PACK = -1  # A route's last row, to which the dealer's moves lead.
 class Route(NamedTuple):
     """Some of a tree's histories, with a row for each in order, and then one for the `PACK`."""
 
-    roots: int  # The number of seat 0's rows, which come first.
     histories: ndarray  # By row, but for the last.
     patterns: ndarray  # The same: a bit mask of the seats with a card face up.
     after: ndarray  # By [row, move]: the next row, or `NO_HISTORY`.
@@ -82,7 +81,6 @@ class Planner:
             return by_row
 
         return Route(
-            roots=int(np.count_nonzero(tree.seat[histories] == 0)),
             histories=histories,
             patterns=tree.pattern[histories],
             after=rows(np.where(is_last, len(histories), row_of[tree.after]), NO_HISTORY),

@@ -69,17 +69,17 @@ class Walk(NamedTuple):
     )
 
 
-def deals_by_lowest(case: Case, route: Route) -> ndarray:
+def deals_by_lowest(case: Case, roots: list[int], route: Route) -> ndarray:
     """Count a case's deals by the seats that stand lowest, as a bit mask."""
     deals = np.zeros(2**case.game.players, case.dtype)
-    for walk in _walks(case, route):
+    for walk in _walks(case, roots, route):
         _count_lowest(walk, route, case.discards, np.full(len(walk.path), SAFE), deals)
     return deals
 
 
-def add_losses(case: Case, route: Route, losses: ndarray) -> None:
+def add_losses(case: Case, roots: list[int], route: Route, losses: ndarray) -> None:
     """Add a case's deals that are lost, by [move, row, rank lost or 0, rank held - 1]."""
-    walks = _walks(case, route)
+    walks = _walks(case, roots, route)
     finishes, to_lose = np.empty((2, *walks[0].reach.shape))
     finishes[:KEPT, -1] = case.discards
     by_kind = np.empty((2, len(case.kind_of) + 1, len(case.ranks)))
@@ -87,9 +87,8 @@ def add_losses(case: Case, route: Route, losses: ndarray) -> None:
         _walk_losses(walk, route, finishes, to_lose, by_kind, case.kind_of, case.shares, losses)
 
 
-def _walks(case: Case, route: Route) -> list[Walk]:
-    """Set out a walk from each root with the case's number of face-up cards. They share space."""
-    roots = np.flatnonzero(np.bitwise_count(route.patterns[: route.roots]) == case.shown)
+def _walks(case: Case, roots: list[int], route: Route) -> list[Walk]:
+    """Set out a walk from each of these rows of seat 0's. They share their working space."""
     levels, kinds = case.game.players + 2, len(case.ranks)
     face_up = route.patterns[roots, None] << 1 >> np.arange(levels) & 1
     sizes = levels - 1 - case.shown - np.arange(levels) + face_up.cumsum(axis=1)
@@ -108,7 +107,7 @@ def _walks(case: Case, route: Route) -> list[Walk]:
     space = reach, np.full(levels, PACK), np.zeros(levels, int), np.empty((kinds**2, 4), int)
     return [
         Walk(root, span, slot, *rules, *space)
-        for root, span, slot in zip(roots.tolist(), spans, slots, strict=True)
+        for root, span, slot in zip(roots, spans, slots, strict=True)
     ]
 
 

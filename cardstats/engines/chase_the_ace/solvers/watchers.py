@@ -5,7 +5,8 @@ goes forward only, and takes each move twice: with the seat ending safe, and wit
 lowest.
 """
 
-from collections import Counter
+from collections import Counter, defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import partial, reduce
@@ -19,7 +20,7 @@ from cardstats.engines.chase_the_ace.solvers.cases import (
     ANY,
     Case,
     cases_of,
-    numbers_shown,
+    most_shown,
     plays_of,
 )
 from cardstats.engines.chase_the_ace.solvers.own_cards import (
@@ -43,7 +44,13 @@ RULES: Rules = {
     ChaseTheAce: {"players", "strategy", "king_blocks", "deck_king_blocks", "ties"}
     | {"kings_shown", "deck_king_loses", "pairs_cancel"},
 }
-MOST_THREADS = 2  # Each needs memory for a walk of its own.
+# Each thread needs memory for a walk of its own. The work is always cut into this many parts, so
+# that sums are made in one order on every machine.
+MOST_THREADS = 2
+MOST_STATES = 8 * 10**6  # At one history. A walk takes about 80 bytes for each.
+MOST_STEPS = 6 * 10**9
+
+Job = tuple[Case, list[int]]  # A case, and the rows of seat 0's from which to walk it.
 
 
 @dataclass(frozen=True)
@@ -69,24 +76,24 @@ class WatchersSolver(Solver):
         game = self.game
         if fractions:
             check_fractions(game)
-        route = _route_to(game, game.swap_chances(watching=True), None)
-        cases = _checked_cases(game, route, losing_ranks(game))
+        route = _route(game, game.swap_chances(watching=True))
         whole = route._replace(
             table=route.table.astype(np.int64), totals=route.totals.astype(np.int64)
         )
 
-        def deals_in(case: Case) -> list[Any]:
-            found = deals_by_lowest(case, route)
+        def deals_in(job: Job) -> list[Any]:
+            case, roots = job
+            found = deals_by_lowest(case, roots, route)
             if not fractions:
                 return found.tolist()
-            return list(
-                map(unwrapped, deals_by_lowest(replace(case, dtype=np.int64), whole), found)
-            )
+            wrapped = deals_by_lowest(replace(case, dtype=np.int64), roots, whole)
+            return list(map(unwrapped, wrapped, found))
 
         deals: Any = Counter()
-        bar = progress_bar(progress, total=len(cases), desc="Solving", unit=" cases")
+        jobs = _jobs(game, route, losing_ranks(game))
+        bar = progress_bar(progress, total=len(jobs), desc="Solving", unit=" cases")
         with bar, thread_pool(min(cores(), MOST_THREADS)) as pool:
-            for by_mask in pool.map(deals_in, cases):
+            for by_mask in pool.map(deals_in, jobs):
                 deals.update({mask: count for mask, count in enumerate(by_mask) if mask and count})
                 bar.update()
         total = Fraction(count_deals(game)) if fractions else float(count_deals(game))
@@ -97,16 +104,17 @@ class WatchersSolver(Solver):
         return dict(by_losers)
 
 
-JOBS = 4  # Fixed, so that sums are made in one order on every machine.
-MOST_STATES = 8 * 10**6  # In one batch. A walk takes about 80 bytes for each.
-MOST_STEPS = 6 * 10**9
+def check_watchers(game: ChaseTheAce) -> None:
+    """Refuse a game that is too large with its own strategy."""
+    check_plays(game, plays_of(game.swap_chances(watching=True)), losing_ranks(game))
 
 
-def check_cases(game: ChaseTheAce, cases: list[Case]) -> None:
-    """Refuse cases that need too much memory or time."""
-    states = [case.most_piles * len(case.ranks) for case in cases]
-    steps = sum(each * len(case.ranks) for each, case in zip(states, cases, strict=True))
-    if max(states, default=0) > MOST_STATES or steps > MOST_STEPS:
+def check_plays(game: ChaseTheAce, plays: Sequence[object], losing: list[int]) -> None:
+    """Refuse a game that needs too much memory or time, given the `plays_of` its table."""
+    every = (cases_of(game, plays, losing, shown) for shown in range(most_shown(game) + 1))
+    sizes = [(case.most_piles, len(case.ranks)) for cases in every for case in cases]
+    states = max(piles * kinds for piles, kinds in sizes)
+    if states > MOST_STATES or sum(piles * kinds**2 for piles, kinds in sizes) > MOST_STEPS:
         reason = "pairs that cancel" if game.pairs_cancel else f"{game.deck.ranks} ranks"
         raise Unsolvable(game, f"with {reason}, {game.players} watching players are too many")
 
@@ -116,54 +124,57 @@ def losses_of(game: ChaseTheAce, table: ndarray, wanted: ndarray | None = None) 
 
     The others play by `table`. If only some histories are `wanted`, the rest are given zeros.
     """
-    return losses_along(
-        game, _route_to(game, table, wanted), losing_ranks(game), np.arange(len(table))
-    )
+    route = _route(game, table, wanted)
+    return losses_along(game, route, losing_ranks(game), np.arange(len(table)))
 
 
 def arrivals_of(game: ChaseTheAce, table: ndarray, wanted: ndarray) -> ndarray:
     """Return the chance of meeting each turn, by [history, lost or 0, held - 1]."""
-    return losses_along(game, _route_to(game, table, wanted), [ANY], np.arange(len(table)))[KEEP]
-
-
-def _route_to(game: ChaseTheAce, table: ndarray, wanted: ndarray | None) -> Route:
-    wanted = np.ones(len(table), bool) if wanted is None else wanted
-    return Planner(game.watchers_sets, table).to(wanted)
+    return losses_along(game, _route(game, table, wanted), [ANY], np.arange(len(table)))[KEEP]
 
 
 def losses_along(game: ChaseTheAce, route: Route, losing: list[int], histories: ndarray) -> ndarray:
-    """Return the chance of losing with these ranks, by [move, place in `histories`, lost, held]."""
-    cases = _checked_cases(game, route, losing)
+    """Do as `losses_of` by a given route, for some losing ranks, and return just some histories."""
+    tree, jobs = game.watchers_sets, _jobs(game, route, losing)
+    parts = (jobs[part::MOST_THREADS] for part in range(MOST_THREADS))
     with thread_pool(min(cores(), MOST_THREADS)) as pool:
-        parts = pool.map(partial(_deals_lost, route), (cases[job::JOBS] for job in range(JOBS)))
-        deals = reduce(iadd, parts)
+        deals = reduce(iadd, pool.map(partial(_deals_lost, route), parts))
+    no_choice = np.flatnonzero(~tree.has_choice[route.histories])
+    deals[SWAP, no_choice] = deals[KEEP, no_choice]
     deals /= float(count_deals(game))
-    rows = np.full(len(game.watchers_sets.seat), PACK)  # Which never loses.
-    rows[route.histories] = range(len(route.histories))
-    chances, no_choice = (
-        deals.take(rows[histories], axis=1),
-        ~game.watchers_sets.has_choice[histories],
-    )
-    chances[SWAP, no_choice] = chances[KEEP, no_choice]
-    return chances
+    rows = np.full(len(tree.seat), PACK)  # Which never loses.
+    rows[route.histories] = np.arange(len(route.histories))
+    return deals.take(rows[histories], axis=1)
 
 
-def checked_cases(game: ChaseTheAce) -> list[Case]:
-    """List a game's cases, or refuse a game that is too large."""
-    return _checked_cases(game, _route_to(game, game.swap_chances(True), None), losing_ranks(game))
+def _route(game: ChaseTheAce, table: ndarray, wanted: ndarray | None = None) -> Route:
+    tree = game.watchers_sets
+    can_be_dealt = np.bitwise_count(tree.pattern) <= most_shown(game)
+    return Planner(tree, table).to(can_be_dealt if wanted is None else can_be_dealt & wanted)
 
 
-def _checked_cases(game: ChaseTheAce, route: Route, losing: list[int]) -> list[Case]:
-    cases, face_up = [], np.bitwise_count(route.patterns)
-    for shown in numbers_shown(game):
-        if len(rows := np.flatnonzero(face_up == shown)):
-            cases += cases_of(game, plays_of(route.table[row] for row in rows), losing, shown)
-    check_cases(game, cases)
-    return cases
+def _jobs(game: ChaseTheAce, route: Route, losing: list[int]) -> list[Job]:
+    """List a route's jobs, or refuse a game that is too large.
+
+    Each pattern of face-up cards has its own tree, and merges the ranks that play alike in that.
+    """
+    rows_of, roots_of = defaultdict(list), defaultdict(list)
+    for row, pattern in enumerate(route.patterns.tolist()):
+        rows_of[pattern].append(row)
+    for pattern, rows in rows_of.items():
+        plays = tuple(plays_of(route.table[row] for row in rows))
+        roots_of[plays, pattern.bit_count()].append(rows[0])
+    if roots_of:
+        check_plays(game, list(zip(*(plays for plays, _ in roots_of), strict=True)), losing)
+    return [
+        (case, roots)
+        for (plays, shown), roots in roots_of.items()
+        for case in cases_of(game, plays, losing, shown)
+    ]
 
 
-def _deals_lost(route: Route, cases: list[Case]) -> ndarray:
+def _deals_lost(route: Route, jobs: list[Job]) -> ndarray:
     deals = np.zeros((2, *route.table.shape))
-    for case in cases:
-        add_losses(case, route, deals)
+    for case, roots in jobs:
+        add_losses(case, roots, route, deals)
     return deals
