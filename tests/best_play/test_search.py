@@ -57,3 +57,29 @@ def test_of_equally_near_equilibria_the_latest_set_gives_way(sets):
     jacobian[:, 1, :, 0] = np.eye(sets) - 1
     following = linear_equilibrium(now, 0.75 * now, jacobian, np.ones((sets, 2), bool))
     assert following[:, 1].tolist() == [1] * (sets - 1) + [0]
+
+
+class TwoGames(Decisions):
+    """Two games side by side, which gives nonsense for one that it was not asked about."""
+
+    def __init__(self, *games):
+        self.games, self.has_few_sets, self.asked = games, True, []
+        self.seats, self.subgames = np.tile([0, 1], 2), np.repeat([0, 1], 2)
+        self.legal = np.ones((2, 4), bool)
+
+    def losses(self, table, subgames=None):
+        parts = zip(self.games, np.hsplit(table, 2), strict=True)
+        losses = np.hstack([game.losses(part) for game, part in parts])
+        if subgames is None:
+            return losses
+        self.asked.append(subgames.tolist())
+        return np.where(np.isin(self.subgames, subgames), losses, np.nan)
+
+
+def test_a_subgame_that_has_settled_is_not_worked_out_again():
+    game = TwoGames(MatrixGame([[0.6, 0.7], [0.3, 0.4]]), MatrixGame([[0.8, 0.2], [0.4, 0.6]]))
+    table, nash_conv = search(game, unmixed(np.zeros(4), 2), 60, lambda nash_conv: None)
+    np.testing.assert_allclose(table[1], [1, 1, 3 / 4, 1 / 2], atol=1e-12)
+    assert nash_conv < 1e-12
+    assert game.asked[0] == [0, 1]
+    assert set(map(tuple, game.asked[1:])) == {(1,)}

@@ -20,15 +20,14 @@ from cardstats.engines.chase_the_ace.solvers.piles import pile_counts, piles, wa
 from cardstats.games.chase_the_ace.rules import ChaseTheAce
 
 ANY = -1  # As the losing rank: every seat "loses" every deal, which gives each turn's chance.
+NEVER, FACE_UP = -1, -2  # In place of a slot: a card that cannot be dealt, and one in no pile.
 
 
 class Piles(NamedTuple):
     """A case's piles, from the empty one to those that hold every card that is dealt face down."""
 
     firsts: ndarray  # By size: how many smaller piles there are.
-    # By [slot, pile]: the pile that one more card makes, among those of its size, or -1. A last row
-    # is for a face-up card, which leaves the pile as it was.
-    larger: ndarray
+    larger: ndarray  # By [slot, pile]: what one more card makes, among piles of its size, or -1.
     ways: ndarray  # To deal each of the largest piles, in one given order.
 
 
@@ -100,9 +99,10 @@ class Case:
 
     @cached_property
     def slots(self) -> ndarray:
-        """By [whether a seat's card is face up, kind]: the row of `larger` that deals it, or -1."""
+        """By [whether a seat's card is face up, kind]: the slot from which it is dealt the kind."""
         is_shown = (np.arange(len(self.ranks)) == self.king) & self.game.kings_shown
-        return np.where([~is_shown, is_shown], [self.slot_of, is_shown * len(self._room)], -1)
+        face_down = np.where(is_shown, NEVER, self.slot_of)
+        return np.array([face_down, np.where(is_shown, FACE_UP, NEVER)])
 
     @cached_property
     def blockers(self) -> ndarray:
@@ -141,23 +141,19 @@ class Case:
         firsts, larger, ways = self.piles
         if self.discard is not None:  # Pairs cancel, so each rank has a slot of its own.
             losing = _losing_ranks(self._room, self.game.players, self.king, self.shown)
-            dealt = larger[self.discard - 1, firsts[-3] : firsts[-2]][losing == self.losing]
-            dealt = dealt[dealt >= 0]
-            ways, every = np.zeros_like(ways), ways
-            ways[dealt] = every[dealt]
+            dealt = larger[self.discard - 1, firsts[-3] :][losing == self.losing]
+            ways = ways * np.bincount(dealt[dealt >= 0], minlength=len(ways))
         return ways * perm(self.game.deck.suits, self.shown)
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=32)
 def _piles(room: tuple[int, ...], sizes: tuple[int, ...], most: int, dtype: type) -> Piles:
-    lefts, afters = zip(
-        *piles(np.array(room, np.uint8), np.ones(len(room), bool), most), strict=True
+    *smaller, (left, _) = piles(np.array(room, np.uint8), np.ones(len(room), bool), most)
+    larger = np.ascontiguousarray(np.vstack([after for _, after in smaller]).T)
+    firsts = np.cumsum([0, *pile_counts(np.array(room), most)])
+    return Piles(
+        firsts, larger, ways_to_deal(np.array(sizes), np.array(room, np.uint8) - left, dtype)
     )
-    larger = np.hstack(
-        [np.vstack([after.T, np.arange(len(after), dtype=np.int32)]) for after in afters]
-    )
-    ways = ways_to_deal(np.array(sizes), np.array(room, np.int16) - lefts[-1], dtype)
-    return Piles(np.cumsum([0, *map(len, lefts)]), np.ascontiguousarray(larger), ways)
 
 
 @lru_cache(maxsize=1024)

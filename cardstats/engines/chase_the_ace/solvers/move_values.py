@@ -25,7 +25,7 @@ from cardstats.engines.chase_the_ace.solvers.own_cards import (
     count_deals,
     ways_to_lose,
 )
-from cardstats.engines.chase_the_ace.solvers.routes import Planner
+from cardstats.engines.chase_the_ace.solvers.routes import Planner, Route
 from cardstats.engines.chase_the_ace.solvers.seat_walk import SeatWalk, Step, swaps
 from cardstats.engines.chase_the_ace.solvers.showdown import Ends, losing_ranks
 from cardstats.engines.contracts import Decisions, Unsolvable, check_implemented
@@ -87,7 +87,7 @@ class HandDecisions(Decisions):
         game = self.game
         if self.watching:
             wanted = None if subgames is None else np.isin(self.sets.pattern, subgames)
-            return self.by_set(watchers.losses_of(game, self.as_grid(table[SWAP]), wanted))
+            return self._losses_along(self._planner(table).to(wanted), self._cells)
         with thread_pool(self._threads) as pool:
             deals = sum(pool.map(_deals_by_move, _unmerged_walks(self.played_by(table))))
         losses = np.asarray(deals) / float(count_deals(game))
@@ -102,16 +102,21 @@ class HandDecisions(Decisions):
         if not self.watching:
             yield from super().loss_changes(table, losses, sets, probes)
             return
-        planner = Planner(self.game.watchers_sets, self.as_grid(table[SWAP]))
+        planner = self._planner(table)
         history, lost, held = np.unravel_index(self._cells[sets], self.sets.exists.shape)
         wanted, place = np.unique(history, return_inverse=True)
         for chances in probes:
             changes = np.zeros((len(wanted), *self.sets.exists.shape[1:]))
             changes[place, lost, held] = chances[SWAP] - table[SWAP, sets]
-            route = planner.for_changes(wanted, changes)
-            yield watchers.losses_along(self.game, route, losing_ranks(self.game), wanted)[
-                :, place, lost, held
-            ]
+            yield self._losses_along(planner.for_changes(wanted, changes), self._cells[sets])
+
+    def _planner(self, table: ndarray) -> Planner:
+        return Planner(self.game, self.as_grid(table[SWAP] * self.legal[SWAP]))
+
+    def _losses_along(self, route: Route, cells: ndarray) -> ndarray:
+        by_row = watchers.losses_along(self.game, route, losing_ranks(self.game))
+        history, turn = np.divmod(cells, size := by_row[0, 0].size)
+        return by_row.reshape(2, -1).take(route.rows[history] * size + turn, axis=1)
 
     def unwatched(self, losses: ndarray) -> ndarray:
         """Add up watchers' losses into those of players who go by their own cards."""

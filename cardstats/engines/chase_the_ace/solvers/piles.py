@@ -31,7 +31,7 @@ def piles(sizes: ndarray, kinds: ndarray, most: int) -> Iterator[tuple[ndarray, 
         _grow(left, sizes, np.flatnonzero(kinds), following, after, np.empty(count + 1, np.int32))
         yield left, after
         left = following
-    yield left, np.where(kinds & (left > 0), 0, -1).astype(np.int32)
+    yield left, np.where(kinds & (left > 0), np.int32(0), np.int32(-1))
 
 
 def ways_to_deal(sizes: ndarray, counts: ndarray, dtype: type) -> ndarray:

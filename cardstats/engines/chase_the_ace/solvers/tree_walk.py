@@ -10,7 +10,7 @@ State, at a history, once its seat has chosen:
     h     the kind with which the seat asks to swap, or `KEPT`, since a kept card is done with
 
 A(F, h) is the number of deals with those cards, in one given order, weighted by the chances of the
-choices so far. Each move takes one card f off the pile, by a *link* that gives the next seat a card:
+choices so far. A move takes one card f off the pile, by a *link* that gives the next seat a card:
 
     keep       A(F + f, KEPT)  gives it f
     blocked    A(F + f, h)     gives it f,  where f is the blocking kind
@@ -22,10 +22,10 @@ deals to A'(F, g), and the rest to A'(F, KEPT). That is `_forward`. `_backward` 
 counts the ways to play on from a state, over every order of the pile, and multiplying the two gives
 the deals that a seat loses with each choice.
 
-The walk is depth first, so memory is that of one path down the tree. A path's *levels* are the deal,
-which "keeps" and whose A is a product of falling factorials, then each seat, and then the top of the
-pack, which always "asks". The loops index with unsigned numbers, which spares numba its test for
-negative ones.
+The walk is depth first, so memory is that of one path down the tree. A path's *levels* are the
+deal, which "keeps" and whose A is a product of falling factorials, then each seat, and then the top
+of the pack, which always "asks". The loops index with unsigned numbers, which spares numba its test
+for negative ones.
 """
 
 from typing import NamedTuple
@@ -35,7 +35,7 @@ from numba import uint32
 from numpy import ndarray
 
 from cardstats.compiling import inlined, pasted, row_kernel
-from cardstats.engines.chase_the_ace.solvers.cases import Case
+from cardstats.engines.chase_the_ace.solvers.cases import FACE_UP, NEVER, Case
 from cardstats.engines.chase_the_ace.solvers.routes import PACK, Route
 from cardstats.games.chase_the_ace import turn
 from cardstats.games.chase_the_ace.information_sets import NO_HISTORY
@@ -45,7 +45,7 @@ swaps, seen_as = inlined(turn.swaps), inlined(turn.move)
 
 KEPT = -1
 MOVES = len(turn.MOVES)
-LOWEST, SAFE, EARLIER, LATER = range(4)  # A seat's *role*: which of its `Endings` applies.
+LOWEST, SAFE, EARLIER, LATER = range(4)  # A seat's *role*: its `Endings`, in order.
 STAYS, TAKES = range(2)
 
 
@@ -54,19 +54,20 @@ class Walk(NamedTuple):
 
     root: int
     spans: ndarray  # By level: its piles' start and stop among the states, and start in `larger`.
-    slots: ndarray  # By [level, kind]: the row of `larger` that deals it that kind, or -1.
+    slots: ndarray  # By [level, kind]: the slot from which it is dealt that kind.
     larger: ndarray  # As in `Piles`.
+    same: ndarray  # Each pile's own number, since a face-up card leaves it as it was.
     blockers: ndarray  # By level: the kind that refuses its swap, or -1.
     ends: ndarray  # By [level, role, STAYS or TAKES, kind].
     ways: ndarray  # To deal each kind.
     ranks: ndarray  # One of each kind.
+    members: ndarray  # 0, for no card, and then every rank, kind by kind.
+    bounds: ndarray  # By kind: where its ranks begin among those.
     # The rest is working space.
     reach: ndarray  # A, by [h, pile].
     path: ndarray  # By level: its row of the route.
     tried: ndarray  # By level: how many of its branches have been taken.
-    links: (
-        ndarray  # Rows of h, f, the kind that the next seat gets, and the rank that it lost or 0.
-    )
+    links: ndarray  # Rows of h, f, and the kind that the next seat gets.
 
 
 def deals_by_lowest(case: Case, roots: list[int], route: Route) -> ndarray:
@@ -82,16 +83,16 @@ def add_losses(case: Case, roots: list[int], route: Route, losses: ndarray) -> N
     walks = _walks(case, roots, route)
     finishes, to_lose = np.empty((2, *walks[0].reach.shape))
     finishes[:KEPT, -1] = case.discards
-    by_kind = np.empty((2, len(case.kind_of) + 1, len(case.ranks)))
     for walk in walks:
-        _walk_losses(walk, route, finishes, to_lose, by_kind, case.kind_of, case.shares, losses)
+        _walk_losses(walk, route, finishes, to_lose, case.shares, losses)
 
 
 def _walks(case: Case, roots: list[int], route: Route) -> list[Walk]:
     """Set out a walk from each of these rows of seat 0's. They share their working space."""
     levels, kinds = case.game.players + 2, len(case.ranks)
-    face_up = route.patterns[roots, None] << 1 >> np.arange(levels) & 1
-    sizes = levels - 1 - case.shown - np.arange(levels) + face_up.cumsum(axis=1)
+    # These are by [root, level]. A level's piles hold the face-down cards of all the later levels.
+    face_up = np.pad(route.patterns[roots, None] >> np.arange(levels - 2) & 1, [(0, 0), (1, 1)])
+    sizes = levels - case.shown - (1 - face_up).cumsum(axis=1)
     firsts, larger, _ = case.piles
     counts = np.diff(firsts)[sizes]
     width = counts.sum(axis=1).max()
@@ -100,11 +101,14 @@ def _walks(case: Case, roots: list[int], route: Route) -> list[Walk]:
     stops[:, -1] = width
     spans = np.stack([stops - counts, stops, firsts[sizes]], axis=2)
     slots = case.slots[face_up]
-    slots[:, -1] = case.slot_of
+    slots[:, -1] = case.slot_of  # Even a king lies face down on the pack.
     reach = np.empty((kinds + 1, width), case.dtype)
     reach[KEPT, : counts[0, 0]] = case.deals()
-    rules = larger, case.blockers, case.ends, case.ways, case.ranks
-    space = reach, np.full(levels, PACK), np.zeros(levels, int), np.empty((kinds**2, 4), int)
+    members = np.append(0, 1 + case.kind_of.argsort())
+    bounds = np.cumsum([1, *np.bincount(case.kind_of)])
+    same = np.arange(counts.max(), dtype=larger.dtype)
+    rules = larger, same, case.blockers, case.ends, case.ways, case.ranks, members, bounds
+    space = reach, np.full(levels, PACK), np.zeros(levels, int), np.empty((kinds**2, 3), int)
     return [
         Walk(root, span, slot, *rules, *space)
         for root, span, slot in zip(roots, spans, slots, strict=True)
@@ -119,7 +123,7 @@ def _count_lowest(
     level, pack = 0, len(walk.path) - 1
     walk.tried[0] = 0
     while level >= 0:
-        made, role = divmod(walk.tried[level], 2)
+        made, role = divmod(walk.tried[level], 2)  # The role is `LOWEST`, then `SAFE`.
         walk.tried[level] += 1
         if made == MOVES:
             level -= 1
@@ -138,34 +142,27 @@ def _count_lowest(
 
 @row_kernel
 def _walk_losses(
-    walk: Walk,
-    route: Route,
-    finishes: ndarray,
-    to_lose: ndarray,
-    by_kind: ndarray,
-    kind_of: ndarray,
-    shares: ndarray,
-    losses: ndarray,
+    walk: Walk, route: Route, finishes: ndarray, to_lose: ndarray, shares: ndarray, losses: ndarray
 ) -> None:
     """Go forward into each history, and add its losses on the way back.
 
     `finishes` are the ways to play on from each state if a seat before is the loser, and `to_lose`
     those in which the seat asks and is the loser itself.
     """
-    level = walk.tried[0] = 0
+    level, every_rank = 0, route.asks[PACK]
+    walk.tried[0] = 0
     while level > 0 or walk.tried[0] == 0:
         made = walk.tried[level]
         walk.tried[level] += 1
-        if made == MOVES:
+        if made == MOVES:  # All are done, so return along the move that led here.
             level -= 1
             made, row = walk.tried[level] - 1, walk.path[level]
             if route.valued[walk.path[level + 1]]:
-                _count_losses(walk, route, level, made, finishes, to_lose, by_kind)
-                _share_out(walk, level, made, by_kind, kind_of, shares, losses)
+                _add_move_losses(walk, route, level, made, finishes, to_lose, shares, losses)
             if route.backward[row]:
                 _backward(walk, route, level, made, LATER, route.asks[row], finishes, finishes)
-            if route.valued[row] and made != KEEP:  # Then with every kind, as if it were `PACK`.
-                _backward(walk, route, level, made, LOWEST, route.asks[PACK], finishes, to_lose)
+            if route.valued[row] and made != KEEP:
+                _backward(walk, route, level, made, LOWEST, every_rank, finishes, to_lose)
         elif _go(walk, route, level, made):
             row = walk.path[level + 1]
             if route.forward[row]:
@@ -174,7 +171,7 @@ def _walk_losses(
             if route.backward[row]:
                 _clear(walk, level, route.asks[row], finishes)
             if route.valued[row]:
-                _clear(walk, level, route.asks[PACK], to_lose)
+                _clear(walk, level, every_rank, to_lose)
 
 
 @inlined
@@ -192,14 +189,13 @@ def _links(walk: Walk, level: int, made: int, role: int, asks: ndarray) -> ndarr
     kinds, ends, count = len(walk.ranks), walk.ends[level, role], 0
     for found in range(kinds):
         if_asked = seen_as(True, swaps(True, found, walk.blockers[level]))
-        if walk.slots[level + 1, found] < 0 or made not in (KEEP, if_asked):
+        if walk.slots[level + 1, found] == NEVER or made not in (KEEP, if_asked):
             continue
         for had in range(KEPT, 0) if made == KEEP else range(kinds):
             may_end = ends[TAKES, found] if made == SWAP else ends[STAYS, had]
             if made == KEEP or (may_end and asks[walk.ranks[had] - 1]):
-                gets, lost = (had, walk.ranks[found]) if made == SWAP else (found, 0)
                 link = walk.links[count]
-                link[0], link[1], link[2], link[3] = had, found, gets, lost
+                link[0], link[1], link[2] = had, found, had if made == SWAP else found
                 count += 1
     return walk.links[:count]
 
@@ -213,15 +209,16 @@ def _at(walk: Walk, level: int, states: ndarray, had: int) -> ndarray:
 @pasted
 def _before(walk: Walk, level: int, found: int) -> ndarray:
     """Return, by the next level's pile, this level's pile with the card `found` still in it."""
-    return walk.larger[walk.slots[level + 1, found], walk.spans[level + 1, 2] :]
+    slot = walk.slots[level + 1, found]
+    return walk.same if slot == FACE_UP else walk.larger[slot, walk.spans[level + 1, 2] :]
 
 
 @inlined
 def _choice(
-    walk: Walk, route: Route, level: int, role: int, held: int, lost: int
+    walk: Walk, route: Route, level: int, role: int, made: int, found: int, held: int
 ) -> tuple[tuple[int, float], tuple[int, float]]:
     """Return the two values of h that a seat can choose, each with its chance."""
-    row = walk.path[level]
+    row, lost = walk.path[level], walk.ranks[found] if made == SWAP else 0
     asks = route.table[row, lost, walk.ranks[held] - 1]
     return (held, asks), (KEPT, (route.totals[row] - asks) * walk.ends[level, role, STAYS, held])
 
@@ -248,9 +245,9 @@ def _is_reached(walk: Walk, route: Route, level: int) -> bool:
 def _forward(walk: Walk, route: Route, level: int, made: int, role: int, next_role: int) -> None:
     """Fill in the next level's A."""
     _clear(walk, level + 1, route.asks[walk.path[level + 1]], walk.reach)
-    for had, found, gets, lost in _links(walk, level, made, role, route.asks[walk.path[level]]):
+    for had, found, gets in _links(walk, level, made, role, route.asks[walk.path[level]]):
         reach, before = _at(walk, level, walk.reach, had), _before(walk, level, found)
-        for has, chance in _choice(walk, route, level + 1, next_role, gets, lost):
+        for has, chance in _choice(walk, route, level + 1, next_role, made, found, gets):
             onward, weight = _at(walk, level + 1, walk.reach, has), chance * walk.ways[found]
             for pile in range(len(onward) if weight else 0):
                 if before[pile] >= 0:
@@ -269,9 +266,9 @@ def _backward(
     into: ndarray,
 ) -> None:
     """Add the ways to play on through a move, given the next level's `finishes`."""
-    for had, found, gets, lost in _links(walk, level, made, role, asks):
+    for had, found, gets in _links(walk, level, made, role, asks):
         ways, before = _at(walk, level, into, had), _before(walk, level, found)
-        for has, chance in _choice(walk, route, level + 1, LATER, gets, lost):
+        for has, chance in _choice(walk, route, level + 1, LATER, made, found, gets):
             onward, weight = _at(walk, level + 1, finishes, has), chance * walk.ways[found]
             for pile in range(len(onward) if weight else 0):
                 if before[pile] >= 0:
@@ -279,19 +276,19 @@ def _backward(
 
 
 @inlined
-def _count_losses(
+def _add_move_losses(
     walk: Walk,
     route: Route,
     level: int,
     made: int,
     finishes: ndarray,
     to_lose: ndarray,
-    by_kind: ndarray,
+    shares: ndarray,
+    losses: ndarray,
 ) -> None:
-    """Count the deals that the next seat loses, by [move, a rank of the kind lost or 0, kind]."""
-    by_kind.fill(0)
-    kept = _at(walk, level + 1, finishes, KEPT)
-    for had, found, gets, lost in _links(walk, level, made, EARLIER, route.asks[walk.path[level]]):
+    """Add the deals that the next seat loses at each of its turns, if it keeps and if it asks."""
+    row, kept = walk.path[level + 1], _at(walk, level + 1, finishes, KEPT)
+    for had, found, gets in _links(walk, level, made, EARLIER, route.asks[walk.path[level]]):
         reach, before = _at(walk, level, walk.reach, had), _before(walk, level, found)
         asked, if_keeps, if_asks = _at(walk, level + 1, to_lose, gets), 0.0, 0.0
         for pile in range(len(kept)):
@@ -299,24 +296,14 @@ def _count_losses(
                 if_keeps += reach[uint32(before[pile])] * kept[pile]
                 if_asks += reach[uint32(before[pile])] * asked[pile]
         if_keeps *= walk.ends[level + 1, LOWEST, STAYS, gets]
-        by_kind[KEEP, lost, gets] += if_keeps * walk.ways[found]
-        by_kind[SWAP, lost, gets] += if_asks * walk.ways[found]
+        for lost in _ranks(walk, found) if made == SWAP else walk.members[:1]:
+            for held in _ranks(walk, gets):
+                share = shares[lost, held - 1] * walk.ways[found]
+                losses[SWAP, row, lost, held - 1] += share * if_asks
+                if if_keeps:
+                    losses[KEEP, row, lost, held - 1] += share * if_keeps
 
 
-@inlined
-def _share_out(
-    walk: Walk,
-    level: int,
-    made: int,
-    by_kind: ndarray,
-    kind_of: ndarray,
-    shares: ndarray,
-    losses: ndarray,
-) -> None:
-    """Add those to the losses by rank."""
-    row = walk.path[level + 1]
-    for lost in range(1, len(kind_of) + 1) if made == SWAP else range(1):
-        like = walk.ranks[kind_of[lost - 1]] if lost else 0
-        for move in KEEP, SWAP:
-            for rank, kind in enumerate(kind_of):
-                losses[move, row, lost, rank] += shares[lost, rank] * by_kind[move, like, kind]
+@pasted
+def _ranks(walk: Walk, kind: int) -> ndarray:
+    return walk.members[walk.bounds[kind] : walk.bounds[kind + 1]]

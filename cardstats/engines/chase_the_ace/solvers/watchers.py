@@ -125,32 +125,29 @@ def losses_of(game: ChaseTheAce, table: ndarray, wanted: ndarray | None = None) 
     The others play by `table`. If only some histories are `wanted`, the rest are given zeros.
     """
     route = _route(game, table, wanted)
-    return losses_along(game, route, losing_ranks(game), np.arange(len(table)))
+    return losses_along(game, route, losing_ranks(game))[:, route.rows]
 
 
 def arrivals_of(game: ChaseTheAce, table: ndarray, wanted: ndarray) -> ndarray:
     """Return the chance of meeting each turn, by [history, lost or 0, held - 1]."""
-    return losses_along(game, _route(game, table, wanted), [ANY], np.arange(len(table)))[KEEP]
+    route = _route(game, table, wanted)
+    return losses_along(game, route, [ANY])[KEEP, route.rows]
 
 
-def losses_along(game: ChaseTheAce, route: Route, losing: list[int], histories: ndarray) -> ndarray:
-    """Do as `losses_of` by a given route, for some losing ranks, and return just some histories."""
-    tree, jobs = game.watchers_sets, _jobs(game, route, losing)
+def losses_along(game: ChaseTheAce, route: Route, losing: list[int]) -> ndarray:
+    """Do as `losses_of` for some losing ranks, with the route's rows in place of histories."""
+    jobs = _jobs(game, route, losing)
     parts = (jobs[part::MOST_THREADS] for part in range(MOST_THREADS))
     with thread_pool(min(cores(), MOST_THREADS)) as pool:
         deals = reduce(iadd, pool.map(partial(_deals_lost, route), parts))
-    no_choice = np.flatnonzero(~tree.has_choice[route.histories])
+    no_choice = route.rows[~game.watchers_sets.has_choice & (route.rows != PACK)]
     deals[SWAP, no_choice] = deals[KEEP, no_choice]
     deals /= float(count_deals(game))
-    rows = np.full(len(tree.seat), PACK)  # Which never loses.
-    rows[route.histories] = np.arange(len(route.histories))
-    return deals.take(rows[histories], axis=1)
+    return deals
 
 
 def _route(game: ChaseTheAce, table: ndarray, wanted: ndarray | None = None) -> Route:
-    tree = game.watchers_sets
-    can_be_dealt = np.bitwise_count(tree.pattern) <= most_shown(game)
-    return Planner(tree, table).to(can_be_dealt if wanted is None else can_be_dealt & wanted)
+    return Planner(game, table * game.watchers_sets.choices).to(wanted)
 
 
 def _jobs(game: ChaseTheAce, route: Route, losing: list[int]) -> list[Job]:
