@@ -151,7 +151,7 @@ def equilibrium(
     if isinstance(full, OwnGame):
         return own_equilibrium(hands, trials, rng, rounds, progress)
     # The full table may be out of reach, so it is looked at first.
-    compared = HandDecisions(full, watching or full.watching)
+    compared = HandDecisions(full, watching or full.watching, searched=watching)
     tables, nash_conv = {}, 0.0
     with progress_bar(progress, unit=" rounds") as bar:
         for decisions in [HandDecisions(hand, watching) for hand in hands]:

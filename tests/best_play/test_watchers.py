@@ -73,4 +73,7 @@ def test_too_large_a_table_is_refused_with_the_limit():
     with pytest.raises(ValueError, match="at most 10 players"):
         cs.equilibrium(cs.ChaseTheAce(11), watching=True)
     with pytest.raises(ValueError, match="the most is 8"):
-        cs.equilibrium(cs.ChaseTheAce(10, pairs_cancel=True), watching=True)
+        cs.best_response(cs.ChaseTheAce(10, pairs_cancel=True), 0, watching=True)
+    for players in 8, 10:
+        with pytest.raises(ValueError, match=r"an equilibrium for .* the most is 7"):
+            cs.equilibrium(cs.ChaseTheAce(players, pairs_cancel=True), watching=True)

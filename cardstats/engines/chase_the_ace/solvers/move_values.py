@@ -39,14 +39,15 @@ from cardstats.threads import cores, thread_pool
 class HandDecisions(Decisions):
     """The decisions of players who watch, or who go by their own cards.
 
-    It refuses a game that would be too large if best play told every rank apart.
+    It refuses a game that would be too large if best play told every rank apart. The limit is
+    lower for one that is to be `searched` for an equilibrium.
     """
 
-    def __init__(self, game: ChaseTheAce, watching: bool) -> None:
+    def __init__(self, game: ChaseTheAce, watching: bool, searched: bool = False) -> None:
         self.game, self.watching, self.sets = game, watching, game.information_sets(watching)
         check_implemented(game, watchers.RULES if watching else own_cards.RULES, "best play")
         if watching:
-            _check_watchers_reach(game)
+            _check_watchers_reach(game, searched)
         else:
             self._threads = _walks_at_once(replace(game, strategy=None))
         self.has_few_sets = not watching
@@ -147,16 +148,18 @@ class HandDecisions(Decisions):
         )
 
 
-def _check_watchers_reach(game: ChaseTheAce) -> None:
-    if reason := _too_large(game):
+def _check_watchers_reach(game: ChaseTheAce, searched: bool) -> None:
+    steps = watchers.MOST_STEPS_TO_SEARCH if searched else watchers.MOST_STEPS
+    if reason := _too_large(game, steps):
         smaller = (replace(game, players=n, strategy=None) for n in range(game.players - 1, 1, -1))
-        most = next(each.players for each in smaller if not _too_large(each))
-        raise BadValue(f"best play for {game} is out of reach: {reason}; the most is {most}")
+        most = next(each.players for each in smaller if not _too_large(each, steps))
+        job = "an equilibrium" if searched else "best play"
+        raise BadValue(f"{job} for {game} is out of reach: {reason}; the most is {most}")
 
 
-def _too_large(game: ChaseTheAce) -> str | None:
+def _too_large(game: ChaseTheAce, most_steps: int) -> str | None:
     try:
-        watchers.check_plays(game, range(game.deck.ranks), losing_ranks(game))
+        watchers.check_plays(game, range(game.deck.ranks), losing_ranks(game), most_steps)
     except Unsolvable as error:
         return error.args[1]
     return None

@@ -49,6 +49,7 @@ RULES: Rules = {
 MOST_THREADS = 2
 MOST_STATES = 8 * 10**6  # At one history. A walk takes about 80 bytes for each.
 MOST_STEPS = 6 * 10**9
+MOST_STEPS_TO_SEARCH = 25 * 10**8  # An equilibrium takes dozens of walks.
 
 Job = tuple[Case, list[int]]  # A case, and the rows of seat 0's from which to walk it.
 
@@ -109,12 +110,14 @@ def check_watchers(game: ChaseTheAce) -> None:
     check_plays(game, plays_of(game.swap_chances(watching=True)), losing_ranks(game))
 
 
-def check_plays(game: ChaseTheAce, plays: Sequence[object], losing: list[int]) -> None:
+def check_plays(
+    game: ChaseTheAce, plays: Sequence[object], losing: list[int], most_steps: int = MOST_STEPS
+) -> None:
     """Refuse a game that needs too much memory or time, given the `plays_of` its table."""
     every = (cases_of(game, plays, losing, shown) for shown in range(most_shown(game) + 1))
     sizes = [(case.most_piles, len(case.ranks)) for cases in every for case in cases]
     states = max(piles * kinds for piles, kinds in sizes)
-    if states > MOST_STATES or sum(piles * kinds**2 for piles, kinds in sizes) > MOST_STEPS:
+    if states > MOST_STATES or sum(piles * kinds**2 for piles, kinds in sizes) > most_steps:
         reason = "pairs that cancel" if game.pairs_cancel else f"{game.deck.ranks} ranks"
         raise Unsolvable(game, f"with {reason}, {game.players} watching players are too many")
 
