@@ -1,6 +1,6 @@
-"""How close to an equilibrium each table gets, and how long that takes.
+"""The longest that an equilibrium takes, as the table in docs/solvers.md.
 
-Run as ``python -m benchmarks.equilibria``. It takes about ten minutes on two cores.
+Run as ``python -m benchmarks.equilibria``. It takes about four minutes on two cores.
 """
 
 from time import perf_counter
@@ -9,32 +9,39 @@ from tabulate import tabulate
 
 import cardstats as cs
 
-CUCKOO = {"king_blocks": True, "deck_king_blocks": True}
-# Each column's rules, whether the players watch, and the largest table.
-COLUMNS = {
-    "Plain": ({}, False, 10),
-    "`cuckoo`": (CUCKOO, False, 10),
-    "Watching": ({}, True, 10),
-    "Watching, `king_blocks`": ({"king_blocks": True}, True, 10),
-    "Watching, `cuckoo`": (CUCKOO, True, 10),
-    "Watching, `kings_shown`": ({"king_blocks": True, "kings_shown": True}, True, 10),
-    "Watching, `pairs_cancel`": ({"pairs_cancel": True}, True, 6),
-}
+BLOCKS, PAIRS = {"king_blocks": True}, {"pairs_cancel": True}
+CUCKOO, SHOWN = {**BLOCKS, "deck_king_blocks": True}, {**BLOCKS, "kings_shown": True}
+LIMITS = 6, 7, 10  # A column has the longest time for any table up to one of these.
+# Each row's name, whether the players watch, its sets of rules, and its largest table.
+ROWS = [
+    ("Plain, or `cuckoo`", False, [{}, CUCKOO], 10),
+    ("Plain", True, [{}], 10),
+    ("`king_blocks`, or `cuckoo`", True, [BLOCKS, CUCKOO], 10),
+    ("`kings_shown`", True, [SHOWN], 10),
+    ("`pairs_cancel`", True, [PAIRS], 7),
+]
 
 
-def measure(players, rules, watching, most):
-    if players > most:
-        return ""
+def measure(players, rules, watching):
     began = perf_counter()
-    found = cs.equilibrium(cs.ChaseTheAce(players, **rules), watching=watching)
-    return f"{perf_counter() - began:.1f} s, {found.nash_conv:.0e}".replace("0e+00", "0")
+    found = cs.equilibrium(cs.ChaseTheAce(players, **rules), watching=watching, progress=False)
+    return perf_counter() - began, found.nash_conv
 
 
 def main():
-    for column in COLUMNS.values():
-        measure(2, *column)  # Compile first.
-    rows = [[n, *(measure(n, *column) for column in COLUMNS.values())] for n in range(2, 11)]
-    print(tabulate(rows, ["Players", *COLUMNS], "github", disable_numparse=True))
+    table, left = [], []
+    for name, watching, variants, most in ROWS:
+        measure(2, variants[-1], watching)  # Compile first.
+        longest, cells = 0, []
+        for players in range(2, most + 1):
+            times, nash_convs = zip(*(measure(players, v, watching) for v in variants), strict=True)
+            longest, left = max(longest, *times), [*left, *nash_convs]
+            if players in LIMITS:
+                cells.append(f"{longest:.1f}" if longest < 10 else f"{longest:.0f}")
+        table.append(["Watch" if watching else "Go by their own cards", name, *cells])
+    headings = ["The players", "The rules", *(f"Up to {limit} players" for limit in LIMITS)]
+    print(tabulate(table, headings, "github", disable_numparse=True))
+    print(f"\nThe largest nash_conv was {max(left):.1e}.")
 
 
 if __name__ == "__main__":
