@@ -98,11 +98,22 @@ def twenty_one(chance):
     return [seat for seat in range(chance.players) if totals[seat] == best]
 
 
+def thirteen(chance):
+    """Each seat has four cards, and changes those above 6. The lowest total wins, or any of 13."""
+    totals = []
+    for _ in range(chance.players):
+        kept = [card for card in chance.deal(4) if card <= 6]
+        total = sum(kept) + sum(chance.deal(4 - len(kept)))
+        totals.append(0 if total == 13 else total)
+    lowest = min(totals)
+    return [seat for seat in range(chance.players) if totals[seat] == lowest]
+
+
 def death_roll(chance):
     """Each seat rolls a die with as many sides as the last roll showed. A 1 loses."""
-    seat, sides = 0, 1000
-    while (sides := chance.below(sides) + 1) > 1:
-        seat = (seat + 1) % chance.players
+    seat, roll = 0, chance.below(1000) + 1
+    while roll > 1:
+        seat, roll = (seat + 1) % chance.players, chance.below(roll) + 1
     return seat
 
 

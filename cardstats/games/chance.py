@@ -36,13 +36,13 @@ class Chance:
 
     policy: Policy
     most_draws = MOST_DRAWS
-    onward: tuple[Hashable, ...] = ()
 
     def __init__(self, players: int, pack: Sequence[Any]) -> None:
         self.players = players
         self._pack, self.left = pack, list(pack)
         # The allowance is what is left for `below`, after all other draws and the cards dealt.
         self._allowance, self._belows, self._cards = self.most_draws, 0, 0
+        self.onward: tuple[Hashable, ...] = ()
         self.chosen: list[Choice] = []
 
     @property

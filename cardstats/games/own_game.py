@@ -277,15 +277,6 @@ class OwnGame(BaseGame):
     def seats_and_length(self, chance: Chance, policy: Policy | None = None) -> SeatsAndLength:
         """Play one trial, and now and then see that playing has not changed the game."""
         chance.policy = policy or self.policy
-        played = self._rounds(chance)
-        if checked := self.checked:
-            checked.played += 1
-            if not checked.played % PROBE_EVERY:
-                self._check_probe(checked.played // PROBE_EVERY % len(checked.probes))
-        return played
-
-    def _rounds(self, chance: Chance) -> SeatsAndLength:
-        """Play to the end, and return the seats that had the event and the number of rounds."""
         play, rounds = self._with_keywords, 1
         returned = play(chance)
         while chance.onward:
@@ -293,7 +284,12 @@ class OwnGame(BaseGame):
                 self._check_again(returned)
             (state,), chance.onward = chance.onward, ()
             returned, rounds = play(chance, state=state), rounds + 1
-        return self._seats(returned), rounds
+        seats = self._seats(returned)
+        if checked := self.checked:
+            checked.played += 1
+            if not checked.played % PROBE_EVERY:
+                self._check_probe(checked.played // PROBE_EVERY % len(checked.probes))
+        return seats, rounds
 
     def play_round(self, chance: Chance, state: tuple[Any, ...]) -> tuple[int, ...]:
         """Call the function once, with the last round's `Chance.onward`, and return its seats."""
@@ -382,9 +378,8 @@ class OwnGame(BaseGame):
         """Play one of the fixed trials, and return how it ends and how often it draws."""
         chance = BatchedChance(self.players, _probe_luck(self.deck))
         chance.begin(number, number)
-        chance.policy = self.policy
         try:
-            return self._rounds(chance)[0], chance.draws
+            return self.seats_and_length(chance)[0], chance.draws
         except Endless as endless:
             raise Endless(f"in trial {number} of seed {PROBE_SEED}, {endless}") from None
         except Exception as error:  # The run itself will report it, with the user's own seed.

@@ -5,8 +5,11 @@ from copy import deepcopy
 from math import floor
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from cardstats.cards import MOST_CARDS
 from cardstats.games.chance import Chance, Sees
 from cardstats.streams.philox import (
+    CARDS,
+    CARDS_PER_WORD,
     CHOICES,
     DRAWS,
     MORE_CHOICES,
@@ -17,10 +20,11 @@ from cardstats.streams.philox import (
 )
 
 if TYPE_CHECKING:
-    from cardstats.streams.batch import Batch
+    from cardstats.streams.batch import Batch, Deal
 
 MOST_EXACT = 2**21  # A float holds the product of a word and a number up to this.
 SURELY_ACCEPTED = MOST_EXACT / WORD  # `digits` rejects no such product with a larger fraction.
+SURELY_DEALT = MOST_CARDS**CARDS_PER_WORD / WORD  # The same, for the last card from a word.
 
 
 class SeededChance(Chance):
@@ -71,32 +75,34 @@ class SeededChance(Chance):
 class BatchedChance(SeededChance):
     """The same luck for each trial of a `Batch` in turn, looked up if the batch has it.
 
-    A call costs about as much as a draw, so `deal` and `below` answer the usual request without
-    making another. They leave the rest, and all errors, to the classes above.
+    A call costs about as much as a draw, so `deal`, `below` and `toss` answer the usual request
+    themselves. They leave the rest, and all errors, to the classes above.
     """
 
     _left: list[Any] | None
-    _first_deal: bytes
+    _first_deal: "Deal | None"
 
     def __init__(self, players: int, batch: "Batch") -> None:
         super().__init__(players, batch.pack, batch.seed, batch.trials.start)
         self._batch, self._starters, self._lane = batch, players, 0
-        self._draw_words = batch.words[DRAWS, 0]
+        self._draw_words, self._pack_size = batch.words[DRAWS, 0], len(batch.pack)
 
     def begin(self, lane: int, trial: int) -> None:
         """Start afresh, for one of the batch's trials."""
         self._lane, self._trial, self.players = lane, trial, self._starters
-        self._left, self._first_deal = None, b""
-        self._allowance, self.chosen = self.most_draws, []
+        self._left, self._first_deal = None, None
+        self._allowance = self.most_draws
         self._stage = self._cards = self._card_words = 0
         self._tosses = self._more_tosses = self._belows = 0
+        if self.chosen:
+            self.chosen = []
 
     @property
     def left(self) -> list[Any]:
         """The cards still in the pack. Many games deal only once, and so never need this list."""
         if self._left is None:
-            self._left = left = list(self._pack)
-            for place in self._first_deal:
+            self._left = left = [*self._pack]
+            for place in self._first_deal.places[self._lane] if self._first_deal else ():
                 del left[place]
         return self._left
 
@@ -106,17 +112,44 @@ class BatchedChance(SeededChance):
 
     def deal(self, n: int) -> list[Any]:
         """Return the next `n` cards from the pack, as a new list."""
-        if type(n) is int and n + self._belows < self._allowance:
-            left = len(self.left if self._card_words else self._pack)
-            if dealt := self._batch.deals.get((self._stage, self._card_words, left, n)):
-                self._allowance -= 1 + n
-                self._cards += n
-                self._card_words, lane = dealt.next_word, self._lane
-                if not dealt.ranks:
-                    return [*map(self.left.pop, dealt.places[lane])]
-                self._left, self._first_deal = None, dealt.places[lane]
-                return [*dealt.ranks[lane]]
-        return super().deal(n)
+        if type(n) is not int or n + self._belows >= self._allowance:
+            return super().deal(n)
+        number = self._card_words
+        size = len(self._left or self.left) if number else self._pack_size
+        if number and 0 < n <= CARDS_PER_WORD:  # These are too various to keep in `deals`.
+            if n > size or not (cards := self._from_one_word(n, size)):
+                return super().deal(n)
+            self._card_words = number + 1
+        elif dealt := self._batch.deals.get((self._stage, number, size, n)):
+            if dealt.ranks:
+                self._left, self._first_deal = None, dealt
+                cards = [*dealt.ranks[self._lane]]
+            else:
+                cards = [*map(self.left.pop, dealt.places[self._lane])]
+            self._card_words = dealt.next_word
+        else:
+            if 0 < n <= size:
+                self._batch.deal_missed(self._stage, number, size, n)
+            return super().deal(n)
+        self._allowance -= 1 + n
+        self._cards += n
+        return cards
+
+    def _from_one_word(self, n: int, size: int) -> list[Any]:
+        """Deal as `digits` does, or deal nothing if the word is missing or might be rejected."""
+        try:
+            product = self._batch.words[CARDS, self._stage][self._card_words][self._lane] * size
+        except IndexError:
+            self._batch.word_missed(CARDS, self._stage)
+            return []
+        places = [place := floor(product)]
+        while len(places) < n:
+            product = (product - place) * (size - len(places))
+            places.append(place := floor(product))
+        if product - place < SURELY_DEALT:
+            return []
+        left: Any = self._left
+        return [left.pop(place)] if n == 1 else [*map(left.pop, places)]
 
     def below(self, n: int) -> int:
         """Return a whole number from 0 to `n` - 1, each as likely as the others."""
@@ -133,10 +166,13 @@ class BatchedChance(SeededChance):
                     return index
         return super().below(n)
 
-    def _deal(self, n: int) -> list[Any]:
-        if n:
-            self._batch.deal_missed(self._stage, self._card_words, len(self.left), n)
-        return super()._deal(n)
+    def toss(self, p: float) -> bool:
+        """Return True with chance `p`."""
+        number, rows = self._tosses, self._batch.words[CHOICES, self._stage]
+        if 0 <= p <= 1 and number < len(rows) and self._belows < self._allowance:
+            self._tosses, self._allowance = number + 1, self._allowance - 1
+            return rows[number][self._lane] * WORD < round(p * WORD)
+        return super().toss(p)
 
     def _word(self, purpose: int, stage: int, number: int) -> float:
         try:

@@ -7,6 +7,7 @@ game may ask for any words, so each is worked out for all only once several tria
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import chain
 from typing import Any
 
@@ -31,13 +32,18 @@ MOST_BYTES = 2**25  # Once a batch keeps this much, it answers anything new sing
 BYTES_PER_ROW, BYTES_PER_LANE = 400, 40  # What Python needs, besides the words or the cards.
 
 
-@dataclass(slots=True)
+@dataclass
 class Deal:
-    """By lane: what `Stream.places` gives, and from a full pack of ranks, the ranks dealt."""
+    """One deal in every lane. If it is from a full pack of ranks, `ranks` has those dealt."""
 
-    places: list[bytes]
+    rows: np.ndarray
     ranks: list[bytes]
     next_word: int
+
+    @cached_property
+    def places(self) -> list[bytes]:
+        """By lane: what `Stream.places` gives."""
+        return _by_lane(self.rows)
 
 
 class Batch:
@@ -80,7 +86,7 @@ class Batch:
         places, ranks = self._places(*deal), []
         if left == len(self.pack) and type(self.pack[0]) is int:
             ranks = _by_lane(np.array(self.pack, np.uint8).take(_in_full_pack(places)))
-        self.deals[deal] = Deal(_by_lane(places), ranks, first_word + words_for(count))
+        self.deals[deal] = Deal(places, ranks, first_word + words_for(count))
         self._bytes += 2 * (places.nbytes + len(self.trials) * BYTES_PER_LANE)
 
     def _is_due(self, request: Hashable) -> bool:

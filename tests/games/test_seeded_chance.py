@@ -11,7 +11,7 @@ from cardstats.games.chance import Chance, Endless
 from cardstats.games.playable import each_trial
 from cardstats.games.seeded_chance import MOST_EXACT, BatchedChance, SeededChance
 from cardstats.streams import batch
-from cardstats.streams.philox import DRAWS, WORDS_PER_STAGE, Stream, digits
+from cardstats.streams.philox import CARDS, DRAWS, WORDS_PER_STAGE, Stream, digits, sizes_by_word
 from tests.generating import seeds, starts
 
 PACK = cs.Deck().in_order()
@@ -60,6 +60,19 @@ def test_rejected_cards_are_redrawn_alike(pack):
     assert len(last.deals) == 2
 
 
+def test_rejected_cards_are_redrawn_alike_in_small_deals():
+    pack, trials = cs.Deck(26, 8).in_order(), range(1500)
+    draws = list(enumerate(sizes_by_word(len(pack), 30)))[1:]
+    words = [(Stream(7, trial).word(CARDS, n), sizes) for trial in trials for n, sizes in draws]
+    assert sum(not digits(*each)[1] for each in words) >= 5
+    last = assert_same_luck(lambda chance: [chance.deal(3) for _ in range(10)], 7, trials, pack)
+    assert len(last.words[CARDS, 0]) >= 10
+
+
+def test_a_pack_is_dealt_to_its_last_card():
+    assert_same_luck(lambda chance: [chance.deal(n) for n in [2, 1, 3] * 8 + [3, 1]], 1, range(300))
+
+
 def test_rejected_numbers_are_redrawn_alike():
     n, trials = MOST_EXACT - 1022, range(1000)
     words = [Stream(7, trial).word(DRAWS, number) for trial in trials for number in range(24)]
@@ -89,15 +102,15 @@ def test_a_run_spans_batches(monkeypatch):
     assert last.trials == range(105, 145)
 
 
-@pytest.mark.parametrize("last_call", ["below", "deal"])
+@pytest.mark.parametrize("last_call", ["below", "deal", "toss"])
 def test_the_limit_on_draws_is_the_same_in_a_batch(last_call, monkeypatch):
     def play(chance):
         chance.deal(3)
         extra = chance.below(2)
-        for _ in range(extra + (4 if last_call == "below" else 2)):
+        for _ in range(extra + (3 if last_call == "deal" else 4)):
             chance.below(6)
         try:
-            return extra, getattr(chance, last_call)(2)
+            return extra, getattr(chance, last_call)(1)
         except Endless:
             return extra, None
 
@@ -114,11 +127,15 @@ def test_the_limit_on_draws_is_the_same_in_a_batch(last_call, monkeypatch):
         (lambda chance: chance.below(0), "from 1 to"),
         (lambda chance: chance.below(-6), "from 1 to"),
         (lambda chance: chance.deal(2.0), "whole number"),
+        (lambda chance: (chance.deal(51), chance.deal(2)), "has 1 left"),
+        (lambda chance: chance.toss(1.5), "from 0 to 1"),
     ],
 )
 def test_a_mistake_is_refused_even_once_the_batch_has_the_answer(call, message):
     def play(chance):
-        return call(chance) if next(trials) == 99 else (chance.deal(2), chance.below(6))
+        if next(trials) == 99:
+            call(chance)
+        return chance.deal(2), chance.deal(1), chance.below(6), chance.toss(0.5)
 
     trials = iter(range(100))
     with pytest.raises((TypeError, ValueError), match=f"trial 99 .*{message}"):
