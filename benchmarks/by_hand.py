@@ -23,7 +23,7 @@ GAMES = {
     "Chase the Ace": (own_games.chase_the_ace, 10, 200_000, 2 * 10**6),
     "A race with two dice": (own_games.race, 4, 80_000, 4 * 10**6),
     "Twenty-one": (own_games.twenty_one, 4, 60_000, 10**6),
-    "Thirteen": (own_games.thirteen, 5, 40_000, 10**6),
+    "Five tricks": (own_games.tricks, 4, 50_000, 10**6),
     "Death roll": (own_games.death_roll, 3, 150_000, 6 * 10**6),
 }
 

@@ -98,15 +98,15 @@ def twenty_one(chance):
     return [seat for seat in range(chance.players) if totals[seat] == best]
 
 
-def thirteen(chance):
-    """Each seat has four cards, and changes those above 6. The lowest total wins, or any of 13."""
-    totals = []
-    for _ in range(chance.players):
-        kept = [card for card in chance.deal(4) if card <= 6]
-        total = sum(kept) + sum(chance.deal(4 - len(kept)))
-        totals.append(0 if total == 13 else total)
-    lowest = min(totals)
-    return [seat for seat in range(chance.players) if totals[seat] == lowest]
+def tricks(chance):
+    """Each seat turns up five cards, one at a time. The first highest card takes each trick."""
+    hands = [chance.deal(5) for _ in range(chance.players)]
+    taken = [0] * chance.players
+    for trick in range(5):
+        cards = [hand[trick] for hand in hands]
+        taken[cards.index(max(cards))] += 1
+    most = max(taken)
+    return [seat for seat in range(chance.players) if taken[seat] == most]
 
 
 def death_roll(chance):

@@ -16,11 +16,12 @@ from cardstats.streams.philox import (
     WORD,
     WORDS_PER_STAGE,
     Stream,
+    sizes_by_word,
     words_for,
 )
 
 if TYPE_CHECKING:
-    from cardstats.streams.batch import Batch, Deal
+    from cardstats.streams.batch import Batch, FirstDeal
 
 MOST_EXACT = 2**21  # A float holds the product of a word and a number up to this.
 SURELY_ACCEPTED = MOST_EXACT / WORD  # `digits` rejects no such product with a larger fraction.
@@ -80,12 +81,12 @@ class BatchedChance(SeededChance):
     """
 
     _left: list[Any] | None
-    _first_deal: "Deal | None"
+    _first_deal: "FirstDeal | None"
 
     def __init__(self, players: int, batch: "Batch") -> None:
         super().__init__(players, batch.pack, batch.seed, batch.trials.start)
         self._batch, self._starters, self._lane = batch, players, 0
-        self._draw_words, self._pack_size = batch.words[DRAWS, 0], len(batch.pack)
+        self._draw_words = batch.words[DRAWS, 0]
 
     def begin(self, lane: int, trial: int) -> None:
         """Start afresh, for one of the batch's trials."""
@@ -114,41 +115,38 @@ class BatchedChance(SeededChance):
         """Return the next `n` cards from the pack, as a new list."""
         if type(n) is not int or n + self._belows >= self._allowance:
             return super().deal(n)
-        number = self._card_words
-        size = len(self._left or self.left) if number else self._pack_size
-        if number and 0 < n <= CARDS_PER_WORD:  # These are too various to keep in `deals`.
-            if n > size or not (cards := self._from_one_word(n, size)):
-                return super().deal(n)
-            self._card_words = number + 1
-        elif dealt := self._batch.deals.get((self._stage, number, size, n)):
-            if dealt.ranks:
-                self._left, self._first_deal = None, dealt
-                cards = [*dealt.ranks[self._lane]]
-            else:
-                cards = [*map(self.left.pop, dealt.places[self._lane])]
-            self._card_words = dealt.next_word
+        if not self._card_words and (dealt := self._batch.deals.get((self._stage, n))):
+            self._left, self._first_deal, self._card_words = None, dealt, dealt.words
+            cards = [*dealt.ranks[self._lane]]
+        elif (later := self._from_words(n)) is not None:
+            cards = later
         else:
-            if 0 < n <= size:
-                self._batch.deal_missed(self._stage, number, size, n)
             return super().deal(n)
         self._allowance -= 1 + n
         self._cards += n
         return cards
 
-    def _from_one_word(self, n: int, size: int) -> list[Any]:
-        """Deal as `digits` does, or deal nothing if the word is missing or might be rejected."""
-        try:
-            product = self._batch.words[CARDS, self._stage][self._card_words][self._lane] * size
-        except IndexError:
-            self._batch.word_missed(CARDS, self._stage)
-            return []
-        places = [place := floor(product)]
-        while len(places) < n:
-            product = (product - place) * (size - len(places))
-            places.append(place := floor(product))
-        if product - place < SURELY_DEALT:
-            return []
-        left: Any = self._left
+    def _from_words(self, n: int) -> list[Any] | None:
+        """Deal as `Stream.places` does, or return None if a word is missing or may be rejected."""
+        left, number, places = self._left or self.left, self._card_words, []
+        if not 0 <= n <= len(left):
+            return None
+        if not number:
+            self._batch.deal_missed(self._stage, n)
+        rows = self._batch.words[CARDS, self._stage]
+        for sizes in sizes_by_word(len(left), n):
+            if number >= len(rows):
+                self._batch.word_missed(CARDS, self._stage)
+                return None
+            fraction = rows[number][self._lane]
+            for size in sizes:
+                fraction *= size
+                places.append(place := floor(fraction))
+                fraction -= place
+            if fraction < SURELY_DEALT:
+                return None
+            number += 1
+        self._card_words = number
         return [left.pop(place)] if n == 1 else [*map(left.pop, places)]
 
     def below(self, n: int) -> int:

@@ -33,17 +33,17 @@ BYTES_PER_ROW, BYTES_PER_LANE = 400, 40  # What Python needs, besides the words 
 
 
 @dataclass
-class Deal:
-    """One deal in every lane. If it is from a full pack of ranks, `ranks` has those dealt."""
+class FirstDeal:
+    """A deal from a full pack: each lane's `ranks`, and the number of `words` that it takes."""
 
-    rows: np.ndarray
     ranks: list[bytes]
-    next_word: int
+    words: int
+    _places: np.ndarray
 
     @cached_property
     def places(self) -> list[bytes]:
         """By lane: what `Stream.places` gives."""
-        return _by_lane(self.rows)
+        return _by_lane(self._places)
 
 
 class Batch:
@@ -55,13 +55,13 @@ class Batch:
         By purpose and stage: the words so far, by [number][lane], each as a fraction of 2**32.
         Python's floats are quicker than its whole numbers of that size.
     deals : dict
-        By stage and the arguments of `Stream.places`.
+        By stage and number of cards. Later deals are too various to keep, and use the `words`.
     """
 
     def __init__(self, seed: int, trials: range, pack: Sequence[Any]) -> None:
         self.seed, self.trials, self.pack = seed, trials, pack
         self.words: dict[tuple[int, int], list[Any]] = defaultdict(list)
-        self.deals: dict[tuple[int, int, int, int], Deal] = {}
+        self.deals: dict[tuple[int, int], FirstDeal] = {}
         self._requests: Counter[Hashable] = Counter()
         self._bytes = 0
 
@@ -79,15 +79,13 @@ class Batch:
         rows[4 * first : 4 * last] = [row.data for row in fractions]
         self._bytes += fractions.nbytes + len(fractions) * BYTES_PER_ROW
 
-    def deal_missed(self, stage: int, first_word: int, left: int, count: int) -> None:
-        """Note that a trial has made a deal that is not in `deals`, and perhaps add it."""
-        if not self._is_due(deal := (stage, first_word, left, count)):
-            return
-        places, ranks = self._places(*deal), []
-        if left == len(self.pack) and type(self.pack[0]) is int:
-            ranks = _by_lane(np.array(self.pack, np.uint8).take(_in_full_pack(places)))
-        self.deals[deal] = Deal(places, ranks, first_word + words_for(count))
-        self._bytes += 2 * (places.nbytes + len(self.trials) * BYTES_PER_LANE)
+    def deal_missed(self, stage: int, count: int) -> None:
+        """Note that a stage has begun with a deal that is not in `deals`, and perhaps add it."""
+        if count and type(self.pack[0]) is int and self._is_due(("deal", stage, count)):
+            places = self._places(stage, count)
+            ranks = np.array(self.pack, np.uint8).take(_in_full_pack(places))
+            self.deals[stage, count] = FirstDeal(_by_lane(ranks), words_for(count), places)
+            self._bytes += 3 * places.nbytes + 2 * len(self.trials) * BYTES_PER_LANE
 
     def _is_due(self, request: Hashable) -> bool:
         self._requests[request] += 1
@@ -101,16 +99,15 @@ class Batch:
         words = np.stack(block_at(self.seed, trials, stage, purpose, column), axis=1)
         return words.reshape(-1, lanes).view(np.int64)
 
-    def _places(self, stage: int, first_word: int, left: int, count: int) -> np.ndarray:
-        """Do as `Stream.places`, by [card, lane]."""
-        sizes = sizes_by_word(left, count)
-        blocks = range(first_word // 4, (first_word + len(sizes) + 3) // 4)
-        words = self._words(CARDS, stage, blocks)[first_word % 4 :]
+    def _places(self, stage: int, count: int) -> np.ndarray:
+        """Do as `Stream.places` for a first deal, by [card, lane]."""
+        sizes = sizes_by_word(len(self.pack), count)
+        words = self._words(CARDS, stage, range((len(sizes) + 3) // 4))
         indexes, accepted = zip(*map(digits, words, sizes), strict=True)
         places = np.array(list(chain(*indexes)), np.uint8)
         for lane in np.flatnonzero(~np.all(accepted, axis=0)):
             stream = Stream(self.seed, self.trials[lane], stage)
-            places[:, lane] = stream.places(first_word, left, count)
+            places[:, lane] = stream.places(0, len(self.pack), count)
         return places
 
 

@@ -79,9 +79,10 @@ def words_for(count: int) -> int:
     return ceil(count / CARDS_PER_WORD)
 
 
-def sizes_by_word(left: int, count: int) -> list[range]:
+@lru_cache(maxsize=1024)
+def sizes_by_word(left: int, count: int) -> list[tuple[int, ...]]:
     """List how many cards are left at each draw of a deal, with the draws of each word together."""
-    sizes = range(left, left - count, -1)
+    sizes = tuple(range(left, left - count, -1))
     return [sizes[first : first + CARDS_PER_WORD] for first in range(0, count, CARDS_PER_WORD)]
 
 

@@ -57,7 +57,8 @@ def test_any_calls_give_the_same(seed, start, step, script):
 @pytest.mark.parametrize("pack", [cs.Deck(26, 8).in_order(), cs.OldMaid().pack], ids=len)
 def test_rejected_cards_are_redrawn_alike(pack):
     last = assert_same_luck(lambda c: (c.deal(24), c.deal(24)), 7, range(2048), pack)
-    assert len(last.deals) == 2
+    assert len(last.words[CARDS, 0]) >= 16
+    assert len(last.deals) == (type(pack[0]) is int)
 
 
 def test_rejected_cards_are_redrawn_alike_in_small_deals():
@@ -128,6 +129,7 @@ def test_the_limit_on_draws_is_the_same_in_a_batch(last_call, monkeypatch):
         (lambda chance: chance.below(-6), "from 1 to"),
         (lambda chance: chance.deal(2.0), "whole number"),
         (lambda chance: (chance.deal(51), chance.deal(2)), "has 1 left"),
+        (lambda chance: (chance.deal(2), chance.deal(-1)), "needs that many"),
         (lambda chance: chance.toss(1.5), "from 0 to 1"),
     ],
 )
