@@ -78,7 +78,7 @@ def _shuffle(chance: Any) -> Any:
     return lambda chance: shuffle(_as_state(chance))
 
 
-@overload_method(ChanceType, "below", strict=False)
+@overload_method(ChanceType, "below", strict=False, jit_options={"forceinline": True})
 def _below(chance: Any, n: Any) -> Any:
     if not isinstance(n, types.Integer):
         return None

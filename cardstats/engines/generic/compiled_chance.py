@@ -228,15 +228,27 @@ def _address(chance: Any, purpose: int, block: int) -> tuple[int, int]:
     return (block, 0) if purpose in WHOLE_TRIAL else (chance.stage, block)
 
 
+# These two are not inlined, so that the rest of a draw is small enough to be.
+@row_kernel
+def _next_block(chance: Any, purpose: int, number: int) -> None:
+    chance.numbers[purpose] = number
+    stage, block = _address(chance, purpose, number)
+    words = block_of(chance.seed, chance.trial, stage, purpose + (block << 8))
+    for place in range(4):
+        chance.blocks[uint64(4 * purpose + place)] = words[place]
+
+
+@row_kernel
+def _fair_word(chance: Any, purpose: int, number: int, outcomes: int) -> int:
+    stage, block = _address(chance, purpose, number >> 2)
+    return fair_word(chance.seed, chance.trial, stage, purpose, 4 * block + number % 4, outcomes)
+
+
 @inlined
 def _word(chance: Any, purpose: int, number: int) -> int:
     """Do as `Stream.word`, for a first attempt."""
     if chance.numbers[purpose] != number >> 2:
-        chance.numbers[purpose] = number >> 2
-        stage, block = _address(chance, purpose, number >> 2)
-        words = block_of(chance.seed, chance.trial, stage, purpose + (block << 8))
-        for place in range(4):
-            chance.blocks[4 * purpose + place] = words[place]
+        _next_block(chance, int64(purpose), number >> 2)
     return uint64(chance.blocks[uint64(4 * purpose + (number & 3))])
 
 
@@ -245,8 +257,7 @@ def _accepted_word(chance: Any, purpose: int, number: int, outcomes: int) -> int
     word = _word(chance, purpose, number)
     if word * uint64(outcomes) & LOW_HALF >= uint64(outcomes):  # It cannot be rejected.
         return word
-    stage, block = _address(chance, purpose, number >> 2)
-    return fair_word(chance.seed, chance.trial, stage, purpose, 4 * block + number % 4, outcomes)
+    return _fair_word(chance, int64(purpose), number, outcomes)
 
 
 @intrinsic
