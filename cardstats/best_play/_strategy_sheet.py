@@ -112,7 +112,8 @@ def strategy_sheet(game: ChaseTheAce, *, against: str = "best") -> StrategySheet
     checks.instance("game", game, ChaseTheAce)
     against_best = checks.one_of("against", against, ("best", "strategy")) == "best"
     limits, tables, given_up = {}, {}, {}
-    HandDecisions(game, watching=True)  # Refuse a game that is out of reach by its own name.
+    # Refuse a game that is out of reach by its own name.
+    HandDecisions(game, watching=True, searched=against_best)
     whole = Knockout(replace(game, strategy=None) if against_best else game)
     whole = with_best_play(whole, watching=True) if against_best else whole
     for size, hand in reversed(whole.hands.items()):

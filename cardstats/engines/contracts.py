@@ -39,6 +39,13 @@ class Threads(IntEnum):
     NONE = 2  # For Python.
 
 
+class Events(NamedTuple):
+    """How each of some trials ended."""
+
+    marks: ndarray  # By [seat, trial]: 1 where the seat had the event.
+    lengths: ndarray | None = None  # By trial, if the game has a `length_name`.
+
+
 class Simulator(Protocol):
     """Plays one game. Each job is for trials `start` to `stop` - 1 of a seed."""
 
@@ -59,8 +66,8 @@ class Simulator(Protocol):
     def count(self, seed: int, start: int, stop: int) -> Counted:
         """Return the totals, for `simulate`."""
 
-    def events(self, seed: int, start: int, stop: int) -> ndarray:
-        """Return 1 by [seat, trial] where the seat had the event, for `contrast`."""
+    def events(self, seed: int, start: int, stop: int) -> Events:
+        """Return how each trial ended, for `contrast` and `repeat`."""
 
     def record(self, seed: int, start: int, stop: int) -> dict[str, ndarray]:
         """Return the event and the game's columns, each by [trial, seat], for `records`."""

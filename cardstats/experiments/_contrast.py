@@ -98,7 +98,7 @@ def _compared(
     counts = np.zeros((3, players), np.int64)
     for first in range(start, stop, piece):
         last = min(first + piece, stop)
-        _add_up(*(engine.events(seed, first, last) for engine in engines), counts)
+        _add_up(*(engine.events(seed, first, last).marks for engine in engines), counts)
     return counts
 
 

@@ -16,7 +16,8 @@ from cardstats.results.tally import Tally
 from cardstats.streams.philox import DEALING_VERSION
 from cardstats.threads import cores
 
-PIECE = 2**16  # Shorter experiments are played this many trials at a time.
+SHORT = 2**11  # An experiment of fewer trials would leave a kernel's lanes empty,
+PIECE = 2**16  # so it is played with others, this many trials at a time.
 MOST_BYTES, TALLY_BYTES = 2 * 10**9, 800  # For all the tallies, and for one without its counts.
 
 
@@ -50,10 +51,11 @@ def repeat(game: Playable, trials: float, times: float, *, rng: Any = None) -> l
     trials = checks.whole("trials", trials, 1, checks.MOST_TRIALS // times)
     game, seed = game.as_played(), seed_from(rng)
     engine = simulator_for(game)
-    # Only an engine's `count` gives lengths.
-    together = trials < PIECE and not game.length_name
-    work = partial(_counted_together if together else _counted_apart, engine, seed, trials)
-    batch = max(1, engine.batch // trials) if together else 1
+    if trials < SHORT:
+        work = partial(_counted_together, engine, seed, trials)
+        batch = max(1, engine.batch // trials)
+    else:
+        work, batch = partial(_counted_apart, engine, seed, trials), 1
     counted: list[Counted] = []
     bar = progress_bar(None, total=times, unit=" experiments")
     with bar, local_pool([engine], seed, range(times * trials), cores()) as (pool, in_flight):
@@ -62,10 +64,8 @@ def repeat(game: Playable, trials: float, times: float, *, rng: Any = None) -> l
         ):
             counted += more
             bar.update(len(more))
-    (joint, lengths), runs = (
-        counted[0],
-        [Run(seed, k * trials, (k + 1) * trials) for k in range(times)],
-    )
+    joint, lengths = counted[0]
+    runs = [Run(seed, k * trials, (k + 1) * trials) for k in range(times)]
     first = Tally(joint.diagonal(), trials, joint, (), game, (runs[0],), lengths, DEALING_VERSION)
     return [first.of_another_run(run, *each) for run, each in zip(runs, counted, strict=True)]
 
@@ -83,8 +83,12 @@ def _counted_together(
     counted: list[Counted] = []
     step = max(PIECE, engine.batch) // trials
     for begin in range(first, stop, step):
-        events = engine.events(seed, begin * trials, min(begin + step, stop) * trials)
+        marks, lengths = engine.events(seed, begin * trials, min(begin + step, stop) * trials)
         # Floats multiply fastest, and these sums are small enough to be exact.
-        by_experiment = events.reshape(len(events), -1, trials).swapaxes(0, 1).astype(np.float32)
-        counted += map(Counted, (by_experiment @ by_experiment.swapaxes(1, 2)).astype(np.int64))
+        by_experiment = marks.reshape(len(marks), -1, trials).swapaxes(0, 1).astype(np.float32)
+        joints = (by_experiment @ by_experiment.swapaxes(1, 2)).astype(np.int64)
+        if lengths is not None:
+            counted += map(Counted, joints, map(np.bincount, lengths.reshape(-1, trials)))
+        else:
+            counted += map(Counted, joints)
     return counted

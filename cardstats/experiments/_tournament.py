@@ -24,6 +24,7 @@ from cardstats.stats.verdicts import CONVENTIONAL
 
 COLUMNS = ["strategy", "field", "rate", "low", "high", "fair", "exact"]
 WithChoices = ChaseTheAce | OwnGame | Knockout
+Rates = dict[tuple[Any, Any], float]  # By the names of the one player's strategy and of the field.
 
 
 def tournament(
@@ -87,12 +88,15 @@ def tournament(
         tables = ([strategy if seat == own else field for seat in seats] for own in seats)
         return sum(rate_at(_seated(game, table), own) for own, table in enumerate(tables)) / players
 
-    pairs = [(name, field) for name in strategies for field in strategies]
-    try:
-        rates = {
+    def rates_by_pairing() -> Rates:
+        pairs = [(name, field) for name in strategies for field in strategies]
+        return {
             (name, field): rate_of(strategies[name], strategies[field])
             for name, field in progress_bar(None, iterable=pairs, unit=" pairings")
         }
+
+    try:
+        rates = (exact and _rates_by_field(game, strategies)) or rates_by_pairing()
     except Unsolvable as error:
         reason = error.args[1]
         raise BadValue(f"{game} cannot be solved exactly: {reason}; give trials instead") from None
@@ -108,6 +112,29 @@ def tournament(
     sample = "exact" if exact else f"{plural(trials, game.trial_name)} for each pairing"
     table = table.assign(event=game.event, game=", ".join(rules), sample=sample)
     return declared(table, chance=["rate", "low", "high", "fair"], note=["event", "game", "sample"])
+
+
+def _rates_by_field(game: WithChoices, strategies: dict[Any, Any]) -> Rates | None:
+    """Solve a hand once for each field, or return None if best play does not reach this game.
+
+    A lone player's chance of losing is a sum, over its turns, of the values of its moves. Those
+    depend only on the field.
+    """
+    if not isinstance(game, ChaseTheAce):
+        return None
+    from cardstats.engines.chase_the_ace.solvers.move_values import HandDecisions  # It loads numba.
+
+    hands = {name: replace(game, strategy=strategy) for name, strategy in strategies.items()}
+    try:
+        decisions = HandDecisions(game, any(hand.watching for hand in hands.values()))
+    except BadValue:
+        return None
+    tables = {name: decisions.table_of(hand) for name, hand in hands.items()}
+    rates: Rates = {}
+    for field in progress_bar(None, iterable=tables, unit=" fields"):
+        losses = decisions.losses(tables[field])
+        rates |= {(name, field): (tables[name] * losses).sum() / game.players for name in tables}
+    return {(name, field): rates[name, field] for name in tables for field in tables}
 
 
 def _as_played(game: WithChoices, strategies: Any) -> dict[Any, Any]:

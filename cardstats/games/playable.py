@@ -1,7 +1,6 @@
 """What every game's definition provides."""
 
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from contextlib import contextmanager
 from dataclasses import fields, is_dataclass
 from typing import Any, NamedTuple, Protocol, Self, TypeVar, runtime_checkable
 
@@ -117,7 +116,7 @@ def each_trial(
     game: Independent,
     seed: int,
     trials: range,
-    play: Callable[[Chance], Played],
+    play: Callable[[BatchedChance], Played],
     new_chance: Callable[..., BatchedChance] = BatchedChance,
 ) -> Iterator[Played]:
     """Call `play` with the luck of each trial in turn. An error says which of them raised it."""
@@ -131,22 +130,12 @@ def each_trial(
             chance.begin(lane, trial)
             try:
                 yield play(chance)
-            except Exception:
-                with naming_the_trial(game, seed, trial):
-                    raise
-
-
-@contextmanager
-def naming_the_trial(game: Independent, seed: int, trial: int) -> Iterator[None]:
-    """Make any error say which trial raised it."""
-    try:
-        yield
-    except InputError as mistake:
-        told = type(mistake)(f"in trial {trial} of seed {seed}, {mistake}")
-        raise told.with_traceback(mistake.__traceback__) from None
-    except Exception as error:
-        error.add_note(f"This was raised in trial {trial} of seed {seed} of {game}.")
-        raise
+            except InputError as mistake:
+                told = type(mistake)(f"in trial {trial} of seed {seed}, {mistake}")
+                raise told.with_traceback(mistake.__traceback__) from None
+            except Exception as error:
+                error.add_note(f"This was raised in trial {trial} of seed {seed} of {game}.")
+                raise
 
 
 def in_force(rules: Mapping[str, object]) -> list[str]:

@@ -98,6 +98,10 @@ class BatchedChance(SeededChance):
         if self.chosen:
             self.chosen = []
 
+    def restart(self) -> None:
+        """Go back to the start of this trial."""
+        self.begin(self._lane, self._trial)
+
     @property
     def left(self) -> list[Any]:
         """The cards still in the pack. Many games deal only once, and so never need this list."""

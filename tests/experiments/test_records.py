@@ -38,7 +38,7 @@ def test_records_are_the_trials_that_simulate_counts_and_replay_shows(game, seed
     for name, values in PlainSimulator(game).record(seed, start, start + 12).items():
         column = frame[name].cat.codes if name == "move" else frame[name].fillna(0)
         assert column.tolist() == values.ravel().tolist(), name
-    marks = simulator_for(game).events(seed, start, start + 12)
+    marks = simulator_for(game).events(seed, start, start + 12).marks
     assert marks.T.ravel().tolist() == frame[game.event].tolist()
 
 

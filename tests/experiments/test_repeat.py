@@ -3,6 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import cardstats as cs
+from benchmarks.own_games import pig
 from cardstats.experiments import _repeat
 from tests.generating import seeds
 
@@ -12,11 +13,18 @@ def coin(chance):
 
 
 GAMES = [cs.ChaseTheAce(4), cs.BlogScript(), cs.OldMaid(3), cs.Knockout(), cs.OwnGame(coin, 3)]
+GAMES += [
+    cs.OldMaid(3, event="first_out"),
+    cs.OldMaid(2, deck=cs.Deck(2, 4)),  # Some of its games are over before any draw.
+    cs.Knockout(cs.ChaseTheAce(3), lives=2, all_out="redeal"),
+    cs.Knockout(cs.ChaseTheAce(3), event="first_out"),
+    *(cs.OwnGame(pig, 2, params={"goal": 9}, compiled=each) for each in (False, True)),
+]
 
 
-@settings(max_examples=25)
+@pytest.mark.parametrize("game", GAMES, ids=str)
+@settings(max_examples=6)
 @given(
-    st.sampled_from(GAMES),
     st.integers(1, 70),
     st.integers(1, 9),
     st.sampled_from([50, 2**16]),
@@ -24,6 +32,7 @@ GAMES = [cs.ChaseTheAce(4), cs.BlogScript(), cs.OldMaid(3), cs.Knockout(), cs.Ow
 )
 def test_each_experiment_is_the_run_that_simulate_gives(game, trials, times, piece, seed):
     with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(_repeat, "SHORT", piece)
         patch.setattr(_repeat, "PIECE", piece)
         tallies = cs.repeat(game, trials, times, rng=seed)
     assert tallies == [cs.simulate(game, trials, rng=seed, start=k * trials) for k in range(times)]

@@ -1,7 +1,9 @@
 import numpy as np
 import pytest
+from pandas.testing import assert_frame_equal
 
 import cardstats as cs
+from cardstats.experiments import _tournament
 from tests.expecting import assert_at_most, assert_rates
 
 STRATEGIES = {"timid": cs.Threshold(3), "usual": cs.Threshold(7)}
@@ -17,6 +19,41 @@ def test_a_hands_rate_is_the_lone_players_averaged_over_the_seats():
     row = table.loc["timid", "usual"].tolist()
     assert row[:6] == pytest.approx([rate, rate, rate, fair, True, "loses"])
     assert table.loc["usual", "usual"].rate == pytest.approx(fair)
+
+
+@pytest.mark.parametrize("watching", [False, True])
+@pytest.mark.parametrize(
+    "rules",
+    [
+        {"ties": "first"},
+        {"king_blocks": True, "kings_shown": True, "deck_king_loses": True},
+        {"pairs_cancel": True},
+    ],
+)
+def test_solving_once_for_each_field_gives_what_solving_each_table_does(
+    rules, watching, monkeypatch
+):
+    game = cs.ChaseTheAce(4, deck=cs.Deck(6, 3), **rules)
+    strategies = {
+        "all": cs.Threshold(6),
+        "low": cs.Threshold(2),
+        "mixed": lambda turn: 1 / turn.held,
+    }
+    if watching:
+        strategies["wary"] = cs.Watching(
+            lambda turn: 0.5 if "keep" in turn.moves else turn.held < 4
+        )
+    with monkeypatch.context() as patch:
+        patch.delattr(_tournament, "solve")
+        fast = cs.tournament(game, strategies)
+    monkeypatch.setattr(_tournament, "_rates_by_field", lambda *arguments: None)
+    assert_frame_equal(fast, cs.tournament(game, strategies), rtol=1e-12, atol=0)
+
+
+def test_a_table_too_large_for_best_play_is_still_solved():
+    game = cs.ChaseTheAce(14)
+    table = cs.tournament(game, {"timid": cs.Threshold(2), "usual": cs.Threshold(7)})
+    assert table.fair.iloc[-1] == pytest.approx(cs.solve(game).probabilities.mean())
 
 
 @pytest.mark.parametrize("game", [HAND, cs.Knockout(HAND, lives=[1, 2, 2])])

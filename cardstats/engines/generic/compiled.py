@@ -14,7 +14,7 @@ import numpy as np
 from numpy import ndarray
 
 from cardstats.compiling import count_bits
-from cardstats.engines.contracts import ANY_OWN_GAME, Counted, Rules, Simulator, Threads
+from cardstats.engines.contracts import ANY_OWN_GAME, Counted, Events, Rules, Simulator, Threads
 from cardstats.engines.endings import counted_with_lengths
 from cardstats.engines.generic.compiled_chance import new_list, new_state, next_path
 from cardstats.engines.generic.compiled_records import begin_with, compiled_columns
@@ -84,8 +84,8 @@ class CompiledSimulator(Simulator):
         wanted = max(CHECKED_AGAIN, (CHECKED - (checked.compared if checked else 0)) // hands)
         trials = range(start, stop, max(1, (stop - start) // wanted))[:wanted]
         slow = _in_time(seats for seats, _ in each_trial(game, seed, trials, game.seats_and_length))
-        trials, marks = trials[: len(slow)], np.zeros((game.players, len(slow)), np.uint8)
-        interruptibly(_played, game, seed, trials, marks)
+        trials = trials[: len(slow)]
+        marks, _ = interruptibly(_events, game, seed, trials)
         for trial, seats, fast in zip(trials, slow, marks.T.tolist(), strict=True):
             if seats != tuple(seat for seat, mark in enumerate(fast) if mark):
                 raise _differs(game, f"trial {trial} of seed {seed}")
@@ -94,14 +94,11 @@ class CompiledSimulator(Simulator):
 
     def count(self, seed: int, start: int, stop: int) -> Counted:
         """Return the pair counts, and any lengths, of trials `start` to `stop` - 1."""
-        no_marks = np.zeros((self.game.players, 0), np.uint8)
-        return _played(self.game, seed, range(start, stop), no_marks)
+        return _played(self.game, seed, range(start, stop), *_room_for_events(self.game, 0))
 
-    def events(self, seed: int, start: int, stop: int) -> ndarray:
-        """Return 1 for each seat and trial in which the seat had the event."""
-        marks = np.zeros((self.game.players, stop - start), np.uint8)
-        _played(self.game, seed, range(start, stop), marks)
-        return marks
+    def events(self, seed: int, start: int, stop: int) -> Events:
+        """Return how each trial ended."""
+        return _events(self.game, seed, range(start, stop))
 
     def record(self, seed: int, start: int, stop: int) -> dict[str, ndarray]:
         """Return the columns of `records`, from compiled code if that gives what Python does."""
@@ -121,10 +118,22 @@ def _hands_in_a_trial(game: OwnGame | Knockout) -> int:
     return game.players - 1 if isinstance(game, Knockout) else 1
 
 
-def _played(game: OwnGame | Knockout, seed: int, trials: range, marks: ndarray) -> Counted:
-    """Count some trials, and fill in `marks` if it has room."""
+def _room_for_events(game: OwnGame | Knockout, trials: int) -> tuple[ndarray, ndarray]:
+    return np.zeros((game.players, trials), np.uint8), np.zeros(trials, np.int64)
+
+
+def _events(game: OwnGame | Knockout, seed: int, trials: range) -> Events:
+    marks, lengths = _room_for_events(game, len(trials))
+    _played(game, seed, trials, marks, lengths)
+    return Events(marks, lengths if game.length_name else None)
+
+
+def _played(game: OwnGame | Knockout, seed: int, trials: range, *events: ndarray) -> Counted:
+    """Count some trials, and fill in the two arrays of their `Events` if those have room."""
     state, counter = new_state(game, seed), _counter(playing(game))
-    play = partial(counter, state, values_for(game), trials.start, trials.step, len(trials), marks)
+    play = partial(
+        counter, state, values_for(game), trials.start, trials.step, len(trials), *events
+    )
     try:
         counted = counted_with_lengths(game.players, play)
     except Exception as error:
@@ -161,6 +170,7 @@ def _counter(play: Any) -> Any:
         step: int,
         trials: int,
         marks: ndarray,
+        lasted: ndarray,
         joint: ndarray,
         lengths: ndarray,
     ) -> bool:
@@ -172,6 +182,8 @@ def _counter(play: Any) -> Any:
             if state[0].length >= len(lengths):
                 return False
             lengths[state[0].length] += 1
+            if lasted.size:
+                lasted[place] = state[0].length
             while firsts:
                 first, seconds = count_bits((firsts & -firsts) - ONE), seats
                 if marks.size:

@@ -23,8 +23,8 @@ from cardstats.errors import BadValue
 from cardstats.games.chance import Chance, Choice, Sees
 from cardstats.games.own_game import OwnGame
 from cardstats.games.own_strategy import OwnStrategy, Row
-from cardstats.games.playable import naming_the_trial
-from cardstats.games.seeded_chance import SeededChance
+from cardstats.games.playable import each_trial
+from cardstats.games.seeded_chance import BatchedChance
 from cardstats.progress import progress_bar
 
 NO_CHOICE = -1  # In place of a cell, for a seat that did not choose.
@@ -164,18 +164,21 @@ class PlainPlayer(ChoicePlayer):
 
     def sample(self, seed: int, trials: range, seats: Sequence[int], counts: ndarray) -> None:
         """Try each move of these seats in some trials."""
-        for trial in trials:
-            with naming_the_trial(self.game, seed, trial):
-                ending, chosen = self._played(seed, trial)
-                for seat, sees, options, made in chosen:
-                    first = self.sets.first_cell(seat, sees, options)
-                    for move in range(options if seat in seats else 0):
-                        other = ending if move == made else self._played(seed, trial, seat, move)[0]
-                        has_event = seat in other
-                        counts[first + move] += 1, has_event, has_event != (seat in ending)
+
+        def try_each_move(chance: BatchedChance) -> None:
+            ending, chosen = self._played(chance)
+            for seat, sees, options, made in chosen:
+                first = self.sets.first_cell(seat, sees, options)
+                for move in range(options if seat in seats else 0):
+                    other = ending if move == made else self._played(chance, seat, move)[0]
+                    has_event = seat in other
+                    counts[first + move] += 1, has_event, has_event != (seat in ending)
+
+        for _ in each_trial(self.game, seed, trials, try_each_move):
+            pass
 
     def _played(
-        self, seed: int, trial: int, changed: int = -1, move: int = 0
+        self, chance: BatchedChance, changed: int = -1, move: int = 0
     ) -> tuple[tuple[int, ...], list[Choice]]:
         """Play a trial by the table, but for one seat that is `changed` to make this move."""
 
@@ -185,8 +188,8 @@ class PlainPlayer(ChoicePlayer):
             first = self.sets.first_cell(seat, sees, options)
             return self.sets.table.tosses[first : first + options].tolist()
 
-        chance = SeededChance(self.game.players, self.game.pack, seed, trial)
-        ending = self.game.trial(chance, policy).seats
+        chance.restart()
+        ending, _ = self.game.seats_and_length(chance, policy)
         self._check_once(chance)
         return ending, chance.chosen
 

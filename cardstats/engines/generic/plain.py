@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from cardstats.engines.contracts import Counted, Simulator, Threads
+from cardstats.engines.contracts import Counted, Events, Simulator, Threads
 from cardstats.errors import BadValue
 from cardstats.games.playable import Playable
 
@@ -29,9 +29,10 @@ class PlainSimulator(Simulator):
         histogram = np.bincount(lengths, times).astype(np.int64) if self.game.length_name else None
         return Counted((marks * times) @ marks.T, histogram)
 
-    def events(self, seed: int, start: int, stop: int) -> np.ndarray:
-        """Return 1 for each seat and trial in which the seat had the event."""
-        return self._marks([seats for seats, _ in self.game.trials(seed, start, stop)])
+    def events(self, seed: int, start: int, stop: int) -> Events:
+        """Return how each trial ended."""
+        endings, lengths = zip(*self.game.trials(seed, start, stop), strict=True)
+        return Events(self._marks(endings), np.array(lengths) if self.game.length_name else None)
 
     def _marks(self, endings: Sequence[tuple[int, ...]]) -> np.ndarray:
         marks = np.zeros((self.game.players, len(endings)), np.uint8)

@@ -15,7 +15,7 @@ from numba import uint32, uint64
 from numpy import ndarray
 
 from cardstats.compiling import count_bits, inlined, pasted, row_kernel
-from cardstats.engines.contracts import ANY_DECK, Counted, Rules, Simulator
+from cardstats.engines.contracts import ANY_DECK, Counted, Events, Rules, Simulator
 from cardstats.engines.endings import count_together, counted_with_lengths, places
 from cardstats.games.old_maid.rules import OldMaid, without_pairs
 from cardstats.streams.philox import DRAWS
@@ -276,9 +276,11 @@ class OldMaidKernel(Simulator):
         """Return the pair counts and lengths of trials `start` to `stop` - 1."""
         return _played(self.game, seed, start, stop, None)
 
-    def events(self, seed: int, start: int, stop: int) -> ndarray:
-        """Return 1 for each seat and trial in which the seat had the event."""
-        return np.ascontiguousarray(self.record(seed, start, stop)[self.game.event].T, np.uint8)
+    def events(self, seed: int, start: int, stop: int) -> Events:
+        """Return how each trial ended."""
+        columns = self.record(seed, start, stop)
+        marks = np.ascontiguousarray(columns[self.game.event].T, np.uint8)
+        return Events(marks, columns["draws"].max(axis=1))
 
     def record(self, seed: int, start: int, stop: int) -> dict[str, ndarray]:
         """Return the columns of `records`."""

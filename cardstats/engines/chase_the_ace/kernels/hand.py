@@ -30,7 +30,7 @@ from cardstats.engines.chase_the_ace.kernels.traces import (
     trace_deal,
     trace_play,
 )
-from cardstats.engines.contracts import ANY_DECK, Counted, Rules, Simulator
+from cardstats.engines.contracts import ANY_DECK, Counted, Events, Rules, Simulator
 from cardstats.games.blog_script import CHAIN, COUNTED, UNCOUNTED, WARM_UP, BlogScript
 from cardstats.games.chase_the_ace.rules import ChaseTheAce
 from cardstats.streams.rows import LANES, number_lanes
@@ -116,9 +116,9 @@ class HandKernel(Simulator):
         _play(plan, self.chain, np.uint64(seed), start, stop, table, losses, None)
         return Counted(losses.joint)
 
-    def events(self, seed: int, start: int, stop: int) -> ndarray:
-        """Return 1 for each seat and trial in which the seat lost."""
-        return self._traced(seed, start, stop, full=False)[LOSES, :-1]
+    def events(self, seed: int, start: int, stop: int) -> Events:
+        """Return how each trial ended."""
+        return Events(self._traced(seed, start, stop, full=False)[LOSES, :-1])
 
     def record(self, seed: int, start: int, stop: int) -> dict[str, ndarray]:
         """Return the columns of `records`."""

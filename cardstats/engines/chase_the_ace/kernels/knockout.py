@@ -28,7 +28,7 @@ from cardstats.engines.chase_the_ace.kernels.playing import (
     new_hand_rows,
     play_hands,
 )
-from cardstats.engines.contracts import Counted, Rules, Simulator
+from cardstats.engines.contracts import Counted, Events, Rules, Simulator
 from cardstats.engines.endings import count_together, counted_with_lengths, knockout_columns
 from cardstats.games.chase_the_ace import turn
 from cardstats.games.knockout import Knockout
@@ -347,10 +347,11 @@ class KnockoutKernel(Simulator):
         """Return the pair counts and lengths of trials `start` to `stop` - 1."""
         return _played(self.game, seed, start, stop, None)
 
-    def events(self, seed: int, start: int, stop: int) -> ndarray:
-        """Return 1 for each seat and trial in which the seat had the event."""
-        went_out = _exits(self.game, seed, start, stop) > 0
-        return np.ascontiguousarray((went_out != (self.game.event == "wins")).T, np.uint8)
+    def events(self, seed: int, start: int, stop: int) -> Events:
+        """Return how each trial ended."""
+        exits = np.ascontiguousarray(_exits(self.game, seed, start, stop).T)
+        marks = (exits > 0) != (self.game.event == "wins")
+        return Events(marks.view(np.uint8), exits.max(axis=0))
 
     def record(self, seed: int, start: int, stop: int) -> dict[str, ndarray]:
         """Return the columns of `records`."""
