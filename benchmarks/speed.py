@@ -70,7 +70,7 @@ def contenders():
             lambda n: cs.contrast(cs.ChaseTheAce(), cs.ChaseTheAce.cuckoo(), n),
             5 * 10**7,
         ),
-        "The hand as an `OwnGame`": (playing(cs.OwnGame(chase_the_ace, 10)), 50_000),
+        "The hand as an `OwnGame`": (playing(cs.OwnGame(chase_the_ace, 10)), 150_000),
         "The same, compiled": (playing(COMPILED), 3 * 10**6),
         "The same, compiled, two cores": (playing(COMPILED, 2), 6 * 10**6),
         "`Knockout` of it, compiled, by the hand": (playing(cs.Knockout(COMPILED)), 400_000),
@@ -131,6 +131,14 @@ JOBS = {
         "cs.records(cs.OldMaid(), 1)",
         "cs.records(cs.OldMaid(), 1e6)",
     ),
+    "`repeat` 1,000 hands 10,000 times": (
+        "cs.repeat(cs.ChaseTheAce(), 2, 2)",
+        "cs.repeat(cs.ChaseTheAce(), 1000, 10_000)",
+    ),
+    "`repeat` 20 games of `Knockout()` 10,000 times": (
+        "cs.repeat(cs.Knockout(), 2, 2)",
+        "cs.repeat(cs.Knockout(), 20, 10_000)",
+    ),
     "Solve a compiled `OwnGame` for 5 players": (OWN, "cs.solve(own(5))"),
     "Solve Left-Center-Right for 3 players": (LOOPS, "cs.solve(own(left_center_right, 3))"),
     "Solve it for 4": (LOOPS, "cs.solve(own(left_center_right, 4))"),
@@ -142,6 +150,10 @@ JOBS = {
     "`equilibrium` for 20 players and `Deck(10, 4)`, one round": (
         "cs.equilibrium(cs.ChaseTheAce(3))",
         "cs.equilibrium(cs.ChaseTheAce(20, deck=cs.Deck(10, 4)), max_rounds=1)",
+    ),
+    "An exact `tournament` of 13 thresholds, for 10 players": (
+        "cs.equilibrium(cs.ChaseTheAce(3))",
+        "cs.tournament(cs.ChaseTheAce(), {k: cs.Threshold(k) for k in range(1, 14)})",
     ),
     "Solve `OldMaid(4)`": (OLD_MAID, "cs.solve(cs.OldMaid(4))"),
     "Solve `OldMaid(5)`": (OLD_MAID, "cs.solve(cs.OldMaid(5))"),

@@ -135,8 +135,9 @@ class BatchedChance(SeededChance):
         left, number, places = self._left or self.left, self._card_words, []
         if not 0 <= n <= len(left):
             return None
-        if not number:
+        if n and not number and type(left[0]) is int:  # Ranks can be dealt for all lanes at once.
             self._batch.deal_missed(self._stage, n)
+            return None
         rows = self._batch.words[CARDS, self._stage]
         for sizes in sizes_by_word(len(left), n):
             if number >= len(rows):

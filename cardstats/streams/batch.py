@@ -81,7 +81,7 @@ class Batch:
 
     def deal_missed(self, stage: int, count: int) -> None:
         """Note that a stage has begun with a deal that is not in `deals`, and perhaps add it."""
-        if count and type(self.pack[0]) is int and self._is_due(("deal", stage, count)):
+        if self._is_due(("deal", stage, count)):
             places = self._places(stage, count)
             ranks = np.array(self.pack, np.uint8).take(_in_full_pack(places))
             self.deals[stage, count] = FirstDeal(_by_lane(ranks), words_for(count), places)

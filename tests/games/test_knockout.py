@@ -151,7 +151,10 @@ def test_more_games_than_are_played_at_once_come_out_the_same_in_pieces():
     game, split, stop = cs.Knockout(cs.ChaseTheAce(4), lives=2), 999, knockout.GAMES + 500
     whole, pieces = [0, stop], [[0, split], [split, stop]]
     kernel = knockout.KnockoutKernel(game)
-    for play, join in (kernel.events, np.hstack), (lambda *run: kernel.count(*run).joint, sum):
+    for play, join in (
+        (lambda *run: np.vstack(kernel.events(*run)), np.hstack),
+        (lambda *run: kernel.count(*run).joint, sum),
+    ):
         expected = join([play(1, *piece) for piece in pieces])
         np.testing.assert_array_equal(play(1, *whole), expected)
 
