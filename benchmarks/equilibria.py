@@ -1,6 +1,6 @@
 """The longest that an equilibrium takes, as the table in docs/solvers.md.
 
-Run as ``python -m benchmarks.equilibria``. It takes about four minutes on two cores.
+Run as ``python -m benchmarks.equilibria``. It takes about two minutes on two cores.
 """
 
 from time import perf_counter
