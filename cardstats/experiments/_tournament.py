@@ -2,8 +2,10 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from itertools import product
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from cardstats import checks
@@ -89,7 +91,7 @@ def tournament(
         return sum(rate_at(_seated(game, table), own) for own, table in enumerate(tables)) / players
 
     def rates_by_pairing() -> Rates:
-        pairs = [(name, field) for name in strategies for field in strategies]
+        pairs = list(product(strategies, repeat=2))
         return {
             (name, field): rate_of(strategies[name], strategies[field])
             for name, field in progress_bar(None, iterable=pairs, unit=" pairings")
@@ -115,26 +117,18 @@ def tournament(
 
 
 def _rates_by_field(game: WithChoices, strategies: dict[Any, Any]) -> Rates | None:
-    """Solve a hand once for each field, or return None if best play does not reach this game.
-
-    A lone player's chance of losing is a sum, over its turns, of the values of its moves. Those
-    depend only on the field.
-    """
+    """Solve a hand once for each field, or return None if that cannot be done."""
     if not isinstance(game, ChaseTheAce):
         return None
-    from cardstats.engines.chase_the_ace.solvers.move_values import HandDecisions  # It loads numba.
+    from cardstats.engines.chase_the_ace.solvers.move_values import lone_losses  # It loads numba.
 
-    hands = {name: replace(game, strategy=strategy) for name, strategy in strategies.items()}
+    hands = [replace(game, strategy=strategy) for strategy in strategies.values()]
     try:
-        decisions = HandDecisions(game, any(hand.watching for hand in hands.values()))
-    except BadValue:
+        fields = progress_bar(None, iterable=hands, unit=" fields")
+        by_strategy = np.array([lone_losses(field, hands) for field in fields]).T
+    except BadValue:  # The strategies may need more memory together than any two of them do.
         return None
-    tables = {name: decisions.table_of(hand) for name, hand in hands.items()}
-    rates: Rates = {}
-    for field in progress_bar(None, iterable=tables, unit=" fields"):
-        losses = decisions.losses(tables[field])
-        rates |= {(name, field): (tables[name] * losses).sum() / game.players for name in tables}
-    return {(name, field): rates[name, field] for name in tables for field in tables}
+    return dict(zip(product(strategies, repeat=2), by_strategy.ravel(), strict=True))
 
 
 def _as_played(game: WithChoices, strategies: Any) -> dict[Any, Any]:

@@ -376,8 +376,7 @@ class OwnGame(BaseGame):
 
     def _probe(self, number: int) -> tuple[Any, int]:
         """Play one of the fixed trials, and return how it ends and how often it draws."""
-        chance = BatchedChance(self.players, _probe_luck(self.deck))
-        chance.begin(number, number)
+        chance = BatchedChance(self.players, _probe_luck(self.deck), number)
         try:
             return self.seats_and_length(chance)[0], chance.draws
         except Endless as endless:

@@ -123,13 +123,12 @@ def each_trial(
     # It brings in numpy, which `cardstats --help` should not wait for.
     from cardstats.streams.batch import TRIALS, Batch
 
+    players = game.players
     for first in range(0, len(trials), TRIALS):
         batch = Batch(seed, trials[first : first + TRIALS], game.pack)
-        chance = new_chance(game.players, batch)
         for lane, trial in enumerate(batch.trials):
-            chance.begin(lane, trial)
             try:
-                yield play(chance)
+                yield play(new_chance(players, batch, lane))
             except InputError as mistake:
                 told = type(mistake)(f"in trial {trial} of seed {seed}, {mistake}")
                 raise told.with_traceback(mistake.__traceback__) from None

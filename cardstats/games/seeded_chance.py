@@ -70,37 +70,33 @@ class SeededChance(Chance):
         return bool(p) if p in (0, 1) else self._word(purpose, stage, number) < round(p * WORD)
 
     def _word(self, purpose: int, stage: int, number: int) -> float:
-        return Stream(self._seed, self._trial, stage).word(purpose, number)
+        return self._stream._replace(stage=stage).word(purpose, number)
 
 
 class BatchedChance(SeededChance):
-    """The same luck for each trial of a `Batch` in turn, looked up if the batch has it.
+    """The same luck for the trial in one lane of a `Batch`, looked up if the batch has it.
 
     A call costs about as much as a draw, so `deal`, `below` and `toss` answer the usual request
     themselves. They leave the rest, and all errors, to the classes above.
     """
 
-    _left: list[Any] | None
-    _first_deal: "FirstDeal | None"
-
-    def __init__(self, players: int, batch: "Batch") -> None:
-        super().__init__(players, batch.pack, batch.seed, batch.trials.start)
-        self._batch, self._starters, self._lane = batch, players, 0
-        self._draw_words = batch.words[DRAWS, 0]
-
-    def begin(self, lane: int, trial: int) -> None:
-        """Start afresh, for one of the batch's trials."""
-        self._lane, self._trial, self.players = lane, trial, self._starters
-        self._left, self._first_deal = None, None
-        self._allowance = self.most_draws
+    def __init__(self, players: int, batch: "Batch", lane: int) -> None:
+        # One is made for every trial, so this does the work of the classes above without a call.
+        self.players, self._batch, self._lane = players, batch, lane
+        self._pack, self._draw_words = batch.pack, batch.draw_words
+        self._left: list[Any] | None = None
+        self._first_deal: FirstDeal | None = None
+        self._allowance, self.onward, self.chosen = self.most_draws, (), []
         self._stage = self._cards = self._card_words = 0
         self._tosses = self._more_tosses = self._belows = 0
-        if self.chosen:
-            self.chosen = []
 
-    def restart(self) -> None:
-        """Go back to the start of this trial."""
-        self.begin(self._lane, self._trial)
+    def afresh(self) -> "BatchedChance":
+        """Return the same luck, from the start of the trial."""
+        return BatchedChance(self.players, self._batch, self._lane)
+
+    @property
+    def _stream(self) -> Stream:
+        return Stream(self._batch.seed, self._batch.trials[self._lane], self._stage)
 
     @property
     def left(self) -> list[Any]:
@@ -138,7 +134,7 @@ class BatchedChance(SeededChance):
         if n and not number and type(left[0]) is int:  # Ranks can be dealt for all lanes at once.
             self._batch.deal_missed(self._stage, n)
             return None
-        rows = self._batch.words[CARDS, self._stage]
+        rows = self._batch.words.get((CARDS, self._stage), ())
         for sizes in sizes_by_word(len(left), n):
             if number >= len(rows):
                 self._batch.word_missed(CARDS, self._stage)
@@ -171,17 +167,16 @@ class BatchedChance(SeededChance):
 
     def toss(self, p: float) -> bool:
         """Return True with chance `p`."""
-        number, rows = self._tosses, self._batch.words[CHOICES, self._stage]
-        if 0 <= p <= 1 and number < len(rows) and self._belows < self._allowance:
+        number, rows = self._tosses, self._batch.words.get((CHOICES, self._stage), ())
+        if 0 < p < 1 and number < len(rows) and self._belows < self._allowance:
             self._tosses, self._allowance = number + 1, self._allowance - 1
             return rows[number][self._lane] * WORD < round(p * WORD)
         return super().toss(p)
 
     def _word(self, purpose: int, stage: int, number: int) -> float:
-        try:
-            return self._batch.words[purpose, stage][number][self._lane] * WORD
-        except IndexError:
-            self._batch.word_missed(purpose, stage)
+        if number < len(rows := self._batch.words.get((purpose, stage), ())):
+            return rows[number][self._lane] * WORD
+        self._batch.word_missed(purpose, stage)
         return super()._word(purpose, stage, number)
 
 
@@ -203,15 +198,10 @@ class RecordedChance(BatchedChance):
     A note gets back the user's own classes, which `originals` gives by the ids of their copies.
     """
 
-    def __init__(self, players: int, batch: "Batch", originals: dict[int, Any]) -> None:
-        super().__init__(players, batch)
+    def __init__(self, players: int, batch: "Batch", lane: int, originals: dict[int, Any]) -> None:
+        super().__init__(players, batch, lane)
         self.steps: list[Call] = []
         self._originals = originals
-
-    def begin(self, lane: int, trial: int) -> None:
-        """Start afresh, for one of the batch's trials."""
-        super().begin(lane, trial)
-        self.steps = []
 
     def deal(self, n: int) -> list[Any]:
         """Return the next `n` cards from the pack, as a new list."""

@@ -1,10 +1,10 @@
 """The streams of `philox` for a batch of trials that Python plays one after another.
 
 NumPy works out a word for the whole batch in the time that Python takes for a few dozen trials. A
-game may ask for any words, so each is worked out for all only once several trials have asked.
+game may ask for any words, so each is worked out for all only after several requests.
 """
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -15,6 +15,7 @@ import numpy as np
 
 from cardstats.streams.philox import (
     CARDS,
+    DRAWS,
     WHOLE_TRIAL,
     WORD,
     WORDS_PER_STAGE,
@@ -60,16 +61,17 @@ class Batch:
 
     def __init__(self, seed: int, trials: range, pack: Sequence[Any]) -> None:
         self.seed, self.trials, self.pack = seed, trials, pack
-        self.words: dict[tuple[int, int], list[Any]] = defaultdict(list)
+        self.draw_words: list[Any] = []
+        self.words = {(DRAWS, 0): self.draw_words}
         self.deals: dict[tuple[int, int], FirstDeal] = {}
         self._requests: Counter[Hashable] = Counter()
         self._bytes = 0
 
     def word_missed(self, purpose: int, stage: int) -> None:
         """Note that a trial has gone beyond the `words`, and perhaps work out some more."""
-        if not self._is_due((purpose, stage)):
+        if not self._is_due((purpose, stage), purpose in WHOLE_TRIAL):
             return
-        rows = self.words[purpose, stage]
+        rows = self.words.setdefault((purpose, stage), [])
         first = len(rows) // 4
         last = first + min(first + 2, BLOCKS_AT_ONCE // len(self.trials))
         if purpose not in WHOLE_TRIAL:
@@ -87,9 +89,14 @@ class Batch:
             self.deals[stage, count] = FirstDeal(_by_lane(ranks), words_for(count), places)
             self._bytes += 3 * places.nbytes + 2 * len(self.trials) * BYTES_PER_LANE
 
-    def _is_due(self, request: Hashable) -> bool:
+    def _is_due(self, request: Hashable, whole_trial: bool = False) -> bool:
+        # A stage uses few words, so NumPy gains on those only if there are many trials.
+        if self._bytes >= MOST_BYTES or (len(self.trials) < PATIENCE and not whole_trial):
+            return False
+        if request not in self._requests:
+            self._bytes += BYTES_PER_ROW
         self._requests[request] += 1
-        return not self._requests[request] % PATIENCE and self._bytes < MOST_BYTES
+        return not self._requests[request] % PATIENCE
 
     def _words(self, purpose: int, stage: int, blocks: range) -> np.ndarray:
         """Return the words of some blocks, by [word, lane]."""

@@ -3,6 +3,8 @@ import pytest
 from pandas.testing import assert_frame_equal
 
 import cardstats as cs
+from cardstats.engines.chase_the_ace.solvers import own_cards
+from cardstats.engines.chase_the_ace.solvers.seat_walk import walk_for
 from cardstats.experiments import _tournament
 from tests.expecting import assert_at_most, assert_rates
 
@@ -35,9 +37,9 @@ def test_solving_once_for_each_field_gives_what_solving_each_table_does(
 ):
     game = cs.ChaseTheAce(4, deck=cs.Deck(6, 3), **rules)
     strategies = {
-        "all": cs.Threshold(6),
+        "high": cs.Threshold(4),
         "low": cs.Threshold(2),
-        "mixed": lambda turn: 1 / turn.held,
+        "mixed": lambda turn: 1 / min(turn.held, 4),
     }
     if watching:
         strategies["wary"] = cs.Watching(
@@ -50,10 +52,17 @@ def test_solving_once_for_each_field_gives_what_solving_each_table_does(
     assert_frame_equal(fast, cs.tournament(game, strategies), rtol=1e-12, atol=0)
 
 
-def test_a_table_too_large_for_best_play_is_still_solved():
-    game = cs.ChaseTheAce(14)
-    table = cs.tournament(game, {"timid": cs.Threshold(2), "usual": cs.Threshold(7)})
-    assert table.fair.iloc[-1] == pytest.approx(cs.solve(game).probabilities.mean())
+def test_strategies_too_various_to_solve_together_are_solved_in_pairs(monkeypatch):
+    def swapping(rank):
+        return lambda turn: turn.held == rank
+
+    game, strategies = cs.ChaseTheAce(3), {rank: swapping(rank) for rank in range(2, 7)}
+    together = cs.tournament(game, strategies)
+    hands = [cs.ChaseTheAce(3, strategy=each) for each in strategies.values()]
+    needed = own_cards.bytes_needed(walk_for(hands[0], 1, *hands))
+    monkeypatch.setattr(own_cards, "MOST_BYTES", needed - 1)
+    assert _tournament._rates_by_field(game, strategies) is None
+    assert_frame_equal(together, cs.tournament(game, strategies), rtol=1e-12, atol=0)
 
 
 @pytest.mark.parametrize("game", [HAND, cs.Knockout(HAND, lives=[1, 2, 2])])

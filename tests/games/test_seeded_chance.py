@@ -1,7 +1,9 @@
 """A batch gives each trial just the luck that it would have had alone."""
 
+from functools import cache
 from types import SimpleNamespace
 
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -18,7 +20,7 @@ PACK = cs.Deck().in_order()
 CALLS = st.one_of(
     st.tuples(st.just("deal"), st.integers(0, 14)),
     st.tuples(st.just("below"), st.sampled_from([1, 2, 6, 999, MOST_EXACT, 2**31 + 1, 2**32])),
-    st.tuples(st.just("toss"), st.sampled_from([0, 0.3, 1.0])),
+    st.tuples(st.just("toss"), st.sampled_from([0, 0.3, 1.0, np.uint8(1), np.float32(0.7)])),
     st.tuples(st.just("shuffle")),
 )
 
@@ -30,9 +32,9 @@ def assert_same_luck(play, seed, trials, pack=PACK):
     def with_the_rest(chance):
         return play(chance), chance.draws, chance.left
 
-    def new_chance(players, made):
+    def new_chance(players, made, lane):
         batches.append(made)
-        return BatchedChance(players, made)
+        return BatchedChance(players, made, lane)
 
     game = SimpleNamespace(players=2, pack=pack)
     batched = list(each_trial(game, seed, trials, with_the_rest, new_chance))
@@ -95,6 +97,32 @@ def test_a_batch_that_is_full_grows_no_more(monkeypatch):
     monkeypatch.setattr(batch, "MOST_BYTES", 20_000)
     last = assert_same_luck(lambda chance: [chance.below(6) for _ in range(200)], 1, range(40))
     assert 0 < len(last.words[DRAWS, 0]) < 100
+
+
+def test_many_shuffles_count_towards_a_full_batch(monkeypatch):
+    def play(chance):
+        return [(chance.shuffle(), chance.deal(1), chance.toss(0.5)) for _ in range(300)]
+
+    monkeypatch.setattr(batch, "MOST_BYTES", 20_000)
+    last = assert_same_luck(play, 1, range(20))
+    assert len(last._requests) + len(last.words) < 100
+
+
+def test_nothing_kept_on_a_chance_or_under_it_reaches_another_trial():
+    def direct(chance):
+        return (chance.deal(1)[0] + chance.below(3)) % 3
+
+    @cache
+    def trump(chance):
+        return chance.below(3)
+
+    def roundabout(chance):
+        if not hasattr(chance, "card"):
+            chance.card = chance.deal(1)[0]
+        return (chance.card + trump(chance)) % 3
+
+    first, second = (cs.simulate(cs.OwnGame(play, 3), 500, rng=1) for play in (direct, roundabout))
+    assert first.counts.tolist() == second.counts.tolist()
 
 
 def test_a_run_spans_batches(monkeypatch):

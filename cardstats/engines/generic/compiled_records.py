@@ -46,11 +46,14 @@ def compiled_columns(game: OwnGame | Knockout, seed: int, start: int, stop: int)
 def begin_with(columns: Columns, first: Columns) -> bool:
     """Say whether some columns begin with the `first`, with the same kinds of number."""
 
-    def same(ours: ndarray, theirs: ndarray) -> bool:
-        ours, theirs = np.array(ours[: len(theirs)].tolist()), np.array(theirs.tolist())
-        return ours.dtype == theirs.dtype and np.array_equal(ours, theirs, ours.dtype == float)
+    def as_text(column: ndarray) -> str:  # As text, 1 is neither 1.0 nor True, and NaN is NaN.
+        values = column.ravel().tolist()
+        return repr([each.item() if isinstance(each, np.generic) else each for each in values])
 
-    return all(name in columns and same(columns[name], first[name]) for name in first)
+    return all(
+        name in columns and as_text(columns[name][: len(values)]) == as_text(values)
+        for name, values in first.items()
+    )
 
 
 @lru_cache(maxsize=32)

@@ -188,7 +188,7 @@ class PlainPlayer(ChoicePlayer):
             first = self.sets.first_cell(seat, sees, options)
             return self.sets.table.tosses[first : first + options].tolist()
 
-        chance.restart()
+        chance = chance.afresh()
         ending, _ = self.game.seats_and_length(chance, policy)
         self._check_once(chance)
         return ending, chance.chosen

@@ -59,7 +59,7 @@ class Round:
 
     def begins_with_a_shuffle(self) -> bool:
         """Say whether the pack is gathered up before it is used, on one path and so on all."""
-        follow(self, chance := RecordedChance(self.players, Batch(0, range(1), self.pack), {}))
+        follow(self, chance := RecordedChance(self.players, Batch(0, range(1), self.pack), 0, {}))
         calls = (step.method for step in chance.steps if step.method != "note")
         return next(calls, None) == "shuffle"
 

@@ -59,6 +59,15 @@ def two_kinds(chance):
     return 0
 
 
+def floats_only_to_numba(chance):
+    pot = chance.deal(1)[0]
+    if pot > 20:
+        pot /= 2
+    if chance.below(2):
+        chance.note("pot", [pot, pot, pot])
+    return 0
+
+
 def assert_same_records(make, in_python):
     """Return the most trials of the compiled game that Python played at once."""
     fast = cs.records(make(compiled=True), TRIALS, rng=5, start=7)
@@ -84,7 +93,7 @@ def test_a_whole_game_has_its_places_and_hands(rules, in_python):
     assert assert_same_records(whole, in_python) <= CHECKED
 
 
-@pytest.mark.parametrize("play", [words, overflowing, two_kinds])
+@pytest.mark.parametrize("play", [words, overflowing, two_kinds, floats_only_to_numba])
 def test_other_notes_are_left_to_python(play, in_python):
     assert assert_same_records(lambda **how: cs.OwnGame(play, 3, **how), in_python) == PIECE
 

@@ -148,6 +148,31 @@ class HandDecisions(Decisions):
         )
 
 
+def lone_losses(field: ChaseTheAce, hands: list[ChaseTheAce]) -> ndarray:
+    """Return the chance of losing for one player who plays as in each hand, among the `field`.
+
+    It is averaged over the seats. The values of that player's moves depend only on the field, so
+    they are found once.
+    """
+    watching = any(hand.watching for hand in (field, *hands))
+    check_implemented(
+        field, watchers.RULES if watching else own_cards.RULES, "a lone player's loss"
+    )
+
+    def by_hand(losses: ndarray, swap_tables: Iterable[ndarray]) -> ndarray:
+        each = [(losses[SWAP] * asks + losses[KEEP] * (1 - asks)).sum() for asks in swap_tables]
+        return np.array(each) / field.players
+
+    if watching:
+        losses = watchers.losses_of(field, field.swap_chances(watching))
+        return by_hand(losses, (hand.swap_chances(watching) for hand in hands))
+    deals = sum(
+        by_hand(_deals_by_move(walk), (replace(walk, game=hand).ask_chances for hand in hands))
+        for walk in own_cards.walks(field, *hands)
+    )
+    return np.asarray(deals) / float(count_deals(field))
+
+
 def _check_watchers_reach(game: ChaseTheAce, searched: bool) -> None:
     steps = watchers.MOST_STEPS_TO_SEARCH if searched else watchers.MOST_STEPS
     if reason := _too_large(game, steps):

@@ -147,12 +147,15 @@ class SeatWalk:
         return earlier
 
 
-def walk_for(game: ChaseTheAce, losing: int | None) -> SeatWalk:
-    """Make the walk for a losing rank, or for every deal, with as few kinds as will do."""
-    table = game.swap_table
+def walk_for(game: ChaseTheAce, losing: int | None, *others: ChaseTheAce) -> SeatWalk:
+    """Make the walk for a losing rank, or for every deal, with as few kinds as will do.
+
+    The kinds will also do for the strategies of any `others`.
+    """
+    tables = np.array([each.swap_table for each in (game, *others)])
+    first, later = tables[:, 0, 0], tables[:, 1:]  # Seat 0 never loses a card before its turn.
     plays: list[object] = [
-        # Seat 0 never loses a card before its turn.
-        (table[0, 0, rank - 1], table[1:, :, rank - 1].tobytes(), table[1:, rank].tobytes())
+        (first[:, rank - 1].tobytes(), later[..., rank - 1].tobytes(), later[:, :, rank].tobytes())
         for rank in range(1, game.deck.ranks + 1)
     ]
     return SeatWalk(game, losing or turn.DREW_KING, showdown.kinds_of(game, losing, plays))
