@@ -77,14 +77,17 @@ class Checked:
     ----------
     probes : list
         How each of the fixed trials first came out.
-    played, compared : int
-        The trials played in Python, and those compared with compiled code.
+    probed, unprobed : int
+        How many of those have been played again, and the trials played since the last.
+    compared : int
+        The trials that have been compared with compiled code.
     records_agree : bool or None
         Whether compiled code gave the same `records` as Python, once they have been compared.
     """
 
     probes: list[Any]
-    played: int = 0
+    probed: int = 0
+    unprobed: int = 0
     compared: int = 0
     records_agree: bool | None = None
 
@@ -286,9 +289,10 @@ class OwnGame(BaseGame):
             returned, rounds = play(chance, state=state), rounds + 1
         seats = self._seats(returned)
         if checked := self.checked:
-            checked.played += 1
-            if not checked.played % PROBE_EVERY:
-                self._check_probe(checked.played // PROBE_EVERY % len(checked.probes))
+            checked.unprobed += 1
+            if checked.unprobed >= PROBE_EVERY:
+                checked.unprobed, checked.probed = 0, checked.probed + 1
+                self._check_probe(checked.probed % len(checked.probes))
         return seats, rounds
 
     def play_round(self, chance: Chance, state: tuple[Any, ...]) -> tuple[int, ...]:
@@ -325,8 +329,8 @@ class OwnGame(BaseGame):
     def _seats(self, returned: Any) -> tuple[int, ...]:
         if type(returned) is list:
             seats = tuple(returned)
-        elif type(returned) is int:
-            seats = (returned,)
+        elif type(returned) is int and 0 <= returned < self.players:
+            return (returned,)
         elif returned is None:
             return ()
         else:

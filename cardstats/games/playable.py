@@ -126,14 +126,15 @@ def each_trial(
     players = game.players
     for first in range(0, len(trials), TRIALS):
         batch = Batch(seed, trials[first : first + TRIALS], game.pack)
-        for lane, trial in enumerate(batch.trials):
+        for lane in range(len(batch.trials)):
             try:
                 yield play(new_chance(players, batch, lane))
-            except InputError as mistake:
-                told = type(mistake)(f"in trial {trial} of seed {seed}, {mistake}")
-                raise told.with_traceback(mistake.__traceback__) from None
             except Exception as error:
-                error.add_note(f"This was raised in trial {trial} of seed {seed} of {game}.")
+                where = f"in trial {batch.trials[lane]} of seed {seed}"
+                if isinstance(error, InputError):
+                    told = type(error)(f"{where}, {error}")
+                    raise told.with_traceback(error.__traceback__) from None
+                error.add_note(f"This was raised {where} of {game}.")
                 raise
 
 

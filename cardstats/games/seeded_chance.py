@@ -42,9 +42,8 @@ class SeededChance(Chance):
         self._seed, self._trial, self._stage = seed, trial, stage
         self._card_words = self._tosses = self._more_tosses = 0
 
-    @property
-    def _stream(self) -> Stream:
-        return Stream(self._seed, self._trial, self._stage)
+    def _stream(self, stage: int) -> Stream:
+        return Stream(self._seed, self._trial, stage)
 
     def shuffle(self) -> None:
         """Gather all the cards into the pack again."""
@@ -53,12 +52,12 @@ class SeededChance(Chance):
         self._card_words = self._tosses = 0
 
     def _deal(self, n: int) -> list[Any]:
-        places = self._stream.places(self._card_words, len(self.left), n)
+        places = self._stream(self._stage).places(self._card_words, len(self.left), n)
         self._card_words += words_for(n)
         return list(map(self.left.pop, places))
 
     def _below(self, n: int) -> int:
-        return self._stream.indexes(DRAWS, self._belows - 1, [n])[0]
+        return self._stream(self._stage).indexes(DRAWS, self._belows - 1, [n])[0]
 
     def _toss(self, p: float) -> bool:
         if self._tosses < WORDS_PER_STAGE:
@@ -70,7 +69,7 @@ class SeededChance(Chance):
         return bool(p) if p in (0, 1) else self._word(purpose, stage, number) < round(p * WORD)
 
     def _word(self, purpose: int, stage: int, number: int) -> float:
-        return self._stream._replace(stage=stage).word(purpose, number)
+        return self._stream(stage).word(purpose, number)
 
 
 class BatchedChance(SeededChance):
@@ -94,9 +93,8 @@ class BatchedChance(SeededChance):
         """Return the same luck, from the start of the trial."""
         return BatchedChance(self.players, self._batch, self._lane)
 
-    @property
-    def _stream(self) -> Stream:
-        return Stream(self._batch.seed, self._batch.trials[self._lane], self._stage)
+    def _stream(self, stage: int) -> Stream:
+        return Stream(self._batch.seed, self._batch.trials[self._lane], stage)
 
     @property
     def left(self) -> list[Any]:

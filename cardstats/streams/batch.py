@@ -26,10 +26,10 @@ from cardstats.streams.philox import (
     words_for,
 )
 
-TRIALS = 4000  # In a full batch.
+TRIALS = 8000  # In a full batch.
 BLOCKS_AT_ONCE = 8192  # NumPy is slower on fewer, and also on many more.
 PATIENCE = 16  # Answering this many requests singly costs about as much as answering for all.
-MOST_BYTES = 2**25  # Once a batch keeps this much, it answers anything new singly.
+MOST_BYTES = 2**26  # Once a batch keeps this much, it answers anything new singly.
 BYTES_PER_ROW, BYTES_PER_LANE = 400, 40  # What Python needs, besides the words or the cards.
 
 
