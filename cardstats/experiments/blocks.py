@@ -16,7 +16,7 @@ from cardstats.engines.contracts import Simulator, Threads
 from cardstats.threads import WAKE_SECONDS, DaemonPool, ThisThread, thread_pool
 
 MOST_GROWTH = 8  # A short block is timed too roughly to plan a much longer one.
-THREAD_BLOCK_SECONDS, EXECUTOR_BLOCK_SECONDS = 0.05, 0.5
+THREAD_BLOCK_SECONDS, EXECUTOR_BLOCK_SECONDS = 0.1, 0.5
 Result = TypeVar("Result")
 Work = Callable[[int, int], Result]  # It plays the trials from one number up to another.
 

@@ -24,8 +24,9 @@ def compiled_columns(game: OwnGame | Knockout, seed: int, start: int, stop: int)
     state["noting"] = isinstance(game, OwnGame)
     events, noted = np.empty(shape, bool), np.empty(stop - start, np.int64)
     exits = np.empty(shape if isinstance(game, Knockout) else (0, 0), np.int32)
-    notes = np.empty((MOST_NOTES, *shape), np.int64)  # Memory that is not written costs nothing.
-    arrays, recorder = (events, exits, noted, notes), _recorder(playing(game))
+    recorder = _recorder(playing(game))  # Once the game is compiled, its notes are among `NOTES`.
+    notes = np.empty((min(len(NOTES), MOST_NOTES), *shape), np.int64)
+    arrays = events, exits, noted, notes
     try:
         interruptibly(recorder, state, values_for(game), start, *arrays)
     except Exception:
@@ -33,11 +34,14 @@ def compiled_columns(game: OwnGame | Knockout, seed: int, start: int, stop: int)
     if isinstance(game, Knockout):
         return knockout_columns(game.event, exits)
     columns = {game.event: events}
-    for slot, code in enumerate(state["note_codes"][0, : state["notes"][0]]):
+    codes = state["note_codes"][0, : state["notes"][0]]
+    has_unused_room = len(codes) < len(notes)  # A view would then keep all that memory.
+    for slot, code in enumerate(codes):
         name, kind = NOTES[code]
         if name in columns or name in ("trial", "seat"):
             return None
-        values = notes[slot].view(float if kind is float else np.int64).astype(kind)
+        values = notes[slot].view(float if kind is float else np.int64)
+        values = values.astype(kind, copy=has_unused_room)
         missing = (noted >> slot & 1 == 0)[:, None]
         columns[name] = np.where(missing, np.array(None), values) if missing.any() else values
     return columns
