@@ -3,7 +3,6 @@
 import gc
 import os
 import sys
-from collections import defaultdict
 from collections.abc import Iterator
 from types import FunctionType, ModuleType
 from typing import Any
@@ -24,6 +23,7 @@ SAMPLE = 200  # Trials that are played to see how much room each takes.
 # A table may take this much of the memory, which leaves room to build it and to work with it.
 MOST_OF_MEMORY = 0.25
 USUAL_MEMORY = 16e9
+MISSING = np.array(None)
 
 
 def records(game: Playable, trials: float, *, rng: Any = None, start: int = 0) -> pd.DataFrame:
@@ -101,22 +101,29 @@ def _bytes_in(values: list[Any]) -> int:
     return sum(sizes.values())
 
 
-def _frame(game: Playable, seed: int, trials: range, played: Any) -> pd.DataFrame:
-    pieces: dict[str, dict[int, np.ndarray]] = defaultdict(dict)
-    for first in trials[::PIECE]:
-        stop = min(first + PIECE, trials.stop)
-        for name, values in simulator_for(game).record(seed, first, stop).items():
-            pieces[name][first] = values.ravel()
-        played(stop - first)
+def _recorded(game: Playable, seed: int, trials: range, played: Any) -> dict[str, np.ndarray]:
+    """Gather the engine's columns, by [trial, seat], a piece at a time."""
+    columns: dict[str, np.ndarray] = {}
+    for first in range(0, len(trials), PIECE):
+        piece = trials[first : first + PIECE]
+        found = simulator_for(game).record(seed, piece.start, piece.stop)
+        for name in columns | found:
+            values = found.get(name, MISSING)  # A rare note can miss a whole piece.
+            if name not in columns:
+                shape = len(trials), game.players
+                columns[name] = np.full(shape, None) if first else np.zeros(shape, values.dtype)
+            if columns[name].dtype != values.dtype:  # Neither kind of value may change the other.
+                columns[name] = columns[name].astype(object, copy=False)
+            columns[name][first : first + PIECE] = values
+        played(len(piece))
+    return columns
 
+
+def _frame(game: Playable, seed: int, trials: range, played: Any) -> pd.DataFrame:
+    recorded = _recorded(game, seed, trials, played)
     columns, known = {}, {game.event: Column("bool"), **game.columns}
-    for name in list(pieces):
-        found = pieces.pop(name)
-        for first in set(trials[::PIECE]) - set(found):  # A rare note can miss a whole piece.
-            found[first] = np.full(min(PIECE, trials.stop - first) * game.players, None)
-        # Pieces from compiled code are not objects, and must not change the others' types.
-        dtype = None if len({piece.dtype for piece in found.values()}) == 1 else object
-        values = np.concatenate([found.pop(first) for first in trials[::PIECE]], dtype=dtype)
+    for name in list(recorded):
+        values = recorded.pop(name).ravel()
         columns[name] = _column(values, known[name]) if name in known else _note(values)
     numbers = np.arange(trials.start, trials.stop, dtype=np.int64)
     seats = np.tile(np.arange(game.players, dtype=np.int32), len(trials))

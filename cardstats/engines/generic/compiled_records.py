@@ -34,14 +34,11 @@ def compiled_columns(game: OwnGame | Knockout, seed: int, start: int, stop: int)
     if isinstance(game, Knockout):
         return knockout_columns(game.event, exits)
     columns = {game.event: events}
-    codes = state["note_codes"][0, : state["notes"][0]]
-    has_unused_room = len(codes) < len(notes)  # A view would then keep all that memory.
-    for slot, code in enumerate(codes):
+    for slot, code in enumerate(state["note_codes"][0, : state["notes"][0]]):
         name, kind = NOTES[code]
         if name in columns or name in ("trial", "seat"):
             return None
-        values = notes[slot].view(float if kind is float else np.int64)
-        values = values.astype(kind, copy=has_unused_room)
+        values = notes[slot].view(float if kind is float else np.int64).astype(kind, copy=False)
         missing = (noted >> slot & 1 == 0)[:, None]
         columns[name] = np.where(missing, np.array(None), values) if missing.any() else values
     return columns
