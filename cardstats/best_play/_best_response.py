@@ -8,7 +8,7 @@ from numpy import ndarray
 
 from cardstats import checks
 from cardstats.best_play.own_games import OwnResponse, check_arguments, own_response
-from cardstats.best_play.rules_of_thumb import own_cards_advice, scope, watchers_advice
+from cardstats.best_play.rules_of_thumb import non_watchers_advice, scope, watchers_advice
 from cardstats.best_play.trembling_hand import best_table, with_slips
 from cardstats.engines.chase_the_ace.solvers.move_values import HandDecisions
 from cardstats.engines.contracts import Decisions
@@ -108,7 +108,7 @@ def best_responses(game: ChaseTheAce, seats: list[int], watching: bool) -> list[
     for seat in seats:
         played = decisions.played_by(np.where(decisions.seats == seat, best, table))
         if not watching:
-            words = own_cards_advice(played if own is decisions else own.played_by(unwatched))
+            words = non_watchers_advice(played if own is decisions else own.played_by(unwatched))
         change = "can cut its chance of losing" if gains[seat] >= 0 else "would lose more"
         responses.append(
             BestResponse(

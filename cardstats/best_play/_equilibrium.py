@@ -14,7 +14,7 @@ from cardstats.best_play.own_games import (
     check_arguments,
     own_equilibrium,
 )
-from cardstats.best_play.rules_of_thumb import own_cards_advice, scope, watchers_advice
+from cardstats.best_play.rules_of_thumb import non_watchers_advice, scope, watchers_advice
 from cardstats.best_play.search import GOAL, search
 from cardstats.best_play.wording import advice_as_html, advice_as_text, exact_finding
 from cardstats.engines.chase_the_ace.solvers.move_values import HandDecisions
@@ -170,7 +170,7 @@ def equilibrium(
         nash_conv=nash_conv,
         converged=nash_conv <= GOAL,
         gains=gains,
-        advice=watchers_advice(compared, losses) if watching else own_cards_advice(played),
+        advice=watchers_advice(compared, losses) if watching else non_watchers_advice(played),
         sentence=f"{exact_finding(nash_conv)} {scope(played, watching)}",
     )
 

@@ -21,7 +21,7 @@ from cardstats.games.chase_the_ace.strategies import Threshold
 from cardstats.games.chase_the_ace.turn import KEEP, SWAP
 from cardstats.results.wording import listed
 
-OWN_CARDS = (
+NOT_WATCHING = (
     "This is best for one hand, for players who go only by their own card and any card just lost."
 )
 WATCHING = "This is best for one hand, for players who watch the table."
@@ -37,7 +37,7 @@ Limits = tuple[int | None, ...]  # By situation; None if it does not arise.
 
 def scope(game: ChaseTheAce, watching: bool) -> str:
     """Say for whom some advice is best."""
-    return f"{WATCHING} {stopping(game)}" if watching else OWN_CARDS
+    return f"{WATCHING} {stopping(game)}" if watching else NOT_WATCHING
 
 
 def stopping(game: ChaseTheAce) -> str:
@@ -46,7 +46,7 @@ def stopping(game: ChaseTheAce) -> str:
     return f"A low card has stopped if {blocked}a player kept a card handed to them."
 
 
-def own_cards_advice(game: ChaseTheAce) -> tuple[str, ...]:
+def non_watchers_advice(game: ChaseTheAce) -> tuple[str, ...]:
     """Describe each seat's play, at every turn that it can meet if all play this way."""
     lines, handed = [], np.zeros(game.deck.ranks, bool)
     for chances in game.swap_table:

@@ -59,19 +59,19 @@ def solver_for(game: Playable) -> Solver:
     """Return the engine that solves a game."""
     match game:
         case ChaseTheAce():
-            from cardstats.engines.chase_the_ace.solvers import own_cards
+            from cardstats.engines.chase_the_ace.solvers import non_watchers
 
-            if not game.watching and not rules_beyond(game, own_cards.RULES):
-                return own_cards.OwnCardsSolver(game)
+            if not game.watching and not rules_beyond(game, non_watchers.RULES):
+                return non_watchers.NonWatchersSolver(game)
             from cardstats.engines.chase_the_ace.solvers import watchers
 
             if not rules_beyond(game, watchers.RULES):
                 return watchers.WatchersSolver(game)
         case Knockout():
-            from cardstats.engines.chase_the_ace.solvers import knockout
+            from cardstats.engines import knockout_solver
 
-            if not rules_beyond(game, knockout.RULES):
-                return knockout.KnockoutSolver(game, _own_solver)
+            if not rules_beyond(game, knockout_solver.RULES):
+                return knockout_solver.KnockoutSolver(game, _own_solver)
         case OldMaid():
             from cardstats.engines.old_maid import solver
 

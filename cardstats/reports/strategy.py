@@ -7,7 +7,7 @@ from functools import partial
 from cardstats import plot
 from cardstats.best_play._best_response import BestResponse, best_responses
 from cardstats.best_play._equilibrium import Equilibrium
-from cardstats.best_play.rules_of_thumb import OWN_CARDS, strategy_in_words
+from cardstats.best_play.rules_of_thumb import NOT_WATCHING, strategy_in_words
 from cardstats.errors import BadValue
 from cardstats.games.chase_the_ace.rules import ChaseTheAce
 from cardstats.games.chase_the_ace.strategies import Strategy
@@ -37,7 +37,7 @@ def responses_report(game: ChaseTheAce, responses: Sequence[BestResponse]) -> Re
         Heading(f"{game}, when one seat plays its best, and the others {strategy_in_words(game)}"),
         *_by_seat(game, [(each.advice, each.probability, each.gain) for each in responses]),
         Heading("How good is it?"),
-        Paragraph(OWN_CARDS),
+        Paragraph(NOT_WATCHING),
         _what_watching_gains(game, [each.probability for each in responses]),
         Chart(partial(plot.strategy, replace(game, strategy=Strategy(tables))), CHART),
     ]

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 
 import cardstats as cs
-from cardstats.best_play.rules_of_thumb import own_cards_advice
+from cardstats.best_play.rules_of_thumb import non_watchers_advice
 from tests import solved
 from tests.brute_force_watchers import could_gain
 from tests.expecting import assert_rates, reference
@@ -105,7 +105,7 @@ def test_advice_names_the_exceptions_to_its_rule():
     def stubborn(turn):
         return turn.held <= min(4, turn.lost or 4) and (turn.lost, turn.held) != (12, 1)
 
-    assert own_cards_advice(cs.ChaseTheAce(2, strategy=stubborn)) == (
+    assert non_watchers_advice(cs.ChaseTheAce(2, strategy=stubborn)) == (
         "swap a 4 or lower",
         "swap a 4 or lower; if handed a card, keep it if it beats the one you lost, and otherwise "
         "swap a 4 or lower (but keep an ace if you lost a queen)",

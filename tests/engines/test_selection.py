@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 import cardstats as cs
 from cardstats.engines.chase_the_ace.kernels import hand, plans
 from cardstats.engines.chase_the_ace.solvers import cases, watchers
-from cardstats.engines.chase_the_ace.solvers import own_cards as chances
+from cardstats.engines.chase_the_ace.solvers import non_watchers as chances
 from cardstats.engines.contracts import ANY_DECK, rules_beyond
 from cardstats.engines.generic.enumeration import Enumerator, as_ratio
 from cardstats.engines.generic.plain import PlainSimulator

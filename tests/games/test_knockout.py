@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 import cardstats as cs
 from benchmarks.own_games import chase_the_ace
 from cardstats.engines.chase_the_ace.kernels import knockout
-from cardstats.engines.chase_the_ace.solvers.own_cards import OwnCardsSolver
+from cardstats.engines.chase_the_ace.solvers.non_watchers import NonWatchersSolver
 from cardstats.engines.generic.plain import PlainSimulator
 from cardstats.games.knockout import Player
 from tests import brute_force
@@ -70,7 +70,9 @@ def test_the_largest_games_and_batches_play_alike_too(game, trials):
 @given(hands(players=4, ranks=4, suits=3, mixed=False))
 def test_sets_of_losers_equal_brute_force(game):
     found = {
-        losers: chance for losers, chance in OwnCardsSolver(game).loser_sets(True).items() if chance
+        losers: chance
+        for losers, chance in NonWatchersSolver(game).loser_sets(True).items()
+        if chance
     }
     assert found == brute_force.loser_sets(game)
 

@@ -3,7 +3,7 @@
 A set is a *history*, the card just lost and the card held, so a table over the sets is indexed
 ``[history, lost or 0, held - 1]``. What a history holds depends on the *view*:
 
-    own_cards    only whose turn it is
+    cards        only whose turn it is
     swaps        each earlier seat's keep or swap
     blocks       those, and swaps that were blocked
     kings        keeps and swaps, and where the blocking cards lie face up, so nobody is blocked
@@ -17,7 +17,7 @@ import numpy as np
 from numpy import ndarray
 
 from cardstats.errors import BadValue
-from cardstats.games.chase_the_ace.turn import MOVES, OWN_CARDS, SWAP, VIEWS, Turn, has_choice
+from cardstats.games.chase_the_ace.turn import MOVES, NOT_WATCHING, SWAP, VIEWS, Turn, has_choice
 
 MOST_WATCHERS = 10  # Each further player up to triples the histories.
 NO_HISTORY = -1
@@ -36,7 +36,7 @@ class InformationSets:
         By [history, lost or 0]: where a strategy has a row of chances, saved in this order.
     """
 
-    view, blocker = OWN_CARDS, 0
+    view, blocker = NOT_WATCHING, 0
 
     def __init__(self, players: int, ranks: int) -> None:
         self.players, self.ranks = players, ranks
@@ -156,6 +156,6 @@ def watchers_sets(players: int, ranks: int, view: str, blocker: int) -> Watchers
 @lru_cache(maxsize=64)
 def information_sets(players: int, ranks: int, view: str, blocker: int) -> InformationSets:
     """Return the sets for any view."""
-    if view == OWN_CARDS:
+    if view == NOT_WATCHING:
         return InformationSets(players, ranks)
     return watchers_sets(players, ranks, view, blocker)

@@ -202,7 +202,7 @@ class ChaseTheAce(BaseGame):
     @property
     def watching(self) -> bool:
         """Whether the strategy watches the table."""
-        return self.strategy_table.view != turn.OWN_CARDS
+        return self.strategy_table.view != turn.NOT_WATCHING
 
     @property
     def watchers_sets(self) -> "WatchersSets":

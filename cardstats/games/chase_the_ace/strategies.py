@@ -16,7 +16,7 @@ from cardstats.games.chase_the_ace.information_sets import MOST_WATCHERS, Inform
 from cardstats.games.chase_the_ace.strategy_table import StrategyTable
 from cardstats.games.chase_the_ace.turn import (
     NO_RANK,
-    OWN_CARDS,
+    NOT_WATCHING,
     VIEWS,
     Turn,
     checked_turn,
@@ -132,7 +132,7 @@ class Strategy(StrategyTable):
 
     tables: Mapping[int, ndarray]
 
-    view = OWN_CARDS
+    view = NOT_WATCHING
 
     def __init__(self, tables: ArrayLike | Mapping[int, ArrayLike]) -> None:
         given = list(tables.values()) if isinstance(tables, Mapping) else [tables]
@@ -239,7 +239,7 @@ def strategy_over(
 ) -> Strategy | WatchingTables:
     """Make a strategy from its swap chances over the sets of each size of table."""
     any_sets = next(iter(tables))
-    if any_sets.view == OWN_CARDS:
+    if any_sets.view == NOT_WATCHING:
         return Strategy({sets.players: table for sets, table in tables.items()})
     rows, choices = {}, {}
     for sets, table in tables.items():

@@ -12,7 +12,7 @@ from cardstats.errors import BadValue
 from cardstats.games.chase_the_ace.information_sets import InformationSets, information_sets
 from cardstats.games.chase_the_ace.turn import (
     NO_RANK,
-    OWN_CARDS,
+    NOT_WATCHING,
     VIEWS,
     Turn,
     checked_turn,
@@ -86,7 +86,7 @@ class StrategyTable:
 
     def __call__(self, turn: Turn) -> float:
         """Return the chance of swapping."""
-        turn = (checked_turn if self.view == OWN_CARDS else watched_turn)(turn, self.ranks)
+        turn = (checked_turn if self.view == NOT_WATCHING else watched_turn)(turn, self.ranks)
         history = self.sets(turn.players).history_of(turn)
         row = self.row_numbers(turn.players)[history, turn.lost or 0]
         return 0.0 if row < 0 else float(self.rows[turn.players][row, turn.held - 1])
@@ -107,5 +107,5 @@ class StrategyTable:
         first, last = min(self.rows), max(self.rows)
         sizes = f"{first} to {last}" if last > first else first
         # The checksum lets a message about two different games show that they differ.
-        name = "Strategy" if self.view == OWN_CARDS else "Watching"
+        name = "Strategy" if self.view == NOT_WATCHING else "Watching"
         return f"<{name} {zlib.crc32(self._key):08x} for {sizes} players>"

@@ -15,7 +15,7 @@ TIES = ("all", "first", "last")
 ALL, FIRST, LAST = range(3)
 MOVES = ("keep", "swap", "blocked")
 KEEP, SWAP, BLOCKED = range(3)
-OWN_CARDS = "own_cards"  # The view of a player who does not watch.
+NOT_WATCHING = "cards"  # The view of a player who does not watch.
 # The views of those who do, and the games that have them. `information_sets` explains each.
 VIEWS = {
     "swaps": "no king blocks in a hand",

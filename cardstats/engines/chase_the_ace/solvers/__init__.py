@@ -1,1 +1,1 @@
-"""Exact solvers. `own_cards` stands on `seat_walk`, and `watchers` on `tree_walk`."""
+"""Exact solvers. `non_watchers` stands on `seat_walk`, and `watchers` on `tree_walk`."""

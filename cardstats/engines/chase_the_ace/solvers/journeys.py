@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy import ndarray
 
-from cardstats.engines.chase_the_ace.solvers.own_cards import RULES, check_size
+from cardstats.engines.chase_the_ace.solvers.non_watchers import RULES, check_size
 from cardstats.engines.chase_the_ace.solvers.seat_walk import Weights, walk_for
 from cardstats.engines.chase_the_ace.solvers.showdown import Ends
 from cardstats.engines.contracts import check_implemented

@@ -14,9 +14,9 @@ from numba import uint32
 from numpy import ndarray
 
 from cardstats.compiling import kernel
-from cardstats.engines.chase_the_ace.solvers import own_cards, watchers
+from cardstats.engines.chase_the_ace.solvers import non_watchers, watchers
 from cardstats.engines.chase_the_ace.solvers.cases import plays_of
-from cardstats.engines.chase_the_ace.solvers.own_cards import (
+from cardstats.engines.chase_the_ace.solvers.non_watchers import (
     MOST_BYTES,
     PROCESS_BYTES,
     THREADS_WASTE,
@@ -45,7 +45,7 @@ class HandDecisions(Decisions):
 
     def __init__(self, game: ChaseTheAce, watching: bool, searched: bool = False) -> None:
         self.game, self.watching, self.sets = game, watching, game.information_sets(watching)
-        check_implemented(game, watchers.RULES if watching else own_cards.RULES, "best play")
+        check_implemented(game, watchers.RULES if watching else non_watchers.RULES, "best play")
         if watching:
             _check_watchers_reach(game, searched)
         else:
@@ -156,7 +156,7 @@ def lone_losses(field: ChaseTheAce, hands: list[ChaseTheAce]) -> ndarray:
     """
     watching = any(hand.watching for hand in (field, *hands))
     check_implemented(
-        field, watchers.RULES if watching else own_cards.RULES, "a lone player's loss"
+        field, watchers.RULES if watching else non_watchers.RULES, "a lone player's loss"
     )
 
     def by_hand(losses: ndarray, swap_tables: Iterable[ndarray]) -> ndarray:
@@ -168,7 +168,7 @@ def lone_losses(field: ChaseTheAce, hands: list[ChaseTheAce]) -> ndarray:
         return by_hand(losses, (hand.swap_chances(watching) for hand in hands))
     deals = sum(
         by_hand(_deals_by_move(walk), (replace(walk, game=hand).ask_chances for hand in hands))
-        for walk in own_cards.walks(field, *hands)
+        for walk in non_watchers.walks(field, *hands)
     )
     return np.asarray(deals) / float(count_deals(field))
 

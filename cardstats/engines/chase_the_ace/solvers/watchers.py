@@ -23,7 +23,7 @@ from cardstats.engines.chase_the_ace.solvers.cases import (
     most_shown,
     plays_of,
 )
-from cardstats.engines.chase_the_ace.solvers.own_cards import (
+from cardstats.engines.chase_the_ace.solvers.non_watchers import (
     check_fractions,
     count_deals,
     unwrapped,
@@ -56,7 +56,7 @@ Job = tuple[Case, list[int]]  # A case, and the rows of seat 0's from which to w
 
 @dataclass(frozen=True)
 class WatchersSolver(Solver):
-    """Solves a hand with any strategy, but is the slower where `OwnCardsSolver` applies."""
+    """Solves a hand with any strategy, but is the slower where `NonWatchersSolver` applies."""
 
     game: ChaseTheAce
 

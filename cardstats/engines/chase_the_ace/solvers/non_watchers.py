@@ -57,7 +57,7 @@ class Losing(NamedTuple):
 
 
 @dataclass(frozen=True)
-class OwnCardsSolver(Solver):
+class NonWatchersSolver(Solver):
     """Solves a hand whose strategy does not watch."""
 
     game: ChaseTheAce

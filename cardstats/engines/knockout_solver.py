@@ -1,4 +1,4 @@
-"""Exact chances for a whole game, as a Markov chain.
+"""Exact chances for a whole game of any hand, as a Markov chain.
 
 A state is who is still in, with how many lives, in playing order. A step is one hand, and a hand's
 solver gives the chance of each set of losers. That depends only on the *line-up*: the number of the
@@ -12,8 +12,12 @@ from itertools import combinations
 from math import comb, inf, prod
 from typing import Any
 
-from cardstats.engines.chase_the_ace.solvers.own_cards import RULES as HAND_RULES
-from cardstats.engines.chase_the_ace.solvers.own_cards import OwnCardsSolver, check_fractions, walks
+from cardstats.engines.chase_the_ace.solvers.non_watchers import RULES as HAND_RULES
+from cardstats.engines.chase_the_ace.solvers.non_watchers import (
+    NonWatchersSolver,
+    check_fractions,
+    walks,
+)
 from cardstats.engines.chase_the_ace.solvers.watchers import RULES as WATCHERS_RULES
 from cardstats.engines.chase_the_ace.solvers.watchers import WatchersSolver, check_watchers
 from cardstats.engines.contracts import ANY_OWN_GAME, Rules, Unsolvable
@@ -78,7 +82,7 @@ class KnockoutSolver(EndingsSolver):
 
 @lru_cache(maxsize=256)  # The games of a tournament share most of their hands.
 def _loser_sets(hand: ChaseTheAce, fractions: bool) -> Endings:
-    return (WatchersSolver if hand.watching else OwnCardsSolver)(hand).loser_sets(fractions)
+    return (WatchersSolver if hand.watching else NonWatchersSolver)(hand).loser_sets(fractions)
 
 
 def _check_steps(game: Knockout, fractions: bool) -> None:
