@@ -27,7 +27,7 @@ from .games.chase_the_ace.strategies import Watching as Watching
 from .games.chase_the_ace.turn import Turn as Turn
 from .games.knockout import Knockout as Knockout
 from .games.old_maid.rules import OldMaid as OldMaid
-from .games.own_game import OwnGame as OwnGame
+from .games.own.game import OwnGame as OwnGame
 from .io._read_table import read_games as read_games
 from .io._read_table import read_night as read_night
 from .io._read_table import read_table as read_table

@@ -14,7 +14,7 @@ from cardstats.engines.chase_the_ace.solvers.move_values import HandDecisions
 from cardstats.engines.contracts import Decisions
 from cardstats.games.chase_the_ace.rules import ChaseTheAce
 from cardstats.games.chase_the_ace.strategy_table import StrategyTable
-from cardstats.games.own_game import OwnGame
+from cardstats.games.own.game import OwnGame
 from cardstats.progress import progress_bar
 from cardstats.results.column_kinds import Probability
 from cardstats.results.wording import numbered

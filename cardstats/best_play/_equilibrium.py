@@ -25,7 +25,7 @@ from cardstats.games.chase_the_ace.strategies import strategy_over
 from cardstats.games.chase_the_ace.strategy_table import StrategyTable
 from cardstats.games.chase_the_ace.turn import SWAP
 from cardstats.games.knockout import Knockout
-from cardstats.games.own_game import OwnGame
+from cardstats.games.own.game import OwnGame
 from cardstats.games.playable import check_game
 from cardstats.progress import progress_bar
 from cardstats.results.chances import Chances

@@ -17,13 +17,13 @@ from cardstats.best_play.search import GOAL, completed, sampled_search, search
 from cardstats.best_play.trembling_hand import best_table, regrets, with_slips
 from cardstats.best_play.wording import advice_as_html, advice_as_text, exact_finding, rates_of
 from cardstats.engines.contracts import Unsolvable
-from cardstats.engines.generic.decisions import ListedDecisions, OwnSets
+from cardstats.engines.own.decisions import ListedDecisions, OwnSets
 from cardstats.engines.selection import player_for, simulator_for
 from cardstats.errors import BadValue
 from cardstats.experiments._simulate import simulate
 from cardstats.experiments.blocks import local_pool
-from cardstats.games.own_game import OwnGame
-from cardstats.games.own_strategy import OwnStrategy, simplified
+from cardstats.games.own.game import OwnGame
+from cardstats.games.own.strategy import OwnStrategy, simplified
 from cardstats.games.playable import check_game
 from cardstats.progress import progress_bar
 from cardstats.results.chances import Chances

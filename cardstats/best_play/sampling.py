@@ -11,8 +11,8 @@ from numpy import ndarray
 
 from cardstats.best_play.trembling_hand import regrets
 from cardstats.engines.contracts import Sample, SampledDecisions
-from cardstats.engines.generic.choice_table import MOST_CELLS
-from cardstats.engines.generic.decisions import (
+from cardstats.engines.own.choice_table import MOST_CELLS
+from cardstats.engines.own.decisions import (
     DIFFERED,
     FEWER_SETS,
     HAD_EVENT,
@@ -23,7 +23,7 @@ from cardstats.engines.generic.decisions import (
 from cardstats.engines.selection import player_for
 from cardstats.errors import BadValue
 from cardstats.experiments.blocks import THREAD_BLOCK_SECONDS, played_blocks
-from cardstats.games.own_game import OwnGame
+from cardstats.games.own.game import OwnGame
 from cardstats.stats.tails import normal_quantile
 from cardstats.stats.verdicts import CONVENTIONAL
 

@@ -19,7 +19,7 @@ from numpy import ndarray
 from cardstats.best_play.newton import newton_step
 from cardstats.best_play.trembling_hand import best_moves, best_table, regrets, unmixed, with_slips
 from cardstats.engines.contracts import Decisions, SampledDecisions
-from cardstats.engines.generic.decisions import widened
+from cardstats.engines.own.decisions import widened
 
 GOAL = 1e-9
 NEGLIGIBLE = 1e-13  # A set with less to gain is left as it is.

@@ -11,7 +11,7 @@ from numpy import ndarray
 from cardstats.cards import Deck
 from cardstats.errors import BadValue
 from cardstats.fields import default_of
-from cardstats.games.own_game import OwnGame
+from cardstats.games.own.game import OwnGame
 from cardstats.games.playable import built_in, check_game
 from cardstats.results.chances import Chances
 

@@ -22,11 +22,17 @@ from cardstats.engines.chase_the_ace.solvers.watchers import RULES as WATCHERS_R
 from cardstats.engines.chase_the_ace.solvers.watchers import WatchersSolver, check_watchers
 from cardstats.engines.contracts import ANY_OWN_GAME, Rules, Unsolvable
 from cardstats.engines.generic.enumeration import Endings, EndingsSolver
-from cardstats.engines.generic.loops import never_ends, too_long
-from cardstats.engines.generic.markov_chain import MOST_WORK, MarkovChain, NeverEnds, TooManyStates
+from cardstats.engines.generic.markov_chain import (
+    MOST_WORK,
+    MarkovChain,
+    NeverEnds,
+    TooManyStates,
+    never_ends,
+    too_long,
+)
 from cardstats.games.chase_the_ace.rules import ChaseTheAce
 from cardstats.games.knockout import Knockout, Survivors
-from cardstats.games.own_game import OwnGame
+from cardstats.games.own.game import OwnGame
 
 RULES: Rules = {
     **ANY_OWN_GAME,

@@ -6,14 +6,14 @@ Engines are imported only when they are needed, since most bring in numba.
 import os
 
 from cardstats.engines.contracts import Simulator, Solver, Unsolvable, rules_beyond
-from cardstats.engines.generic.decisions import ChoicePlayer, OwnSets, PlainPlayer
 from cardstats.engines.generic.enumeration import EndingsSolver, Enumerator
 from cardstats.engines.generic.plain import PlainSimulator
+from cardstats.engines.own.decisions import ChoicePlayer, OwnSets, PlainPlayer
 from cardstats.games.blog_script import BlogScript
 from cardstats.games.chase_the_ace.rules import ChaseTheAce
 from cardstats.games.knockout import Knockout
 from cardstats.games.old_maid.rules import OldMaid
-from cardstats.games.own_game import OwnGame
+from cardstats.games.own.game import OwnGame
 from cardstats.games.playable import Independent, Playable
 
 
@@ -48,7 +48,7 @@ def simulator_for(game: Playable) -> Simulator:
             if not rules_beyond(game, kernel.RULES):
                 return kernel.OldMaidKernel(game)
         case OwnGame(compiled=True) | Knockout(hand=OwnGame(compiled=True)):
-            from cardstats.engines.generic import compiled
+            from cardstats.engines.own import compiled
 
             if not rules_beyond(game, compiled.RULES):
                 return compiled.CompiledSimulator(game)
@@ -88,7 +88,7 @@ def solver_for(game: Playable) -> Solver:
 def player_for(sets: OwnSets) -> ChoicePlayer:
     """Return the engine that lists or samples a user's game for best play."""
     if sets.game.compiled and not _compiling_is_off():
-        from cardstats.engines.generic.compiled_decisions import CompiledPlayer
+        from cardstats.engines.own.compiled_decisions import CompiledPlayer
 
         return CompiledPlayer(sets)
     return PlainPlayer(sets)
@@ -96,11 +96,11 @@ def player_for(sets: OwnSets) -> ChoicePlayer:
 
 def _own_solver(game: OwnGame) -> EndingsSolver:
     if game.loops:
-        from cardstats.engines.generic.loops import LoopSolver
+        from cardstats.engines.own.loops import LoopSolver
 
         return LoopSolver(game)
     if game.compiled and not _compiling_is_off():
-        from cardstats.engines.generic.compiled import CompiledEnumerator
+        from cardstats.engines.own.compiled import CompiledEnumerator
 
         return CompiledEnumerator(game)
     return Enumerator(game)

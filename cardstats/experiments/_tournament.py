@@ -15,7 +15,7 @@ from cardstats.experiments._simulate import simulate
 from cardstats.experiments._solve import solve
 from cardstats.games.chase_the_ace.rules import ChaseTheAce
 from cardstats.games.knockout import Knockout
-from cardstats.games.own_game import OwnGame
+from cardstats.games.own.game import OwnGame
 from cardstats.games.playable import check_game
 from cardstats.progress import progress_bar
 from cardstats.results.column_kinds import declared

@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from cardstats.games.own_game import OwnGame
+from cardstats.games.own.game import OwnGame
 from cardstats.games.playable import Playable
 from cardstats.io.files import InUse, check_writable
 from cardstats.io.saved_runs import already_at, refusal, save

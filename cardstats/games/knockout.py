@@ -20,7 +20,7 @@ from cardstats.games.playable import BaseGame, Column, Replay, each_trial, in_fo
 from cardstats.results.wording import ending, listed, shown_as_printed
 
 if TYPE_CHECKING:
-    from cardstats.games.own_game import OwnGame, OwnReplay
+    from cardstats.games.own.game import OwnGame, OwnReplay
 
 MOST_LIVES = 100
 GOES_ON = -1
@@ -190,7 +190,7 @@ class Knockout(BaseGame):
 
     def __post_init__(self) -> None:
         # It brings in numpy, which `cardstats --help` should not wait for.
-        from cardstats.games.own_game import OwnGame
+        from cardstats.games.own.game import OwnGame
 
         super().__post_init__()
         if self.strategies is not None:

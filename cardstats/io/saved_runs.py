@@ -21,9 +21,9 @@ from cardstats.errors import BadValue
 from cardstats.fields import default_of
 from cardstats.games import GAMES
 from cardstats.games.chase_the_ace.strategies import Strategy, Threshold, WatchingTables
-from cardstats.games.fingerprints import Function
-from cardstats.games.own_game import OwnGame
-from cardstats.games.own_strategy import OwnStrategy
+from cardstats.games.own.fingerprints import Function
+from cardstats.games.own.game import OwnGame
+from cardstats.games.own.strategy import OwnStrategy
 from cardstats.games.playable import built_in, check_game
 from cardstats.io.files import AnyPath, about, as_path, contents, locked, write_atomically
 from cardstats.results.runs import covers

@@ -10,7 +10,7 @@ import cardstats as cs
 from benchmarks.own_best_play import true_nash_conv
 from benchmarks.own_games import chase_the_ace, choosing, le_her
 from cardstats.best_play import own_games
-from cardstats.engines.generic import choice_table
+from cardstats.engines.own import choice_table
 
 SMALL = cs.Deck(4)
 WATCHING = {"watching": True}

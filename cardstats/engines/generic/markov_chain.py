@@ -20,6 +20,7 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse import csgraph
 
+from cardstats.errors import BadValue
 from cardstats.progress import progress_bar
 
 State = TypeVar("State", bound=Hashable)
@@ -170,3 +171,13 @@ class MarkovChain:
                 sorter.add(loops[target], loops[source])
         place = {loop: place for place, loop in enumerate(sorter.static_order())}
         return sorted(set(self.sources), key=lambda state: (place[loops[state]], state))
+
+
+def never_ends(game: object, where: str) -> BadValue:
+    """Make the error for a game that simulating could not finish either."""
+    return BadValue(f"{game} can go on for ever: from {where}, no luck can end it")
+
+
+def too_long(game: object) -> BadValue:
+    """Make the error for a chain that is too large for fractions."""
+    return BadValue(f"the fractions for {game} are too long to work out; solve without them")

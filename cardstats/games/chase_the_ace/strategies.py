@@ -22,7 +22,7 @@ from cardstats.games.chase_the_ace.turn import (
     checked_turn,
     watched_turn,
 )
-from cardstats.games.copies import copier_of
+from cardstats.games.own.copies import copier_of
 
 SAMPLED_TURNS = 5000  # At each size of table, a function is asked again about this many at most.
 MOST_REPEATS, MOST_QUESTIONS = 200, 10**6

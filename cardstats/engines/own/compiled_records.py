@@ -8,11 +8,11 @@ import numpy as np
 from numpy import ndarray
 
 from cardstats.engines.endings import knockout_columns
-from cardstats.engines.generic.chance_type import NOTES
-from cardstats.engines.generic.compiled_chance import MOST_NOTES, new_state
-from cardstats.engines.generic.compiler import playing, values_for
+from cardstats.engines.own.chance_type import NOTES
+from cardstats.engines.own.compiled_chance import MOST_NOTES, new_state
+from cardstats.engines.own.compiler import playing, values_for
 from cardstats.games.knockout import Knockout
-from cardstats.games.own_game import OwnGame
+from cardstats.games.own.game import OwnGame
 from cardstats.threads import interruptibly
 
 Columns = dict[str, ndarray]

@@ -5,8 +5,8 @@ import pytest
 from pandas.testing import assert_frame_equal
 
 import cardstats as cs
-from cardstats.engines.generic import compiled
 from cardstats.engines.generic.plain import PlainSimulator
+from cardstats.engines.own import compiled
 from cardstats.experiments import _records
 
 CHECKED, PIECE, TRIALS = 20, 400, 1210

@@ -15,7 +15,7 @@ from typing import NamedTuple
 import numpy as np
 
 from cardstats.games.chance import MOST_OPTIONS, Sees
-from cardstats.games.own_strategy import OwnStrategy, as_tosses
+from cardstats.games.own.strategy import OwnStrategy, as_tosses
 
 MOST_CELLS, SLOTS = 10**6, 2**21
 # A hash table with linear probing. A slot has 1 more than a choice's first cell, at which `keys`

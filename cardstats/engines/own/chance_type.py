@@ -8,8 +8,8 @@ from numba import types
 from numba.extending import intrinsic, models, overload_attribute, overload_method, register_model
 
 from cardstats.compiling import inlined
-from cardstats.engines.generic.choice_table import MOST_SEEN
-from cardstats.engines.generic.compiled_chance import (
+from cardstats.engines.own.choice_table import MOST_SEEN
+from cardstats.engines.own.compiled_chance import (
     SAME_SHAPE,
     STATE_TYPE,
     again,

@@ -9,10 +9,11 @@ import numba
 import numpy as np
 from numpy import ndarray
 
-from cardstats.engines.generic.compiled import PATHS_AT_ONCE, explained, explored_paths
-from cardstats.engines.generic.compiled_chance import new_state, next_path
-from cardstats.engines.generic.compiler import playing, values_for
-from cardstats.engines.generic.decisions import (
+from cardstats.engines.generic.enumeration import PathChance, follow
+from cardstats.engines.own.compiled import PATHS_AT_ONCE, explained, explored_paths
+from cardstats.engines.own.compiled_chance import new_state, next_path
+from cardstats.engines.own.compiler import playing, values_for
+from cardstats.engines.own.decisions import (
     DIFFERED,
     HAD_EVENT,
     NO_CHOICE,
@@ -20,7 +21,6 @@ from cardstats.engines.generic.decisions import (
     Paths,
     PlainPlayer,
 )
-from cardstats.engines.generic.enumeration import PathChance, follow
 
 MOST_LISTED_STEPS = 10**8  # Fewer than `solve` takes, since the paths are kept.
 

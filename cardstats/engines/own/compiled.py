@@ -16,9 +16,6 @@ from numpy import ndarray
 from cardstats.compiling import count_bits
 from cardstats.engines.contracts import ANY_OWN_GAME, Counted, Events, Rules, Simulator, Threads
 from cardstats.engines.endings import counted_with_lengths
-from cardstats.engines.generic.compiled_chance import new_list, new_state, next_path
-from cardstats.engines.generic.compiled_records import begin_with, compiled_columns
-from cardstats.engines.generic.compiler import ONE, Inexact, own_part, playing, values_for
 from cardstats.engines.generic.enumeration import (
     SIZE_CHECKS,
     Endings,
@@ -30,10 +27,13 @@ from cardstats.engines.generic.enumeration import (
     follow,
 )
 from cardstats.engines.generic.plain import PlainSimulator
+from cardstats.engines.own.compiled_chance import new_list, new_state, next_path
+from cardstats.engines.own.compiled_records import begin_with, compiled_columns
+from cardstats.engines.own.compiler import ONE, Inexact, own_part, playing, values_for
 from cardstats.errors import BadValue
 from cardstats.games.chance import MOST_DRAWS, Endless
 from cardstats.games.knockout import Knockout
-from cardstats.games.own_game import OwnGame
+from cardstats.games.own.game import OwnGame
 from cardstats.games.playable import each_trial
 from cardstats.progress import progress_bar
 from cardstats.threads import interruptibly

@@ -25,10 +25,11 @@ from cardstats.engines.generic.markov_chain import (
     MarkovChain,
     NeverEnds,
     TooManyStates,
+    never_ends,
+    too_long,
 )
-from cardstats.errors import BadValue
 from cardstats.games.chance import Chance
-from cardstats.games.own_game import OwnGame
+from cardstats.games.own.game import OwnGame
 from cardstats.games.seeded_chance import RecordedChance
 from cardstats.streams.batch import Batch
 
@@ -116,13 +117,3 @@ class LoopSolver(EndingsSolver):
 def _outcome(position: Position) -> tuple[int, ...] | None:
     seats, left = position
     return seats if left is None else None
-
-
-def never_ends(game: object, where: str) -> BadValue:
-    """Make the error for a game that simulating could not finish either."""
-    return BadValue(f"{game} can go on for ever: from {where}, no luck can end it")
-
-
-def too_long(game: object) -> BadValue:
-    """Make the error for a chain that is too large for fractions."""
-    return BadValue(f"the fractions for {game} are too long to work out; solve without them")

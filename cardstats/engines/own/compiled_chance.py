@@ -16,7 +16,8 @@ from numba.extending import intrinsic
 
 from cardstats.checks import MOST_PLAYERS
 from cardstats.compiling import inlined, kernel, row_kernel
-from cardstats.engines.generic.choice_table import (
+from cardstats.engines.generic.enumeration import MOST_FORKS, as_ratio
+from cardstats.engines.own.choice_table import (
     FAILED,
     FIRST_SEEN,
     KEY,
@@ -31,7 +32,6 @@ from cardstats.engines.generic.choice_table import (
     STRATEGY,
     ChoiceTable,
 )
-from cardstats.engines.generic.enumeration import MOST_FORKS, as_ratio
 from cardstats.games.chance import MOST_DRAWS, MOST_OPTIONS
 from cardstats.games.knockout import Knockout
 from cardstats.streams.philox import (

@@ -9,7 +9,7 @@ import pytest
 
 import cardstats as cs
 from benchmarks.own_games import choosing
-from cardstats.engines.generic import choice_table
+from cardstats.engines.own import choice_table
 
 SMALL = cs.Deck(4)
 

@@ -25,8 +25,8 @@ from numba.core.untyped_passes import LiteralUnroll
 from numba.extending import overload
 
 from cardstats.compiling import inlined
-from cardstats.engines.generic.chance_type import as_chance
-from cardstats.engines.generic.compiled_chance import (
+from cardstats.engines.own.chance_type import as_chance
+from cardstats.engines.own.compiled_chance import (
     MOST_IN_A_STATE,
     SAME_SHAPE,
     STATE_TYPE,
@@ -34,9 +34,9 @@ from cardstats.engines.generic.compiled_chance import (
     shuffle,
 )
 from cardstats.errors import BadType
-from cardstats.games.copies import codes_in
 from cardstats.games.knockout import GOES_ON, Knockout, pass_the_deal, seats_counted
-from cardstats.games.own_game import OwnGame
+from cardstats.games.own.copies import codes_in
+from cardstats.games.own.game import OwnGame
 
 ONE: Any = np.uint64(1)
 _COMPILING = Lock()

@@ -19,7 +19,7 @@ from matplotlib.text import Text
 
 import cardstats as cs
 from benchmarks.own_games import chase_the_ace
-from cardstats.engines.generic import compiler
+from cardstats.engines.own import compiler
 from cardstats.games.chance import Chance
 from cardstats.plot._caption import captions_of
 
@@ -371,7 +371,7 @@ def test_a_long_path_does_not_overflow_once_compiled():
 def test_ctrl_c_ends_a_game_that_never_does(compiled, stuck):
     script = f"""
 import threading, cardstats as cs
-from cardstats.engines.generic.compiler import playing
+from cardstats.engines.own.compiler import playing
 def play(chance):
     stuck = {stuck}
     while stuck:

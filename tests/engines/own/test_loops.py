@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 import cardstats as cs
 from benchmarks.own_games import left_center_right, pig
-from cardstats.engines.generic import loops
+from cardstats.engines.own import loops
 from cardstats.games.chance import Chance
 from tests.expecting import assert_kernel_matches_replay, assert_rates
 from tests.generating import seeds

@@ -17,12 +17,12 @@ import numpy as np
 from numpy import ndarray
 
 from cardstats.engines.contracts import Decisions
-from cardstats.engines.generic.choice_table import MOST_CELLS, NO_ROOM, ChoiceTable, Question
 from cardstats.engines.generic.enumeration import MOST_STEPS, estimated_paths, every_path
+from cardstats.engines.own.choice_table import MOST_CELLS, NO_ROOM, ChoiceTable, Question
 from cardstats.errors import BadValue
 from cardstats.games.chance import Chance, Choice, Sees
-from cardstats.games.own_game import OwnGame
-from cardstats.games.own_strategy import OwnStrategy, Row
+from cardstats.games.own.game import OwnGame
+from cardstats.games.own.strategy import OwnStrategy, Row
 from cardstats.games.playable import each_trial
 from cardstats.games.seeded_chance import BatchedChance
 from cardstats.progress import progress_bar

@@ -22,9 +22,9 @@ from cardstats.games.chance import (
     Endless,
     Policy,
 )
-from cardstats.games.copies import USE_CHANCE, Copier, Copy, copier_of
-from cardstats.games.fingerprints import Function, digest_of, hashed, name_of
-from cardstats.games.own_strategy import (
+from cardstats.games.own.copies import USE_CHANCE, Copier, Copy, copier_of
+from cardstats.games.own.fingerprints import Function, digest_of, hashed, name_of
+from cardstats.games.own.strategy import (
     AnyStrategy,
     OwnStrategy,
     checked_strategy,

@@ -14,7 +14,7 @@ from types import CodeType, FunctionType, ModuleType
 from typing import Any, TypeVar
 
 from cardstats.errors import BadValue
-from cardstats.games.copies import Copier, Copy
+from cardstats.games.own.copies import Copier, Copy
 
 # What is copied with a function or a class, but only describes it or says where it was written.
 INCIDENTAL = {

@@ -17,8 +17,8 @@ import numpy as np
 from cardstats import checks
 from cardstats.errors import BadType, BadValue
 from cardstats.games.chance import Policy, Sees
-from cardstats.games.copies import Copy, copier_of
-from cardstats.games.fingerprints import Function, digest_of, hashed, name_of
+from cardstats.games.own.copies import Copy, copier_of
+from cardstats.games.own.fingerprints import Function, digest_of, hashed, name_of
 from cardstats.results.wording import listed, printable
 
 MOST_REMEMBERED = 10**5  # Answers that a strategy keeps, to save asking its function again.

@@ -1,0 +1,1 @@
+"""The engines that run only an `OwnGame`: compiled, looping, or with choices."""

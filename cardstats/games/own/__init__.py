@@ -1,0 +1,1 @@
+"""A game that a user writes as a function. Start with `game`."""
