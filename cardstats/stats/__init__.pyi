@@ -2,6 +2,7 @@ from ._compare import compare as compare
 from ._difference import difference as difference
 from ._equal_rates import equal_rates as equal_rates
 from ._equal_seats import equal_seats as equal_seats
+from ._gaps import gaps as gaps
 from ._intervals import intervals as intervals
 from ._largest_gap import largest_gap as largest_gap
 from ._one_seat import one_seat as one_seat

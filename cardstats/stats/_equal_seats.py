@@ -62,10 +62,10 @@ def equal_seats(tally: "Tally | pd.DataFrame", *, method: str = "auto") -> Equal
     tally : Tally or DataFrame
         Or games, from `read_games`, `read_night` or `records`. Each of their trials is judged
         among those who played in it, allowing for skill if they say who those were.
-    method : {"auto", "pearson"}, default "auto"
+    method : {"auto", "cochran", "pearson"}, default "auto"
         By default Cochran's Q if there are pair counts, and otherwise Pearson's chi-square on the
-        rarer outcome, each with a tail that allows for ties and small counts. ``"pearson"`` forces
-        the textbook test, which allows for neither.
+        rarer outcome, each with a tail that allows for ties and small counts. The other two are
+        the textbook tests, on players - 1 degrees of freedom. ``"cochran"`` needs pair counts.
 
     Returns
     -------
@@ -79,7 +79,7 @@ def equal_seats(tally: "Tally | pd.DataFrame", *, method: str = "auto") -> Equal
     219,789.6 on 9 degrees of freedom, p = 8e-47711). From counts alone, this assumes that in each
     hand some seat loses, but not every seat.
     """
-    checks.one_of("method", method, ("auto", "pearson"))
+    checks.one_of("method", method, ("auto", "cochran", "pearson"))
     if isinstance(tally, Tally):
         return _of_a_tally(tally, method)
     import pandas as pd  # This and the next two are slow to import, and a tally does without them.
@@ -113,6 +113,11 @@ def _of_a_tally(tally: Tally, method: str) -> EqualSeats:
         sums = ties.untied_sums(counts)
         statistic = _statistic(counts, sum(counts))
         outcome = Outcome(PEARSON, statistic, df, log_chi_square(statistic, df))
+    elif method == "cochran":
+        if not (known := ties.sums_of(tally)):
+            raise BadValue("Cochran's Q needs pair counts, and this tally has counts alone")
+        sums, statistic = known, _statistic(counts, _untied_events(known))
+        outcome = Outcome(COCHRAN, statistic, df, log_chi_square(statistic, df))
     elif known := ties.sums_of(tally):
         sums, outcome = known, _with_pair_counts(tally, known)
     else:
@@ -155,10 +160,14 @@ def _as_if_untied(method: str, counts: list[int], events: float) -> Outcome:
     return Outcome(f"{method} with a small-sample tail", statistic, seats - 1, log_p, False)
 
 
+def _untied_events(sums: ties.Sums) -> float:
+    """Return the number of untied events that would tell the seats apart equally well."""
+    seats = len(sums.x)
+    return (seats * sums.t - sums.tt) / (seats - 1)
+
+
 def _with_pair_counts(tally: Tally, sums: ties.Sums) -> Outcome:
-    seats, df = tally.players, tally.players - 1
-    # The number of untied events that would tell the seats apart equally well.
-    events = (seats * sums.t - sums.tt) / df
+    seats, df, events = tally.players, tally.players - 1, _untied_events(sums)
     plain = _as_if_untied(COCHRAN, sums.x, events)
     if seats == 2 or not events or events == sum(ties.rarer_counts(tally)):  # No ties were seen.
         return plain

@@ -49,8 +49,8 @@ def worst_seats(rates: pd.DataFrame) -> pd.DataFrame:
     return declared(summary, chance=["rate"], seat=["seat"])
 
 
-def with_simultaneous_limits(rates: pd.DataFrame) -> pd.DataFrame:
-    """Widen a sweep's intervals so that all of them hold at once (Bonferroni)."""
+def check_sweep(rates: pd.DataFrame) -> None:
+    """Refuse anything but whole tables from `sweep`, each with a label and size of its own."""
     checks.frame("rates", rates, SWEEP_COLUMNS, "sweep")
     repeats = rates[rates.duplicated(["label", "players", "seat"])]
     if len(repeats):
@@ -63,6 +63,11 @@ def with_simultaneous_limits(rates: pd.DataFrame) -> pd.DataFrame:
         raise BadValue(
             f"{label!r} with {players} players needs a row for each seat, counted from 0"
         )
+
+
+def with_simultaneous_limits(rates: pd.DataFrame) -> pd.DataFrame:
+    """Widen a sweep's intervals so that all of them hold at once (Bonferroni)."""
+    check_sweep(rates)
     simulated = max(1, (~rates["exact"]).sum())
     stretch = normal_quantile(CONVENTIONAL / simulated) / normal_quantile(CONVENTIONAL)
     rate = rates["rate"]

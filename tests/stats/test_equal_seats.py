@@ -29,6 +29,18 @@ def test_cochrans_q_and_mcnemar_agree_with_statsmodels():
     assert stats.compare(from_log(LOG), 0, 2).pvalue == pytest.approx(mcnemar(table).pvalue)
 
 
+@pytest.mark.parametrize("log", [LOG, LOG[:12], LOG[:, :2]], ids=["long", "short", "two seats"])
+def test_cochrans_q_can_be_forced_and_is_the_textbook_test(log):
+    ours, theirs = stats.equal_seats(from_log(log), method="cochran"), cochrans_q(log)
+    assert (ours.statistic, ours.pvalue) == pytest.approx((theirs.statistic, theirs.pvalue))
+    assert (ours.df, ours.method) == (log.shape[1] - 1, "Cochran's Q")
+
+
+def test_cochrans_q_is_not_made_up_from_counts_alone():
+    with pytest.raises(ValueError, match="needs pair counts"):
+        stats.equal_seats(cs.datasets.blog(), method="cochran")
+
+
 def test_pearson_can_be_forced_and_is_the_textbook_test():
     tally = from_log(LOG[:20])
     ours, theirs = stats.equal_seats(tally, method="pearson"), scipy.stats.chisquare(tally.counts)
