@@ -13,7 +13,7 @@ from cardstats.cli.printing import JSON, print_json, print_report
 from cardstats.errors import BadValue
 
 if TYPE_CHECKING:
-    from cardstats.reports.own_results import Results
+    from cardstats.reports.real_results import Results
 
 TABLE_ENDINGS = ("csv", "md", "tex")
 PAGE = "report.html"
@@ -50,7 +50,7 @@ TABLE_OPTIONS = [
 )
 def test(file: Path, out: Path, preset: str, kind: str, as_json: bool, **options: Any) -> None:
     """Test a saved run, or your own games, totals or night. FILE may be - for standard input."""
-    from cardstats.reports.own_results import findings_in
+    from cardstats.reports.real_results import findings_in
 
     result, notes = _read(file, options)
     stem = file.stem if file.is_file() and file.parts[:2] != ("/", "dev") else PIPE
