@@ -1,4 +1,8 @@
-"""Declaring a field once. Its check, its option, its `repr` and its saved form all follow."""
+"""Declaring a field once. Its check, option, `repr`, saved form and words all follow.
+
+`about` is a sentence for the option's help. `phrase` goes into the game's description, and so into
+subtitles, whenever the field is not at its default. It is a string, or a function of the value.
+"""
 
 from collections.abc import Callable, Mapping
 from dataclasses import MISSING, Field, field, fields
@@ -6,6 +10,8 @@ from functools import partial
 from typing import Any
 
 from cardstats import checks
+
+Phrase = str | Callable[[Any], str | None] | None
 
 
 def flag(about: str, default: bool = False, **options: Any) -> Any:
@@ -18,14 +24,16 @@ def whole(about: str, default: Any, low: int, high: int, **options: Any) -> Any:
     return _declared(default, partial(checks.whole, low=low, high=high), about, **options)
 
 
-def choice(about: str, *choices: str, spellings: Mapping[str, str] | None = None) -> Any:
+def choice(
+    about: str, *choices: str, spellings: Mapping[str, str] | None = None, phrase: Phrase = None
+) -> Any:
     """Declare a field that is one of some words, by default the first."""
 
     def check(name: str, value: Any) -> str:
         spelled = (spellings or {}).get(value, value) if isinstance(value, str) else value
         return checks.one_of(name, spelled, choices)
 
-    return _declared(choices[0], check, about, {"choices": choices})
+    return _declared(choices[0], check, about, {"choices": choices}, phrase)
 
 
 def checked(
@@ -35,9 +43,10 @@ def checked(
     example: str,
     parse: Callable[[str], Any],
     default: Any = None,
+    phrase: Phrase = None,
 ) -> Any:
     """Declare a field with a check of its own, and a way to `parse` its option."""
-    return _declared(default, check, about, {"example": example, "parse": parse})
+    return _declared(default, check, about, {"example": example, "parse": parse}, phrase)
 
 
 def optional(about: str, check: Callable[[str, Any], Any]) -> Any:
@@ -65,9 +74,10 @@ def _declared(
     check: Callable[[str, Any], Any],
     about: str,
     more: Mapping[str, Any] | None = None,
+    phrase: Phrase = None,
     **options: Any,
 ) -> Any:
-    metadata = {"check": check, "about": about, **(more or {})}
+    metadata = {"check": check, "about": about, "phrase": phrase, **(more or {})}
     return field(default=default, metadata=metadata, **options)
 
 
@@ -81,6 +91,21 @@ def check_fields(value: Any) -> None:
 def default_of(declared: Field[Any]) -> Any:
     """Return a field's default, or MISSING if it has none."""
     return declared.default if declared.default_factory is MISSING else declared.default_factory()
+
+
+def phrases(game: Any) -> list[str]:
+    """List the phrase of each rule that is not at its default."""
+    found = []
+    for each in fields(game):
+        phrase, value = each.metadata.get("phrase"), getattr(game, each.name)
+        if phrase and value != default_of(each):
+            found.append(phrase(value) if callable(phrase) else phrase)
+    return found
+
+
+def sentences(game: Any) -> list[str]:
+    """List the `about` of each flag that is set."""
+    return [each.metadata["about"] for each in fields(game) if getattr(game, each.name) is True]
 
 
 def keywords(value: Any, **defaults: Any) -> list[str]:

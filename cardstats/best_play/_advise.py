@@ -98,7 +98,7 @@ def advise(
     if has_choice(turn.seat, turn.kings):
         sentence = f"{move.capitalize()}. {sentence} if you keep, and {swap:.2%} if you swap."
     else:
-        sentence = f"Keep: a face-up king leaves you no choice. {sentence}."
+        sentence = f"Keep: a face-up card leaves you no choice. {sentence}."
     if assumes_slips:
         sentence += " The others' strategy never leads here, so this assumes that they"
         sentence += " occasionally slip."
@@ -131,22 +131,23 @@ def possible_turn(
     ranks = deck.rank_of(held, "held"), None if lost is None else deck.rank_of(lost, "lost")
     turn = watched_turn(Turn(game.players, len(moves), *ranks, moves, kings), deck.ranks)  # type: ignore[arg-type]
     forced = [seat for seat in range(turn.seat) if not has_choice(seat, turn.kings)]
+    blocker = card_in_words(deck, king or deck.ranks)
     faults = {
-        "no king is face up unless the game has kings_shown": turn.kings and not game.kings_shown,
-        "no swap is blocked unless the game has king_blocks": ("blocked" in moves and not king),
-        "with kings shown nobody is blocked: the seat before a king is seen to keep": (
+        "no card is face up unless the game has kings_shown": turn.kings and not game.kings_shown,
+        "no swap is blocked without a rule such as king_blocks": "blocked" in moves and not king,
+        f"nobody is blocked when {blocker} is shown: the seat before it is seen to keep": (
             "blocked" in moves and game.kings_shown
         ),
-        "a face-up king's holder and the seat before it must keep": any(
+        f"a seat with {blocker} face up, and the seat before it, must keep": any(
             moves[seat] != "keep" for seat in forced
         ),
-        f"kings are shown, so seat {turn.seat} is among the kings just when it holds one": (
+        f"seat {turn.seat} has a card face up if, and only if, it holds {blocker}": (
             game.kings_shown and (turn.held == king) != (turn.seat in turn.kings)
         ),
-        "you blocked the last swap, so you must hold a king": (
+        f"you blocked the last swap, so you must hold {blocker}": (
             moves[-1:] == ["blocked"] and turn.held != king
         ),
-        "a king blocks, so it cannot be taken": turn.lost == king,
+        f"{blocker} blocks, so it cannot be taken": turn.lost == king,
         f"the pack has only {deck.suits} of each rank": (
             max(len(turn.kings), moves.count("blocked"), 1 + (turn.held == turn.lost)) > deck.suits
         ),

@@ -16,7 +16,6 @@ from cardstats.best_play.rules_of_thumb import (
     STOPPED,
     Limits,
     Situations,
-    rules_in_words,
     stopping,
     strategy_in_words,
 )
@@ -136,7 +135,9 @@ def strategy_sheet(game: ChaseTheAce, *, against: str = "best") -> StrategySheet
     )
     if any(row[n] is None for row in limits.values() for n in shown):
         reading += " A dash is a case that never arises."
-    others = "perfectly" if against_best else strategy_in_words(game)
+    others = "play perfectly" if against_best else strategy_in_words(game)
+    names = " ".join(map(game.deck.name, range(1, game.deck.ranks + 1)))
+    pack = f"For a pack of {game.deck.size} cards, ranked {names} from the lowest."
     return StrategySheet(
         strategy=strategy_over(tables),
         players=tuple(limits),
@@ -144,7 +145,7 @@ def strategy_sheet(game: ChaseTheAce, *, against: str = "best") -> StrategySheet
         given_up=tuple(float(each.mean()) for each in given_up.values()),
         most_given_up=tuple(float(each.max()) for each in given_up.values()),
         title="Chase the Ace: when to swap",
-        sentence=rules_in_words(game),
+        sentence=" ".join([pack, *game.house_rules]),
         rules=_rules(game, by_situation),
         cells=tuple(cells),
         notes=(reading, _cost(max(each.max() for each in given_up.values()), others)),
@@ -154,9 +155,9 @@ def strategy_sheet(game: ChaseTheAce, *, against: str = "best") -> StrategySheet
 def _cost(most: float, others: str) -> str:
     """Say what the sheet gives up, at the seat and the size of table where that is greatest."""
     if most <= GOAL:
-        return f"If the others play {others}, no strategy does better than this sheet."
+        return f"If the others {others}, no strategy does better than this sheet."
     return (
-        f"If the others play {others}, you lose at most one hand in {floor(1 / most):,} more by "
+        f"If the others {others}, you lose at most one hand in {floor(1 / most):,} more by "
         "this sheet than by perfect play."
     )
 
@@ -173,7 +174,7 @@ def _rules(game: ChaseTheAce, by_situation: list[tuple[int | None, ...]]) -> tup
         if set(limits) != {None}:
             rules.append(f"If you were just handed a card that {compares} the one taken, {choice}.")
     column = HEADINGS[STOPPED]
-    forced = ", even if a king left them no choice" if game.kings_shown else ""
+    forced = ", even if a face-up card left them no choice" if game.kings_shown else ""
     if set(by_situation[STOPPED]) != {None}:
         choice = f'swap up to the card under "{column}"'
         rules.append(f"Otherwise, if a low card has stopped, {choice}. {stopping(game)}")

@@ -8,6 +8,7 @@ saves most over all of its situation's sets.
 
 from collections import defaultdict
 from itertools import groupby, pairwise, product
+from typing import Any
 
 import numpy as np
 from numpy import ndarray
@@ -42,7 +43,7 @@ def scope(game: ChaseTheAce, watching: bool) -> str:
 
 def stopping(game: ChaseTheAce) -> str:
     """Say when a low card has stopped, under this game's rules."""
-    blocked = "a swap was blocked, or " if game.king_blocks else ""
+    blocked = "a swap was blocked, or " if game.blocking_rank(0) else ""
     return f"A low card has stopped if {blocked}a player kept a card handed to them."
 
 
@@ -119,30 +120,18 @@ def card_in_words(deck: Deck, rank: int) -> str:
 
 
 def strategy_in_words(game: ChaseTheAce) -> str:
-    """Write a game's strategy, with a threshold's cards by name if the pack has its own names."""
-    strategy, deck = game.strategy, game.deck
-    if isinstance(strategy, Threshold) and deck.names:
-        cards = [rank and deck.name(rank) for rank in np.atleast_1d(strategy.rank).tolist()]
-        strategy = Threshold(cards if len(cards) > 1 else cards[0], strategy.keep_equal)
-    return str(strategy)
-
-
-def rules_in_words(game: ChaseTheAce) -> str:
-    """Describe a game's pack and house rules."""
-    deck = game.deck
-    king = card_in_words(deck, deck.ranks).capitalize()
-    names = " ".join(map(deck.name, range(1, deck.ranks + 1)))
-    tied = {"all": "all of them lose", "first": "the first loses", "last": "the last loses"}
-    rules = {
-        f"For a pack of {deck.size} cards, ranked {names} from the lowest": True,
-        f"{king} in a hand blocks a swap": game.king_blocks and not game.kings_shown,
-        f"{king} is turned face up, and blocks a swap": game.kings_shown,
-        f"{king} on top of the pack blocks the dealer": game.deck_king_blocks,
-        f"A dealer who draws {card_in_words(deck, deck.ranks)} loses": game.deck_king_loses,
-        "Matched cards are safe": game.pairs_cancel,
-        f"If players tie for lowest, {tied[game.ties]}": True,
-    }
-    return " ".join(f"{words}." for words, applies in rules.items() if applies)
+    """Say what players do under the game's strategy, as in "the others ..."."""
+    strategy = game.strategy
+    if not isinstance(strategy, Threshold):
+        return "watch the table, in a way of their own" if game.watching else "play their own way"
+    limits: Any = strategy.rank
+    if isinstance(limits, int):
+        swaps = up_to(game.deck, limits)
+    else:
+        cards = [game.deck.name(rank) if rank else "none" for rank in limits]
+        swaps = f"swap up to {listed(cards)} by seat"
+    beats = "beats or equals" if strategy.keep_equal else "beats"
+    return f"{swaps} (but keep a card that {beats} the one just lost)" if limits else swaps
 
 
 class Situations:

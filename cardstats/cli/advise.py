@@ -60,7 +60,7 @@ def advise(
         raise BadValue(f"--kings must list seats by number, such as 0,4, not {','.join(kings)}")
     moves = [move.lower() for move in moves]
     turn = possible_turn(game, held, moves, lost, list(map(int, kings)))  # Before any long work.
-    others = f"The others play {strategy_in_words(game)}."
+    others = f"The others {strategy_in_words(game)}."
     if against == "best" or not (against or told):
         game, others = with_best_play(game, watching=True), "The others watch, and play their best."
     advice = cs.advise(game, turn.held, moves=turn.moves, lost=turn.lost, kings=turn.kings)

@@ -11,6 +11,7 @@ from numpy import ndarray
 from cardstats.cards import Deck
 from cardstats.errors import BadValue
 from cardstats.fields import default_of
+from cardstats.games.chase_the_ace.rules import ChaseTheAce
 from cardstats.games.own.game import OwnGame
 from cardstats.games.playable import built_in, check_game
 from cardstats.results.chances import Chances
@@ -18,6 +19,12 @@ from cardstats.results.chances import Chances
 # The fields that a fast engine implements, for each class of game and of its parts.
 Rules = Mapping[type, Set[str]]
 ANY_DECK: Rules = {Deck: {"ranks", "suits", "names"}}
+# What a hand's kernel and both its solvers implement. One that learns more adds to its own `RULES`.
+HAND_RULES: Rules = {
+    **ANY_DECK,
+    ChaseTheAce: {"players", "strategy", "king_blocks", "deck_king_blocks", "ties"}
+    | {"kings_shown", "deck_king_loses", "pairs_cancel"},
+}
 ANY_OWN_GAME: Rules = {
     **ANY_DECK,
     OwnGame: {"play", "players", "event", "compiled", "params", "strategy", "dealer"},

@@ -12,15 +12,13 @@ from itertools import combinations
 from math import comb, inf, prod
 from typing import Any
 
-from cardstats.engines.chase_the_ace.solvers.non_watchers import RULES as HAND_RULES
 from cardstats.engines.chase_the_ace.solvers.non_watchers import (
     NonWatchersSolver,
     check_fractions,
     walks,
 )
-from cardstats.engines.chase_the_ace.solvers.watchers import RULES as WATCHERS_RULES
 from cardstats.engines.chase_the_ace.solvers.watchers import WatchersSolver, check_watchers
-from cardstats.engines.contracts import ANY_OWN_GAME, Rules, Unsolvable
+from cardstats.engines.contracts import ANY_OWN_GAME, HAND_RULES, Rules, Unsolvable
 from cardstats.engines.generic.enumeration import Endings, EndingsSolver
 from cardstats.engines.generic.markov_chain import (
     MOST_WORK,
@@ -36,7 +34,7 @@ from cardstats.games.own.game import OwnGame
 
 RULES: Rules = {
     **ANY_OWN_GAME,
-    ChaseTheAce: HAND_RULES[ChaseTheAce] & WATCHERS_RULES[ChaseTheAce],  # Either may be needed.
+    **HAND_RULES,
     Knockout: {"lives", "strategies", "rotate", "all_out", "event"},
 }
 MOST_PLAYERS = 10

@@ -16,7 +16,7 @@ from cardstats.errors import BadValue
 from cardstats.games.chance import Chance
 from cardstats.games.chase_the_ace.replay import HandReplay
 from cardstats.games.chase_the_ace.rules import ChaseTheAce
-from cardstats.games.playable import BaseGame, Column, Replay, each_trial, in_force
+from cardstats.games.playable import BaseGame, Column, Replay, each_trial
 from cardstats.results.wording import ending, listed, shown_as_printed
 
 if TYPE_CHECKING:
@@ -180,9 +180,18 @@ class Knockout(BaseGame):
         default=1,
     )
     strategies: Sequence[Any] | None = None
-    rotate: bool = fields.flag("Pass the deal after every hand.", True)
-    all_out: str = fields.choice("If the last all go out.", "nobody", "redeal")
-    event: str = fields.choice("What to count.", "wins", "first_out")
+    rotate: bool = fields.flag(
+        "Pass the deal after every hand.", True, phrase="the deal stays until the dealer is out"
+    )
+    all_out: str = fields.choice(
+        "If the last all go out.",
+        "nobody",
+        "redeal",
+        phrase="a hand that puts everyone out is dealt again",
+    )
+    event: str = fields.choice(
+        "What to count.", "wins", "first_out", phrase="ending when the first player is out"
+    )
 
     trial_name = "game"
     length_name = "hands"
@@ -263,13 +272,8 @@ class Knockout(BaseGame):
             lives = "1 life each" if self.lives == 1 else f"{self.lives} lives each"
         else:
             lives = f"lives of {_spaced(tuple(self.lives))} by seat"
-        rules = {
-            "a mix of strategies": strategies_differ,
-            "the deal stays until the dealer is out": not self.rotate,
-            "a hand that puts everyone out is dealt again": self.all_out == "redeal",
-            "ending when the first player is out": self.event == "first_out",
-        }
-        return *hand.description, "whole games", lives, *in_force(rules)
+        mix = ["a mix of strategies"] if strategies_differ else []
+        return *hand.description, "whole games", lives, *mix, *fields.phrases(self)
 
     @property
     def seats_per_trial(self) -> tuple[int, int]:

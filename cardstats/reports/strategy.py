@@ -1,4 +1,4 @@
-"""Reports on best play, seat by seat."""
+"""The report on best play, seat by seat."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -7,7 +7,7 @@ from functools import partial
 from cardstats import plot
 from cardstats.best_play._best_response import BestResponse, best_responses
 from cardstats.best_play._equilibrium import Equilibrium
-from cardstats.best_play.rules_of_thumb import NOT_WATCHING, strategy_in_words
+from cardstats.best_play.rules_of_thumb import scope, strategy_in_words
 from cardstats.errors import BadValue
 from cardstats.games.chase_the_ace.rules import ChaseTheAce
 from cardstats.games.chase_the_ace.strategies import Strategy
@@ -21,7 +21,7 @@ def equilibrium_report(game: ChaseTheAce, found: Equilibrium) -> Report:
     """Say how each seat plays when all play their best."""
     chances, played = found.chances.probabilities.tolist(), replace(game, strategy=found.strategy)
     return [
-        Heading(f"{game}, when every seat plays its best"),
+        Heading(f"{replace(game, strategy=None)}, when every seat plays its best"),
         *_by_seat(game, zip(found.advice, chances, found.gains, strict=True)),
         Heading("How good is it?"),
         Paragraph(found.sentence),
@@ -34,21 +34,20 @@ def responses_report(game: ChaseTheAce, responses: Sequence[BestResponse]) -> Re
     """Say how each seat plays best when the others keep to the game's strategy."""
     tables = [response.game.swap_table[seat] for seat, response in enumerate(responses)]
     return [
-        Heading(f"{game}, when one seat plays its best, and the others {strategy_in_words(game)}"),
+        Heading(f"{replace(game, strategy=None)}, when one seat alone plays its best"),
         *_by_seat(game, [(each.advice, each.probability, each.gain) for each in responses]),
         Heading("How good is it?"),
-        Paragraph(NOT_WATCHING),
+        Paragraph(scope(game, watching=False)),
         _what_watching_gains(game, [each.probability for each in responses]),
         Chart(partial(plot.strategy, replace(game, strategy=Strategy(tables))), CHART),
     ]
 
 
 def _by_seat(game: ChaseTheAce, seats: Iterable[tuple[str, float, float]]) -> Report:
-    report: Report = []
+    report: Report = [Paragraph(f"Gains are over the rule to {strategy_in_words(game)}.")]
     for seat, (advice, chance, gain) in enumerate(seats):
         saved = f"{100 * gain:.3f} points less than" if round(gain, 5) else "the same as"
-        instead = f"if this seat played {strategy_in_words(game)}"
-        text = f"{advice}. Loses {chance:.3%} of hands, {saved} {instead}."
+        text = f"{advice}. Loses {chance:.3%} of hands, {saved} by that rule."
         report.append(Paragraph(text, lead=f"seat {seat_label(seat, game.players)}"))
     return report
 

@@ -46,8 +46,13 @@ def test_a_turn_that_the_others_never_reach_assumes_that_they_slip():
         ({}, {"kings": [2]}, "kings_shown"),
         ({"king_blocks": True}, {"moves": ["blocked"]}, "must hold a king"),
         ({"king_blocks": True}, {"moves": ["swap"], "lost": "K"}, "cannot be taken"),
+        (
+            {"king_blocks": True, "deck": cs.Deck.named("7 8 9 10 J Q K A")},
+            {"moves": ["blocked"]},
+            "must hold an ace",
+        ),
         (SHOWN, {"moves": ["swap", "keep"], "kings": [1]}, "must keep"),
-        (SHOWN, {"kings": [0]}, "just when it holds one"),
+        (SHOWN, {"kings": [0]}, "only if, it holds a king"),
         ({"deck": cs.Deck(13, 1)}, {"moves": ["swap"], "lost": 5}, "only 1 of each"),
     ],
 )

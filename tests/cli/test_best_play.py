@@ -17,7 +17,7 @@ def test_advice_is_against_watchers_unless_a_threshold_is_given(command):
 def test_cards_on_the_command_line_go_by_name(command):
     out = command("advise --players 3 --names 7,8,9,10,J,Q,K,A --held 7 --threshold j")[1]
     assert out.startswith("Swap. With a 7 at seat 0")
-    assert "Threshold('J')" in out
+    assert "The others swap a jack or lower (but keep" in " ".join(out.split())
 
 
 @pytest.mark.parametrize(
@@ -41,6 +41,21 @@ def test_the_sheet_is_one_page(command):
     out = command("strategy --watching --players 4 --king-blocks")[1]
     assert "A king in a hand blocks a swap" in " ".join(out.split())
     assert b"/Count 1 " in Path("results/strategy_sheet.pdf").read_bytes()
+
+
+@pytest.mark.parametrize("watching", ["", "--watching"])
+@pytest.mark.parametrize(
+    ("options", "words"),
+    [
+        ("", "swap a 7 or lower (but keep a card that beats the one just lost)"),
+        ("--threshold 0", "never swap"),
+        ("--threshold J --keep-equal", "a jack or lower (but keep a card that beats or equals"),
+    ],
+)
+def test_the_others_strategy_is_told_in_words(command, watching, options, words):
+    out = command(f"strategy --players 3 --against threshold {watching} {options}")[1]
+    assert words in " ".join(out.split())
+    assert "Threshold" not in out
 
 
 def test_strategy_says_what_watching_would_gain(command):

@@ -12,7 +12,7 @@ from cardstats.games.chance import Chance
 from cardstats.games.chase_the_ace import turn
 from cardstats.games.chase_the_ace.replay import HandReplay, Move
 from cardstats.games.chase_the_ace.turn import Turn
-from cardstats.games.playable import BaseGame, Column, in_force
+from cardstats.games.playable import BaseGame, Column
 
 if TYPE_CHECKING:
     from numpy import ndarray
@@ -65,12 +65,20 @@ class ChaseTheAce(BaseGame):
     _: KW_ONLY
     strategy: Callable[[Turn], float] | None = None
     deck: Deck = fields.part(Deck)
-    king_blocks: bool = fields.flag("A seat holding a king refuses a swap.")
-    deck_king_blocks: bool = fields.flag("A dealer who draws a king keeps the old card.")
-    ties: str = fields.choice("Who loses a tie.", *turn.TIES)
-    kings_shown: bool = fields.flag("Kings are turned face up. It needs --king-blocks.")
-    deck_king_loses: bool = fields.flag("A dealer who draws a king loses.")
-    pairs_cancel: bool = fields.flag("Matched cards are safe.")
+    king_blocks: bool = fields.flag("A king in a hand blocks a swap.", phrase="kings block")
+    deck_king_blocks: bool = fields.flag(
+        "A king on top of the pack blocks the dealer.", phrase="kings in the pack block"
+    )
+    ties: str = fields.choice(
+        "Who loses a tie.", *turn.TIES, phrase=lambda seat: f"the {seat} seat in a tie loses"
+    )
+    kings_shown: bool = fields.flag(
+        "A king that is dealt is turned face up.", phrase="kings are shown"
+    )
+    deck_king_loses: bool = fields.flag(
+        "A dealer who draws a king loses.", phrase="kings drawn by the dealer lose"
+    )
+    pairs_cancel: bool = fields.flag("Matched cards are safe.", phrase="pairs cancel")
 
     event = "loses"
     trial_name = "hand"
@@ -93,7 +101,7 @@ class ChaseTheAce(BaseGame):
                 f"{self.players} players need at least {self.players + 1} cards, "
                 f"but {self.deck} has {self.deck.size}"
             )
-        if self.kings_shown and not self.king_blocks:
+        if self.kings_shown and not self.blocking_rank(0):
             raise BadValue("kings_shown needs king_blocks, since kings are shown to refuse a swap")
         if self.deck_king_loses and self.deck_king_blocks:
             raise BadValue("choose deck_king_loses or deck_king_blocks, not both")
@@ -252,17 +260,23 @@ class ChaseTheAce(BaseGame):
     @property
     def description(self) -> tuple[str, ...]:
         """The game in plain words."""
-        kings = "kings" if self.deck.name(self.deck.ranks) == "K" else "top-rank cards"
-        rules = {
-            f"{kings} block": self.king_blocks,
-            f"{kings} in the pack block": self.deck_king_blocks,
-            f"{kings} are shown": self.kings_shown,
-            f"{kings} drawn by the dealer lose": self.deck_king_loses,
-            "pairs cancel": self.pairs_cancel,
-            f"the {self.ties} seat in a tie loses": self.ties != "all",
-            self._strategy_in_words(): self.strategy != ChaseTheAce(2, deck=self.deck).strategy,
-        }
-        return "Chase the Ace", f"{self.players} players", *self.deck.description, *in_force(rules)
+        rules = fields.phrases(self)
+        if self.deck.name(self.deck.ranks) != "K":
+            rules = [phrase.replace("kings", "top-rank cards") for phrase in rules]
+        if self.strategy != ChaseTheAce(2, deck=self.deck).strategy:
+            rules.append(self._strategy_in_words())
+        return "Chase the Ace", f"{self.players} players", *self.deck.description, *rules
+
+    @property
+    def house_rules(self) -> tuple[str, ...]:
+        """A sentence for each house rule in force, and one for ties, as a player is told them."""
+        king = said(self.deck.name(self.deck.ranks))
+        sentences = [
+            sentence.replace("A king", f"A{king[1:]}").replace("a king", king)
+            for sentence in fields.sentences(self)
+        ]
+        losers = "all of them lose" if self.ties == "all" else f"the {self.ties} loses"
+        return *sentences, f"If players tie for lowest, {losers}."
 
     def _strategy_in_words(self) -> str:
         from cardstats.games.chase_the_ace.strategies import Threshold

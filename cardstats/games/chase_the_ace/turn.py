@@ -18,9 +18,9 @@ KEEP, SWAP, BLOCKED = range(3)
 NOT_WATCHING = "cards"  # The view of a player who does not watch.
 # The views of those who do, and the games that have them. `information_sets` explains each.
 VIEWS = {
-    "swaps": "no king blocks in a hand",
-    "blocks": "kings block but are not shown",
-    "kings": "kings are shown",
+    "swaps": "no card in a hand blocks",
+    "blocks": "a card blocks but is not shown",
+    "kings": "the cards that block are shown",
 }
 NO_RANK = 0
 DREW_KING = 0  # The standing of a king that a dealer loses for drawing: below every rank.

@@ -11,7 +11,7 @@ from cardstats.errors import BadValue
 from cardstats.games.chance import Chance
 from cardstats.games.old_maid.pack import Card, Hands, cards_in, checked_hands, pack_of
 from cardstats.games.old_maid.replay import Draw, OldMaidReplay
-from cardstats.games.playable import BaseGame, Column, in_force
+from cardstats.games.playable import BaseGame, Column
 
 MOST = checks.MOST_PLAYERS
 
@@ -20,6 +20,14 @@ def _parsed_hands(text: str) -> list[list[str]]:
     """Read hands from the command line: ``3 7 Q / 3 9``, ``3,7,Q/3,9`` or ``3 7 Q, 3 9``."""
     hands = re.split("[/;|]" if re.search("[/;|]", text) else ",", text)
     return [hand.replace(",", " ").split() for hand in hands]
+
+
+def _hands_in_words(hands: Hands) -> str:
+    return "from the hands " + " / ".join(" ".join(map(str, hand)) or "none" for hand in hands)
+
+
+def _first_draw_in_words(seat: int) -> str:
+    return f"player {seat + 1} in the order of play draws first"
 
 
 @dataclass(frozen=True, repr=False)
@@ -60,19 +68,36 @@ class OldMaid(BaseGame):
 
     players: int = fields.whole("Seats at the table; the last is the dealer.", 4, 2, MOST)
     _: KW_ONLY
-    odd_card: str = fields.choice("Removed, or added.", "queen", "ace", "joker")
+    odd_card: str = fields.choice(
+        "Removed, or added.",
+        "queen",
+        "ace",
+        "joker",
+        phrase={"ace": "an ace removed", "joker": "a joker added"}.get,
+    )
     pairs: str = fields.choice(
-        "What makes a pair.", "rank", "colour", spellings={"color": "colour"}
+        "What makes a pair.",
+        "rank",
+        "colour",
+        spellings={"color": "colour"},
+        phrase="pairs match in colour",
     )
     deck: Deck = fields.part(Deck)
-    first_draw: int = fields.whole("The seat that draws first.", 0, -MOST, MOST - 1)
-    draw_from: str = fields.choice("Which neighbour offers.", "right", "left")
-    event: str = fields.choice("What to count.", "loses", "first_out")
+    first_draw: int = fields.whole(
+        "The seat that draws first.", 0, -MOST, MOST - 1, phrase=_first_draw_in_words
+    )
+    draw_from: str = fields.choice(
+        "Which neighbour offers.", "right", "left", phrase="drawing from the left"
+    )
+    event: str = fields.choice(
+        "What to count.", "loses", "first_out", phrase="ending when the first player is out"
+    )
     hands: Hands | None = fields.checked(
         "Start from these hands, and deal nothing.",
         checked_hands,
         example='"3 7 Q / 3 9 / 7 9"',
         parse=_parsed_hands,
+        phrase=_hands_in_words,
     )
 
     trial_name = "game"
@@ -105,17 +130,7 @@ class OldMaid(BaseGame):
     @property
     def description(self) -> tuple[str, ...]:
         """The game in plain words."""
-        hands = " / ".join(" ".join(map(str, hand)) or "none" for hand in self.hands or ())
-        rules = {
-            f"from the hands {hands}": self.hands,
-            "an ace removed": self.odd_card == "ace",
-            "a joker added": self.odd_card == "joker",
-            "pairs match in colour": self.pairs == "colour",
-            f"player {self.first_draw + 1} in the order of play draws first": self.first_draw,
-            "drawing from the left": self.draw_from == "left",
-            "ending when the first player is out": self.event == "first_out",
-        }
-        return "Old Maid", f"{self.players} players", *self.deck.description, *in_force(rules)
+        return "Old Maid", f"{self.players} players", *self.deck.description, *fields.phrases(self)
 
     @classmethod
     def from_hands(

@@ -123,7 +123,7 @@ def test_too_many_watchers_are_refused_before_any_is_asked():
 def test_a_function_is_asked_again_under_new_rules_but_a_table_is_refused():
     game = cs.ChaseTheAce(4, strategy=WARY)
     assert replace(game, king_blocks=True) == cs.ChaseTheAce(4, strategy=WARY, king_blocks=True)
-    with pytest.raises(ValueError, match="no king blocks in a hand, but here kings block"):
+    with pytest.raises(ValueError, match="no card in a hand blocks, but here a card blocks"):
         replace(pickle.loads(pickle.dumps(game)), king_blocks=True)
 
 

@@ -30,17 +30,12 @@ from cardstats.engines.chase_the_ace.kernels.traces import (
     trace_deal,
     trace_play,
 )
-from cardstats.engines.contracts import ANY_DECK, Counted, Events, Rules, Simulator
+from cardstats.engines.contracts import HAND_RULES, Counted, Events, Rules, Simulator
 from cardstats.games.blog_script import CHAIN, COUNTED, UNCOUNTED, WARM_UP, BlogScript
 from cardstats.games.chase_the_ace.rules import ChaseTheAce
 from cardstats.streams.rows import LANES, number_lanes
 
-RULES: Rules = {
-    **ANY_DECK,
-    ChaseTheAce: {"players", "strategy", "king_blocks", "deck_king_blocks", "ties"}
-    | {"kings_shown", "deck_king_loses", "pairs_cancel"},
-    BlogScript: set(),
-}
+RULES: Rules = {**HAND_RULES, BlogScript: set()}
 
 
 class Chain(NamedTuple):

@@ -21,18 +21,14 @@ from numpy import ndarray
 from cardstats.engines.chase_the_ace.solvers.piles import pile_counts, piles
 from cardstats.engines.chase_the_ace.solvers.seat_walk import SeatWalk, Weights, walk_for
 from cardstats.engines.chase_the_ace.solvers.showdown import counts_pairs, losing_ranks
-from cardstats.engines.contracts import ANY_DECK, Rules, Solver, Unsolvable
+from cardstats.engines.contracts import HAND_RULES, Solver, Unsolvable
 from cardstats.errors import BadValue
 from cardstats.games.chase_the_ace import turn
 from cardstats.games.chase_the_ace.rules import ChaseTheAce
 from cardstats.progress import progress_bar
 from cardstats.results.chances import Chances
 
-RULES: Rules = {
-    **ANY_DECK,
-    ChaseTheAce: {"players", "strategy", "king_blocks", "deck_king_blocks", "ties"}
-    | {"kings_shown", "deck_king_loses", "pairs_cancel"},
-}
+RULES = HAND_RULES
 MOST_BYTES = 1.5e9
 PROCESS_BYTES = 2.5e8  # Python, numba and scipy, before any work.
 THREADS_WASTE = 1.25  # Each thread holds on to memory that it has freed.
