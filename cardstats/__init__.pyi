@@ -10,6 +10,7 @@ from .experiments._bubbling import bubbling as bubbling
 from .experiments._bubbling import final_cards as final_cards
 from .experiments._contrast import contrast as contrast
 from .experiments._convergence import convergence as convergence
+from .experiments._decompose import decompose as decompose
 from .experiments._records import records as records
 from .experiments._repeat import repeat as repeat
 from .experiments._settle import settle as settle

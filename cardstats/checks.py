@@ -76,7 +76,14 @@ def instance(field: str, value: Any, *kinds: type) -> None:
         raise BadType(f"{field} must be a {wanted}, not {value!r:.80}{advice}")
 
 
-def frame(field: str, value: Any, columns: Sequence[str], source: str) -> None:
-    """Refuse anything but a table with rows and these columns, as the function `source` makes."""
+def frame(
+    field: str, value: Any, columns: Sequence[str], source: str, facts: Sequence[str] = ()
+) -> None:
+    """Refuse anything but a table with rows, these columns and these facts, as `source` makes."""
     if not set(columns) <= set(getattr(value, "columns", ())) or value.empty:
         raise BadType(f"{field} must be a table from {source}, with rows of {', '.join(columns)}")
+    if missing := [fact for fact in facts if fact not in [*value.attrs, *value.columns]]:
+        raise BadType(
+            f"{field} has lost its {', '.join(missing)}; pass one table from {source}, or a CSV "
+            "of it from write_table"
+        )

@@ -1,4 +1,4 @@
-"""``reproduce``: the whole study on one screen, with its page, table and figures as files."""
+"""``reproduce``: the whole study as text, with its page, table and figures as files."""
 
 from pathlib import Path
 
@@ -25,16 +25,22 @@ def reproduce(hands: int, seed: int, out: Path, preset: str, kind: str, as_json:
     """Repeat the 2015 experiment on the curse of the dealer."""
     checks.whole("hands", hands, 1, checks.MOST_TRIALS)
 
-    from cardstats.reports._reproduce import CHARTS, study_report
+    from cardstats.experiments.study import completed, rerun
+    from cardstats.reports._reproduce import CHARTS, answers, details
 
     folder, files = OutFolder(out, preset, kind), [PAGE, TABLE, *CHARTS]
     folder.check(files)
-    study = cs.reproduce(hands, seed)
-    report = study_report(study)
+    first = rerun(hands, seed)
+    report = answers(first)
+    if not as_json:  # The answers need not wait for the long run.
+        print_report(report)
+        click.echo()
+    study = completed(first)
+    report += (rest := details(study))
     if as_json:
         print_json(study)
     else:
-        print_report(report)
+        print_report(rest)
     cs.write_table(study, folder.file(TABLE))
     folder.write_charts(report)
     folder.write_page(report, PAGE)

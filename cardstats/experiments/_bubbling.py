@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from cardstats import checks
-from cardstats.engines.chase_the_ace.solvers.journeys import journeys
+from cardstats.engines.chase_the_ace.solvers.journeys import journeys, losing_cards
 from cardstats.games.chase_the_ace.rules import ChaseTheAce
 from cardstats.results.column_kinds import declared
 
@@ -31,13 +31,13 @@ def bubbling(game: ChaseTheAce) -> pd.DataFrame:
     [0.0, 0.0, 0.0, 1.0]
     """
     checks.instance("game", game, ChaseTheAce)
-    frame = _tidy(game, journeys(game).destinations, ["seat", "rank", "destination"])
+    frame = _tidy(game, ["seat", "rank", "destination"], probability=journeys(game).destinations)
     frame.insert(3, "discarded", frame["destination"] == game.players)
     return frame
 
 
 def final_cards(game: ChaseTheAce) -> pd.DataFrame:
-    """Find exactly how likely each seat is to end the hand with each rank.
+    """Find exactly how likely each seat is to end the hand with each rank, and to lose with it.
 
     Parameters
     ----------
@@ -47,7 +47,8 @@ def final_cards(game: ChaseTheAce) -> pd.DataFrame:
     Returns
     -------
     DataFrame
-        The `probability` that `seat` ends with `rank`. The other columns are as in `bubbling`.
+        The `probability` that `seat` ends with `rank`, and the chance that it does so and `loses`.
+        The other columns are as in `bubbling`.
 
     Examples
     --------
@@ -55,17 +56,21 @@ def final_cards(game: ChaseTheAce) -> pd.DataFrame:
     [1.0, 1.0, 1.0]
     """
     checks.instance("game", game, ChaseTheAce)
-    return _tidy(game, journeys(game, follow=False).final, ["seat", "rank"])
+    loses = losing_cards(game)  # This is the larger job, so it refuses a game first.
+    final = journeys(game, follow=False).final
+    return _tidy(game, ["seat", "rank"], probability=final, loses=loses)
 
 
-def _tidy(game: ChaseTheAce, chances: np.ndarray, axes: list[str]) -> pd.DataFrame:
-    index = pd.MultiIndex.from_product([range(size) for size in chances.shape], names=axes)
-    frame = pd.DataFrame({"probability": chances.ravel()}, index=index).reset_index()
+def _tidy(game: ChaseTheAce, axes: list[str], **chances: np.ndarray) -> pd.DataFrame:
+    index = pd.MultiIndex.from_product(map(range, chances["probability"].shape), names=axes)
+    frame = pd.DataFrame(
+        {name: each.ravel() for name, each in chances.items()}, index
+    ).reset_index()
     frame["rank"] += 1
     if game.deck.names:
         frame["card"] = frame["rank"].map(game.deck.name)
     frame = frame.assign(
-        players=game.players, ranks=chances.shape[1], game=", ".join(game.description)
+        players=game.players, ranks=game.deck.ranks, game=", ".join(game.description)
     )
     seats = ["seat", "destination"]
-    return declared(frame, chance=["probability"], seat=seats, note=["players", "ranks", "game"])
+    return declared(frame, chance=chances, seat=seats, note=["players", "ranks", "game"])

@@ -16,7 +16,7 @@ from cardstats.games.playable import Playable, check_game, shared_description
 from cardstats.progress import progress_bar
 from cardstats.results.runs import seed_from
 from cardstats.results.wording import plural
-from cardstats.stats._difference import paired_difference, with_notes
+from cardstats.stats._difference import described, paired_difference
 from cardstats.threads import cores
 
 PIECE = 2**17  # Trials compared at a time: enough to hide the cost of each call.
@@ -44,8 +44,8 @@ def contrast(
     -------
     DataFrame
         By seat: the rates `a` and `b`, their `difference` (a minus b) with limits `low` and
-        `high`, and the `pvalue` of McNemar's exact test. Each row stands alone. The other columns
-        say what was compared, for `plot.contrast`.
+        `high`, and the `pvalue` of McNemar's exact test. Each row stands alone. Its `attrs` say
+        what was compared.
 
     Examples
     --------
@@ -73,11 +73,9 @@ def contrast(
             bar.update(stop - bar.n)
     in_a, in_b, in_both = counts.tolist()
     frame = paired_difference(in_a, in_b, in_both, trials, alpha)
-    frame.attrs.update(seed=seed, dealer=a.players - 1 if a.dealer and b.dealer else None)
-    frame = with_notes(frame, a.event, confidence_level)
-    notes = {"game": _both(a, b), "sample": plural(trials, a.trial_name)}
-    frame.attrs["kinds"] |= dict.fromkeys(notes, "note")
-    return frame.assign(**notes)
+    frame.attrs["dealer"] = a.players - 1 if a.dealer and b.dealer else None
+    both = f"{_both(a, b)}, {plural(trials, a.trial_name)}"
+    return described(frame, event=a.event, level=confidence_level, game=both, seed=seed)
 
 
 def _both(a: Playable, b: Playable) -> str:

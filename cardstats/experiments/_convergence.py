@@ -43,7 +43,7 @@ def convergence(
     -------
     DataFrame
         A row for each of up to 100 looks: the `trials` so far, the `difference`, and its limits
-        `low` and `high`. The other columns say what was compared, for `plot.convergence`.
+        `low` and `high`. Its `attrs` say what was compared.
 
     Examples
     --------
@@ -70,12 +70,11 @@ def convergence(
             for t in tallies
         ],
         columns=["trials", "difference", "low", "high"],
-    ).assign(a=a, b=b, players=game.players, event=game.event, unit=game.trial_name, level=level)
-    frame["last_seat"] = game.players - 1  # It shows whether a CSV has numbered the seats from 1.
-    frame["game"] = ", ".join(game.description)
-    if not game.dealer:
-        frame["dealer"] = False
-    frame.attrs["seed"] = tallies[0].seed
-    notes = ["players", "event", "unit", "level", "game", "dealer"]
-    seats = ["a", "b", "last_seat"]
-    return declared(frame, chance=["difference", "low", "high"], seat=seats, note=notes)
+    )
+    # The last seat's number shows a figure whether a CSV has numbered the seats from 1.
+    last = game.players - 1
+    seats = {"a": a, "b": b, "last_seat": last, "dealer": last if game.dealer else None}
+    notes = {"players": game.players, "event": game.event, "unit": game.trial_name, "level": level}
+    notes |= {"game": ", ".join(game.description), "seed": tallies[0].seed}
+    frame.attrs.update(seats | notes)
+    return declared(frame, points=["difference", "low", "high"], seat=seats, note=notes)

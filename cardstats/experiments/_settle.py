@@ -7,7 +7,7 @@ from cardstats import checks
 from cardstats.experiments._simulate import simulate
 from cardstats.games.playable import Playable, check_game
 from cardstats.progress import progress_bar
-from cardstats.results.column_kinds import Probability, SeatOrNone
+from cardstats.results.column_kinds import Difference, SeatOrNone
 from cardstats.results.tally import Tally
 from cardstats.results.wording import numbered
 from cardstats.stats.confidence_sequences import anytime_interval
@@ -40,9 +40,9 @@ class Settled(Verdict):
     """
 
     higher: SeatOrNone
-    low: Probability
-    high: Probability
-    difference: Probability
+    low: Difference
+    high: Difference
+    difference: Difference
     trials: int
     tally: Tally
     method: str = METHOD

@@ -61,7 +61,7 @@ def tournament(
     --------
     >>> import cardstats as cs
     >>> strategies = {"up to 4": cs.Threshold(4), "up to 7": cs.Threshold(7)}
-    >>> tournament(cs.Knockout(cs.ChaseTheAce(4)), strategies).iloc[:, :7].round(3)
+    >>> tournament(cs.Knockout(cs.ChaseTheAce(4)), strategies).round(3)
       strategy    field   rate    low   high   fair  exact
     0  up to 4  up to 4  0.233  0.233  0.233  0.233   True
     1  up to 4  up to 7  0.183  0.183  0.183  0.234   True
@@ -108,12 +108,16 @@ def tournament(
         limits = (rate, rate) if exact else clopper_pearson(rate * trials, trials, CONVENTIONAL)
         rows.append((name, field, rate, *limits, rates[field, field], exact))
     table = pd.DataFrame(rows, columns=COLUMNS)
-    table.attrs["seed"] = None if exact else seed
     # The rows and columns name the strategies, so the game's own is left out.
     rules = _seated(game, [None] * players).description
     sample = "exact" if exact else f"{plural(trials, game.trial_name)} for each pairing"
-    table = table.assign(event=game.event, game=", ".join(rules), sample=sample)
-    return declared(table, chance=["rate", "low", "high", "fair"], note=["event", "game", "sample"])
+    facts = {
+        "event": game.event,
+        "game": ", ".join([*rules, sample]),
+        "seed": None if exact else seed,
+    }
+    table.attrs.update(facts)
+    return declared(table, chance=["rate", "low", "high", "fair"], note=facts)
 
 
 def _rates_by_field(game: WithChoices, strategies: dict[Any, Any]) -> Rates | None:

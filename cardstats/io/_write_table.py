@@ -1,56 +1,20 @@
 """Tables for a spreadsheet, a post or a paper, in which users' text stays text."""
 
-import html
-import re
 from collections.abc import Collection, Hashable
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
-from tabulate import tabulate
 
 from cardstats import checks
 from cardstats.errors import BadValue
 from cardstats.io.files import AnyPath, as_path, write_atomically
-from cardstats.io.printed_numbers import is_number, printed
-from cardstats.io.result_columns import TableColumn, as_told, columns_of, numbered_from
+from cardstats.io.printed_numbers import is_number
+from cardstats.io.printed_tables import ESCAPES, captioned, printed_table
+from cardstats.io.result_columns import TableColumn, as_told, columns_of, numbered_from, tests_in
+from cardstats.results.column_kinds import SCALED
 from cardstats.results.wording import printable
-
-LATEX = str.maketrans(
-    {sign: f"\\{sign}" for sign in "&%$#_{}"}
-    | {sign: f"{{{sign}}}" for sign in "[]*"}  # After a line's end these would be its options.
-    | {
-        "\\": r"\textbackslash{}",
-        "~": r"\textasciitilde{}",
-        "^": r"\textasciicircum{}",
-        "<": r"\textless{}",
-        ">": r"\textgreater{}",
-        "|": r"\textbar{}",
-        "`": r"\textasciigrave{}",
-    }
-)
-
-
-def _in_csv(text: str) -> str:
-    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
-
-
-def _in_markdown(text: str) -> str:
-    escaped = re.sub(r"([\\`*_\[\]|$~])", r"\\\1", text)
-    return escaped.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
-
-
-def _in_latex(text: str) -> str:
-    return re.sub(r"(?<=([-',]))(?=\1)", "{}", text.translate(LATEX))  # Or -- would be a dash.
-
-
-def _in_html(text: str) -> str:
-    return html.escape(text).encode("ascii", "xmlcharrefreplace").decode()  # Safe in any encoding.
-
-
-ESCAPES = {"md": _in_markdown, "tex": _in_latex, "html": _in_html}
-STYLES = {"md": "pipe", "tex": "latex_raw", "html": "unsafehtml"}
 
 
 def write_table(
@@ -62,11 +26,14 @@ def write_table(
     seats: Collection[Hashable] | None = None,
     layout: str = "down",
     first_seat: int = 0,
+    caption: str | None = None,
+    label: str | None = None,
+    booktabs: bool = False,
 ) -> Path:
     """Write a result or a DataFrame as CSV, Markdown, LaTeX or HTML.
 
-    A CSV holds the plain numbers in full. The others are for print: chances become percentages,
-    decimals line up, counts have separators, and the dealer is named.
+    A CSV holds the plain numbers in full. The others are for print: chances become percentages and
+    gaps percentage points, decimals line up, counts have separators, and the dealer is named.
 
     Parameters
     ----------
@@ -80,9 +47,16 @@ def write_table(
         All the columns to print as percentages, and any further ones that hold seats' numbers. The
         tables that cardstats makes declare their own; nothing is read into a heading.
     layout : {"down", "across", "post"}, default "down"
-        A row for each seat; a column for each; or, for a tally, the table of the 2015 post.
+        A row for each seat; a column for each; or, for a tally, the table of the 2015 post. A
+        test's numbers are likewise printed down the page, or across it.
     first_seat : {0, 1}, default 0
         The number shown for the first seat.
+    caption : str, optional
+        For any printed format. In LaTeX it makes the table a ``table`` environment.
+    label : str, optional
+        For LaTeX: the name by which to refer to a table that has a caption.
+    booktabs : bool, default False
+        For LaTeX: draw the rules of the booktabs package.
 
     Returns
     -------
@@ -102,10 +76,17 @@ def write_table(
     digits = checks.whole("digits", digits, 1, 17)
     layout = checks.one_of("layout", layout, ("down", "across", "post"))
     first_seat, for_print = checks.whole("first_seat", first_seat, 0, 1), style != "csv"
+    booktabs = checks.flag("booktabs", booktabs)
+    if caption is not None and not for_print:
+        raise BadValue("a CSV has no place for a caption")
+    if label is not None and caption is None:
+        raise BadValue("a label refers to a table's caption, so give one too")
+    if for_print and layout != "post" and (tests := tests_in(table)) is not None:
+        table, layout = tests, "across" if layout == "down" else "down"
 
     columns = columns_of(table, as_posted=layout == "post", for_print=for_print)
     if percent is not None:
-        columns = [replace(c, kind="amount") if c.kind == "chance" else c for c in columns]
+        columns = [replace(c, kind="amount") if c.kind in SCALED else c for c in columns]
     columns = as_told(as_told(columns, "percent", percent, "chance"), "seats", seats, "seat")
     kinds = {column.kind for column in columns}
     if first_seat and seats is None and None in kinds and "seat" not in kinds:
@@ -114,9 +95,11 @@ def write_table(
             "For a column for each seat, pass the untransposed table with layout='across'"
         )
     columns = [numbered_from(column, first_seat, for_print) for column in columns]
-    text = (
-        _printed_text(columns, layout, style, digits) if for_print else _csv_text(columns, layout)
-    )
+    if for_print:
+        text = printed_table(columns, layout, style, digits, booktabs)
+        text = text if caption is None else captioned(text, style, caption, label)
+    else:
+        text = _csv_text(columns, layout)
     # The byte-order mark is how Excel knows that names are in UTF-8.
     encoding = "utf-8-sig" if style == "csv" and not text.isascii() else "utf-8"
     write_atomically(path, text.encode(encoding))
@@ -132,19 +115,7 @@ def _csv_text(columns: list[TableColumn], layout: str) -> str:
 def _csv_cell(value: Any) -> str:
     if pd.isna(value) is True:
         return ""
-    return str(value) if is_number(value) else _in_csv(printable(value))
-
-
-def _printed_text(columns: list[TableColumn], layout: str, style: str, digits: int) -> str:
-    cells = [
-        list(map(ESCAPES[style], [printable(column.title), *written]))
-        for column, written in zip(columns, printed(columns, digits), strict=True)
-    ]
-    rows: list[Any]
-    if layout == "down":
-        rows = list(zip(*cells, strict=True))
-        numeric = [all(is_number(v) or pd.isna(v) is True for v in c.values) for c in columns]
-    else:
-        rows, numeric = cells, [False] + [True] * len(columns[0].values)
-    align = ["right" if each else "left" for each in numeric] if rows[1:] else None
-    return tabulate(rows[1:], rows[0], STYLES[style], colalign=align, disable_numparse=True) + "\n"
+    if is_number(value):
+        return str(value)
+    text = printable(value)  # A spreadsheet would run any of these as a formula.
+    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text

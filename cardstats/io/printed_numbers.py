@@ -8,6 +8,7 @@ from typing import Any
 import pandas as pd
 
 from cardstats.io.result_columns import TableColumn
+from cardstats.results.column_kinds import SCALED
 from cardstats.results.wording import printable
 
 MOST_DECIMALS = 20
@@ -21,14 +22,16 @@ def is_number(value: Any) -> bool:
 
 
 def printed(columns: list[TableColumn], digits: int) -> list[list[str]]:
-    """Write each column with its decimals in line. All the percentages get the same number."""
-    chances = [v for column in columns if column.kind == "chance" for v in column.values]
-    in_percents = _decimals([100 * chance for chance in chances if is_number(chance)], digits)
+    """Write each column with its decimals in line. Percentages get the same, as do points."""
+    shared = {}
+    for scaled in SCALED:
+        values = [v for column in columns if column.kind == scaled for v in column.values]
+        shared[scaled] = _decimals([100 * value for value in values if is_number(value)], digits)
     written = []
     for column in columns:
         values, kind = column.values, column.kind
-        decimals = in_percents if kind == "chance" else _decimals(values, digits)
-        if kind != "chance" and _mixes_counts_and_chances(values):
+        decimals = shared[kind] if kind in shared else _decimals(values, digits)
+        if kind not in shared and _mixes_counts_and_chances(values):
             values = [int(v) if is_number(v) and abs(v) > 1 else v for v in values]
         if kind is None and not any(is_number(v) and abs(v) >= SEPARATED_FROM for v in values):
             kind = "serial"
@@ -56,8 +59,8 @@ def _cell(value: Any, kind: str | None, decimals: int) -> str:
         return ""
     if not is_number(value):
         return printable(value)
-    if kind == "chance":
-        return f"{value:z,.{min(decimals, MOST_DECIMALS)}%}"
+    if kind in SCALED:
+        return f"{100 * value:z,.{min(decimals, MOST_DECIMALS)}f}" + "%" * (kind == "chance")
     if isinstance(value, Integral):
         return str(value) if kind == "serial" else f"{value:,}"
     if kind == "pvalue" and value == sys.float_info.min:  # No float is smaller.

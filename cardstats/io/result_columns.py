@@ -12,6 +12,16 @@ from cardstats.errors import BadValue
 from cardstats.results.column_kinds import kind_of
 from cardstats.results.tally import Tally
 
+IN_WORDS: dict[Hashable, str] = {
+    "df": "degrees of freedom",
+    "pvalue": "p-value",
+    "raw_pvalue": "raw p-value",
+    "low": "lower limit",
+    "high": "upper limit",
+    "only_a": "trials with only a",
+    "only_b": "trials with only b",
+}
+
 
 @dataclass(frozen=True)
 class TableColumn:
@@ -33,6 +43,16 @@ class TableColumn:
     values: list[Any]
     kind: str | None
     dealer: int | None = None
+
+
+def tests_in(table: Any) -> pd.DataFrame | None:
+    """Return a row for each test, if a table is a test's result or a dict of them."""
+    tests = table if isinstance(table, Mapping) else {"value": table}
+    if not tests or not all(isinstance(getattr(t, "sentence", None), str) for t in tests.values()):
+        return None
+    rows = pd.concat([test.to_frame() for test in tests.values()])
+    labels = pd.Index(list(tests), name="quantity", tupleize_cols=False)
+    return rows.set_axis(labels) if len(rows) == len(tests) else None
 
 
 def columns_of(table: Any, as_posted: bool, for_print: bool) -> list[TableColumn]:
@@ -70,13 +90,21 @@ def _split(table: Any, for_print: bool) -> tuple[list[TableColumn], list[TableCo
         titles = {"count": table.words.plural, "rate": f"rate per {table.trial_name}"}
     elif isinstance(table, Tally) and table.event != "loses":  # A count is read back as losses.
         titles = {"count": table.words.plural}
+    kinds = frame.attrs.get("kinds", {})
+    if not for_print:
+        facts = {name: frame.attrs[name] for name in kinds if name in frame.attrs}
+        frame = frame.assign(**{name: fact for name, fact in facts.items() if name not in frame})
     flat, columns = frame.reset_index(drop=_only_numbers_rows(frame), allow_duplicates=True), []
     for heading, values in flat.items():
-        levels = heading if isinstance(heading, tuple) else ()
-        title = " ".join(filter(None, map(str, levels))) or titles.get(heading, heading)
-        kind, dealer = kind_of(frame, heading, values), None
-        if heading == "seat":
-            dealer = frame.attrs.get("dealer")
+        kind, title = kind_of(frame, heading, values), heading
+        if isinstance(heading, tuple):
+            title = " ".join(filter(None, map(str, heading)))
+        elif kind and for_print:
+            title = IN_WORDS.get(heading, heading.replace("_", " "))
+        title, dealer = (
+            titles.get(heading, title),
+            frame.attrs.get("dealer") if heading == "seat" else None,
+        )
         columns.append(TableColumn(heading, title, values.astype(object).tolist(), kind, dealer))
     in_index = len(columns) - len(frame.columns)
     body = [column for column in columns[in_index:] if column.kind != "note" or not for_print]

@@ -3,6 +3,7 @@ from ._bubbling import final_cards as final_cards
 from ._caption import caption as caption
 from ._contrast import contrast as contrast
 from ._convergence import convergence as convergence
+from ._gaps import gaps as gaps
 from ._hand import hand as hand
 from ._lengths import lengths as lengths
 from ._night import night as night

@@ -14,7 +14,7 @@ from cardstats.plot import canvas, theme
 from cardstats.plot._caption import finish
 from cardstats.plot.heatmaps import card_names
 from cardstats.plot.seat_labels import Seats, seat_axis, seats_of
-from cardstats.plot.subtitles import noted
+from cardstats.results.column_kinds import facts_of
 
 COLUMNS = ("seat", "rank", "probability", "players", "ranks")
 LOWEST_SHOWN = 4
@@ -127,7 +127,7 @@ def final_cards(
     for card, own, top, shade in zip(cards, chances.T, tops.T, colours, strict=False):
         ax.bar(places, own, bottom=top - own, color=shade, **look)
         middle = Line2D([places[-1] + 0.38], [top[-1] - own[-1] / 2], color=shade, linewidth=6)
-        middle.set_transform(ax.transData)
+        middle.set(transform=ax.transData, solid_capstyle="butt")
         ends.append((middle, said(card)))
     all_fit = 1.6 * canvas.text_width(ax, "00%") * len(places) < canvas.width(ax)
     for place in places if all_fit else named:
@@ -152,7 +152,7 @@ def final_cards(
 
 
 def _subtitle(table: pd.DataFrame) -> str:
-    game = noted(table, "game") or f"Chase the Ace, {table['players'].max()} players"
+    game = facts_of(table).get("game", f"Chase the Ace, {table['players'].max()} players")
     return f"{game}, exact"
 
 

@@ -21,6 +21,7 @@ from scipy.optimize import isotonic_regression
 
 from cardstats import checks
 from cardstats.plot import canvas, theme
+from cardstats.plot._preset import CAPTIONED
 from cardstats.plot.canvas import Entry
 from cardstats.plot.subtitles import SOURCE
 
@@ -78,12 +79,15 @@ def finish(
 ) -> Axes:
     """Caption a figure, label the lines in `ends` where they end, and explain `keys` above it."""
     captions = captions_of(ax)
-    if not captions.label(ends):
+    # Labels at the side would take a fifth of a journal's narrow column, and a key takes a line.
+    if not (CAPTIONED.get() and captions.label(ends)):
         keys = [*keys, *ends]
     if keys:
         captions.key = _key(ax, keys)
     for label, side in (ax.xaxis.label, 0), (ax.yaxis.label, 1):
         _wrap_to_panel(ax, label, side)
+    if not CAPTIONED.get():
+        return caption(ax)
     return caption(ax, title=title, subtitle=subtitle, note=note, source=source)
 
 

@@ -13,11 +13,12 @@ from cardstats.plot import canvas, theme
 from cardstats.plot._caption import finish
 from cardstats.plot._seats import Finding
 from cardstats.plot.seat_labels import Seats, seat_axis
-from cardstats.plot.subtitles import noted
+from cardstats.plot.subtitles import seeded_source
+from cardstats.results.column_kinds import facts_of
 from cardstats.results.wording import listed, printable, words_for
 from cardstats.stats.verdicts import CONVENTIONAL
 
-COLUMNS = ("a", "b", "difference", "low", "high", "pvalue", "deals", "players", "event", "level")
+COLUMNS = ("a", "b", "difference", "low", "high", "pvalue")
 MOST_NAMED = 2
 
 
@@ -53,10 +54,11 @@ def contrast(
     >>> contrast(same).get_title()
     'No seat differs by more than 0.37 points...'
     """
-    checks.frame("table", table, COLUMNS, "contrast")
+    checks.frame("table", table, COLUMNS, "contrast", facts=("players", "event", "level"))
+    facts = facts_of(table)
     names = checks.in_order("names", names)
     checks.whole("the number of names", len(names), 2, 2)
-    seats = _seats(table, first_seat)
+    seats = _seats(table, facts.get("dealer"), first_seat)
     points = 100 * table[["difference", "low", "high"]].to_numpy().T
     (style,) = theme.series([""], color, palette)
     ax = canvas.axes(ax)
@@ -68,29 +70,30 @@ def contrast(
     if named:
         ax.errorbar(named, points[0, named], np.abs(points[1:] - points[0])[:, named], **style)
     ends = [(canvas.reference(ax, 0), "no difference")]
-    ax.set_ylabel(f"Change in {words_for(table['event']).plural}\n(percentage points)")
+    ax.set_ylabel(f"Change in {words_for([facts['event']]).plural}\n(percentage points)")
     seat_axis(ax, seats, named=named, accent=accent)
-    subtitle = noted(table, "game", "sample") or f"{table['players'].max()} players"
+    subtitle = facts.get("game", f"{facts['players']} players")
     note = f"Each point is the rate with {names[0]} minus that with {names[1]}, and its "
-    note += f"{100 * table['level'].iloc[0]:g}% interval."
-    return finish(ax, title, subtitle, note, ends=ends)
+    note += f"{100 * facts['level']:g}% interval."
+    return finish(ax, title, subtitle, note, seeded_source(table), ends=ends)
 
 
-def _seats(table: pd.DataFrame, first_seat: int) -> Seats:
+def _seats(table: pd.DataFrame, dealer: int | None, first_seat: int) -> Seats:
     """Label the rows, which may be only some of the seats, or in another order."""
     if "seat" not in [*table.columns, table.index.name]:
         raise BadValue("table has lost its seats: it needs a column, or an index, called 'seat'")
     seats = pd.Index(table.get("seat", table.index))
     first_seat = checks.whole("first_seat", first_seat, 0, 1)
     labels = seats + first_seat if pd.api.types.is_integer_dtype(seats) else seats
-    dealer = next(iter(np.flatnonzero(table["deals"]).tolist()), None)
-    return Seats(tuple(map(printable, labels)), dealer)
+    return Seats(
+        tuple(map(printable, labels)), list(seats).index(dealer) if dealer in seats else None
+    )
 
 
 def _finding(table: pd.DataFrame, names: Sequence[str], seats: Seats) -> Finding:
     """Name the seats that differ, allowing for how many were looked at."""
-    words = words_for(table["event"])
-    players = table["players"].max()
+    facts = facts_of(table)
+    words, players = words_for([facts["event"]]), facts["players"]
     differing = table[table["pvalue"] < CONVENTIONAL / players]
     if differing.empty:
         most = np.ceil(1e4 * table[["low", "high"]].abs().max(axis=None)) / 100

@@ -10,11 +10,13 @@ from cardstats.errors import BadValue
 from cardstats.plot import canvas, theme
 from cardstats.plot._caption import finish
 from cardstats.plot.seat_labels import Seats, seats_of
-from cardstats.plot.subtitles import noted
+from cardstats.plot.subtitles import seeded_source
 from cardstats.results.chances import Chances
+from cardstats.results.column_kinds import facts_of
 from cardstats.results.wording import plural, words_for
 
-COLUMNS = ("trials", "difference", "low", "high", "a", "b", "players", "event", "unit", "level")
+COLUMNS = ("trials", "difference", "low", "high")
+FACTS = ("a", "b", "last_seat", "players", "event", "unit", "level")
 
 
 @canvas.without_tex
@@ -48,13 +50,13 @@ def convergence(
     >>> convergence(cs.convergence(cs.ChaseTheAce(4), -1, 0, 1e5, rng=1)).get_title()
     'From ... hands on, it is clear that the dealer loses more often than seat 0'
     """
-    checks.frame("gaps", gaps, COLUMNS, "convergence")
-    last = gaps.iloc[-1]
+    checks.frame("gaps", gaps, COLUMNS, "convergence", FACTS)
+    last = facts_of(gaps)
     players = int(last["players"])
-    written_from = int(last.get("last_seat", players - 1)) - (players - 1)
+    written_from = int(last["last_seat"]) - (players - 1)
     a, b = (checks.whole(seat, last[seat] - written_from, 0, players - 1) for seat in "ab")
     table = seats_of(players, first_seat or written_from)
-    if not last.get("dealer", True):
+    if last.get("dealer") != last["last_seat"]:
         table = Seats(table.labels, dealer=None)
     (colour,) = theme.colours([""], color, palette)
     trials, points = gaps["trials"], 100 * gaps[["difference", "low", "high"]]
@@ -76,13 +78,14 @@ def convergence(
     ax.set_ylabel(f"{canvas.capital(table.name(a))} minus {table.name(b)}\n(percentage points)")
     canvas.trials_axis(ax, last["unit"])
     title = _settled(gaps, table.in_title(a), table.in_title(b))
-    game = noted(gaps, "game") or f"{last['players']} players"
+    game = last.get("game", f"{players} players")
     note = f"The band is a {100 * last['level']:g}% interval that holds at all points at once."
-    return finish(ax, title, f"{game}, {plural(last['trials'], last['unit'])}", note, ends=ends)
+    subtitle = f"{game}, {plural(last['trials'], last['unit'])}"
+    return finish(ax, title, subtitle, note, seeded_source(gaps), ends=ends)
 
 
 def _settled(gaps: pd.DataFrame, first: str, second: str) -> str:
-    last = gaps.iloc[-1]
+    last = facts_of(gaps)
     does, unit = words_for([last["event"]]).does, last["unit"]
     if last["low"] <= 0 <= last["high"]:
         played = canvas.round_count(last["trials"])

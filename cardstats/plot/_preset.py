@@ -1,6 +1,8 @@
 """`plot.preset`: figures' sizes. It imports nothing heavy, so that ``--help`` can list them."""
 
-from contextlib import AbstractContextManager
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager
+from contextvars import ContextVar
 from typing import Any
 
 from cardstats import checks
@@ -14,17 +16,21 @@ PRESETS = {
 }
 FORMATS = ("png", "pdf", "svg")
 
-
+CAPTIONED = ContextVar("captioned", default=True)
 SMALL_TEXT = ("xtick.labelsize", "ytick.labelsize", "legend.fontsize")
+MARGINS = ("figure.constrained_layout.w_pad", "figure.constrained_layout.h_pad")
+SPACING = ("axes.labelpad", *(f"{x}tick.major.{part}" for x in "xy" for part in ("pad", "size")))
 
 
-def preset(name: str) -> AbstractContextManager[None]:
+def preset(name: str, captions: bool = True) -> AbstractContextManager[None]:
     """Size the figures made inside a ``with`` block, and their text, for where they will appear.
 
     Parameters
     ----------
     name : {"column", "page", "blog", "slides"}
         A journal column (3.4 inches wide), a full page (7), a blog (7.5) or slides (13.33).
+    captions : bool, default True
+        With False, figures get no title, subtitle, note or source, since a journal sets its own.
 
     Examples
     --------
@@ -34,8 +40,6 @@ def preset(name: str) -> AbstractContextManager[None]:
     >>> float(ax.figure.get_figwidth())
     3.4
     """
-    from cardstats.plot import theme  # It brings in matplotlib.
-
     width, height, text = PRESETS[checks.one_of("preset", name, list(PRESETS))]
     settings: Any = {
         "figure.figsize": (width, height),
@@ -46,7 +50,20 @@ def preset(name: str) -> AbstractContextManager[None]:
         "lines.markersize": 0.55 * text,
         "lines.linewidth": 0.13 * text,
         "axes.linewidth": 0.07 * text,
-        "figure.constrained_layout.w_pad": text / 144,
-        "figure.constrained_layout.h_pad": text / 144,
     }
-    return theme.settings(settings | dict.fromkeys(SMALL_TEXT, 0.88 * text))
+    settings |= dict.fromkeys(SMALL_TEXT, 0.88 * text) | dict.fromkeys(MARGINS, text / 144)
+    if not checks.flag("captions", captions):  # The journal's page supplies the white space.
+        settings |= dict.fromkeys(MARGINS, 1 / 72) | dict.fromkeys(SPACING, text / 4)
+    return _applied(settings, bool(captions))
+
+
+@contextmanager
+def _applied(settings: dict[str, Any], captions: bool) -> Iterator[None]:
+    from cardstats.plot import theme  # It brings in matplotlib.
+
+    before = CAPTIONED.set(captions)
+    try:
+        with theme.settings(settings):
+            yield
+    finally:
+        CAPTIONED.reset(before)

@@ -14,7 +14,7 @@ from cardstats.plot._caption import finish
 from cardstats.plot.heatmaps import heatmap
 from cardstats.plot.rule_sweep import HOLLOW, rates_by_rule, swept_line
 from cardstats.plot.seat_labels import Seats, seat_axis, seats_of
-from cardstats.plot.subtitles import sweep_subtitle
+from cardstats.plot.subtitles import seeded_source, sweep_subtitle
 from cardstats.results.wording import Words, listed, words_for
 from cardstats.stats._worst_seats import SAME_RATE, counts_wins, with_simultaneous_limits
 
@@ -69,9 +69,16 @@ def sweep(
         ends.append((line, str(label)))
     canvas.from_zero(ax)
     canvas.percent_axis(ax, "Highest seat's rate above a fair table's")
-    _players_axis(ax)
+    players_axis(ax)
     note = "" if summary["exact"].all() else HOLLOW
-    return finish(ax, _excess_finding(summary, words), sweep_subtitle(rates), note, ends=ends)
+    return finish(
+        ax,
+        _excess_finding(summary, words),
+        sweep_subtitle(rates),
+        note,
+        seeded_source(rates),
+        ends=ends,
+    )
 
 
 @canvas.without_tex
@@ -102,7 +109,7 @@ def worst_seats(
     rows, labels = pd.factorize(summary["label"], use_na_sentinel=False)
     clear, before = summary["clear"], summary["before_dealer"].fillna(-1).astype(int)
     kinds = {
-        _last_seat(rates): (clear & (before == 0), "s"),
+        last_seat(rates): (clear & (before == 0), "s"),
         "second-to-last": (clear & (before == 1), "o"),
         "an earlier seat": (clear & (before > 1), "<"),
         "tied or unclear": (~clear, "x"),
@@ -118,9 +125,16 @@ def worst_seats(
             keys.append((marks, name))
     ax.set_yticks(range(len(labels)), list(map(canvas.as_typed, labels)), parse_math=False)
     ax.set_ylim(len(labels) - 0.5, -0.5)
-    _players_axis(ax)
-    note = "The dealer is the last seat." if _last_seat(rates) == "dealer" else ""
-    return finish(ax, _worst_finding(summary, rates), sweep_subtitle(rates), note, keys=keys)
+    players_axis(ax)
+    note = "The dealer is the last seat." if last_seat(rates) == "dealer" else ""
+    return finish(
+        ax,
+        _worst_finding(summary, rates),
+        sweep_subtitle(rates),
+        note,
+        seeded_source(rates),
+        keys=keys,
+    )
 
 
 @canvas.without_tex
@@ -179,24 +193,30 @@ def seat_map(
     minus = mark(limits[limits["high"].to_numpy() < fair - SAME_RATE], "_")
     dots = mark(summary[summary["clear"]], "o")
     seat_axis(ax, Seats(numbers, dealer=None), offset=0.5)
-    ax.set(xlabel=f"Seat (each row ends with the {_last_seat(rates)})", ylabel="Players")
+    ax.set(xlabel=f"Seat (each row ends with the {last_seat(rates)})", ylabel="Players")
     sure = "" if summary["exact"].all() else "clearly "
     keys = [
         (dots, sure + ("lowest" if counts_wins(rates) else "highest")),
         (minus, f"{sure}below fair"),
     ]
-    return finish(ax, _worst_finding(summary, rates), sweep_subtitle(rates), keys=keys)
+    return finish(
+        ax,
+        _worst_finding(summary, rates),
+        sweep_subtitle(rates),
+        source=seeded_source(rates),
+        keys=keys,
+    )
 
 
 def _words(rates: pd.DataFrame) -> Words:
     return words_for(rates["event"])
 
 
-def _last_seat(rates: pd.DataFrame) -> str:
+def last_seat(rates: pd.DataFrame) -> str:
     return "dealer" if all(rates.get("dealer", ())) else "last seat"
 
 
-def _players_axis(ax: Axes) -> None:
+def players_axis(ax: Axes) -> None:
     ax.set_xlabel("Players")
     canvas.whole_ticks(ax.xaxis)
 
@@ -219,7 +239,7 @@ def _excess_finding(summary: pd.DataFrame, words: Words) -> str:
 
 def _worst_finding(summary: pd.DataFrame, rates: pd.DataFrame) -> str:
     """Say where the last two seats are the worst, if that can be said shortly of every table."""
-    clear, last = summary[summary["clear"]], _last_seat(rates)
+    clear, last = summary[summary["clear"]], last_seat(rates)
     fares = f"{_words(rates).does} {'least' if counts_wins(rates) else 'most'} often"
     if "wins" in set(rates["event"]) and not counts_wins(rates):
         fares = "fares worst"
@@ -236,7 +256,7 @@ def _worst_finding(summary: pd.DataFrame, rates: pd.DataFrame) -> str:
         if unclear:
             return f"Wherever one seat clearly {fares}, it is {listed(names, 'or')}"
         return f"At every one of these tables, {listed(names, 'or')} {fares}"
-    spans = [_spans(clear["players"][clear["before_dealer"] == place]) for place in places]
+    spans = [spans_of(clear["players"][clear["before_dealer"] == place]) for place in places]
     if sum(map(len, spans)) > MOST_SPANS:
         return plain
     finding = f"{canvas.capital(names[0])} {fares} with {listed(spans[0])} players"
@@ -247,7 +267,7 @@ def _worst_finding(summary: pd.DataFrame, rates: pd.DataFrame) -> str:
     return finding
 
 
-def _spans(players: pd.Series) -> list[str]:
+def spans_of(players: pd.Series) -> list[str]:
     """Write some sizes of table, with three or more in a row as "2 to 5"."""
     sizes = np.sort(players.to_numpy())
     runs = np.split(sizes, np.flatnonzero(np.diff(sizes) > 1) + 1)

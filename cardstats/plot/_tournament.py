@@ -11,7 +11,8 @@ from cardstats.errors import BadValue
 from cardstats.plot import canvas, theme
 from cardstats.plot._caption import finish
 from cardstats.plot.heatmaps import heatmap
-from cardstats.plot.subtitles import noted
+from cardstats.plot.subtitles import seeded_source
+from cardstats.results.column_kinds import facts_of
 from cardstats.results.wording import words_for
 
 COLUMNS = ("strategy", "field", "rate", "low", "high", "fair", "exact")
@@ -69,7 +70,7 @@ def tournament(
                 text += f"\n±{100 * max(cell.high - cell.rate, cell.rate - cell.low):.1f}"
             ink = theme.readable_on(shades(0.5 + gaps[row, column] / (2 * reach)))
             ax.text(column + 0.5, row + 0.5, text, color=ink, size=size, ha="center", va="center")
-    event = noted(table, "event")
+    event, game = (facts_of(table).get(fact, "") for fact in ("event", "game"))
     ax.set(
         xlabel="The field: everyone else's strategy",
         ylabel=f"How often one player {words_for([event]).does}, with",
@@ -79,7 +80,7 @@ def tournament(
         if label.get_text() == leader:
             label.set(color=theme.accent(ax, color, palette, 2), fontweight="bold")
     note = "" if table["exact"].all() else "Margins are for 95% intervals, in points."
-    return finish(ax, title, noted(table, "game", "sample"), note)
+    return finish(ax, title, game, note, seeded_source(table))
 
 
 def _finding(table: pd.DataFrame, event: str) -> tuple[str, str | None]:

@@ -12,7 +12,7 @@ from cardstats.plot import canvas, theme
 from cardstats.plot._caption import finish
 from cardstats.plot._seats import pick_out
 from cardstats.plot.seat_labels import Seats, seat_axis, seats_of
-from cardstats.plot.subtitles import sweep_subtitle
+from cardstats.plot.subtitles import seeded_source, sweep_subtitle
 from cardstats.results.wording import listed, printable, words_for
 from cardstats.stats._worst_seats import SAME_RATE, with_simultaneous_limits
 
@@ -57,7 +57,14 @@ def rates_by_rule(
         canvas.whole_ticks(ax.xaxis)
     ax.set_xlabel("Rule")
     note = "" if rates["exact"].all() else HOLLOW
-    return finish(ax, title, sweep_subtitle(rates), note, ends=[ends[seat] for seat in shown])
+    return finish(
+        ax,
+        title,
+        sweep_subtitle(rates),
+        note,
+        seeded_source(rates),
+        ends=[ends[seat] for seat in shown],
+    )
 
 
 def swept_line(

@@ -9,6 +9,7 @@ from numpy import ndarray
 
 from cardstats import __version__, datasets
 from cardstats.results.chances import Chances
+from cardstats.results.column_kinds import facts_of
 from cardstats.results.tally import Tally
 from cardstats.results.wording import listed, shared_phrases
 
@@ -39,7 +40,17 @@ def source_of(results: Sequence[Tally | Chances]) -> str:
     """Credit the post if its table is among some results, and give the seed that replays them."""
     seeds = {run.seed for each in results if isinstance(each, Tally) for run in each.runs}
     credit = "Data: Jim Mackin's 2015 post. " if any(map(_is_the_posts, results)) else ""
-    return credit + (f"{SOURCE[:-1]}, seed {seeds.pop()}." if len(seeds) == 1 else SOURCE)
+    return credit + _with_seed(seeds.pop() if len(seeds) == 1 else None)
+
+
+def seeded_source(table: pd.DataFrame) -> str:
+    """Give the seed that replays a table, unless none of it was simulated."""
+    is_exact = "exact" in table and table["exact"].all()
+    return _with_seed(None if is_exact else facts_of(table).get("seed"))
+
+
+def _with_seed(seed: int | None) -> str:
+    return SOURCE if seed is None else f"{SOURCE[:-1]}, seed {seed}."
 
 
 def about_ties(*rates: ndarray) -> list[str]:
@@ -47,8 +58,8 @@ def about_ties(*rates: ndarray) -> list[str]:
     return ["Ties make the rates add up to over 100%."] if max(map(sum, rates)) > 1.005 else []
 
 
-def noted(table: pd.DataFrame, *columns: str) -> str:
-    """Join what some of a table's columns say of it. A table made by hand may lack them."""
+def _noted(table: pd.DataFrame, *columns: str) -> str:
+    """Join what some of a sweep's columns say of its games. A table made by hand may lack them."""
     said = (table[column].dropna().astype(str).unique() for column in columns if column in table)
     return ", ".join(filter(None, ("; ".join(filter(None, each)) for each in said)))
 
@@ -56,7 +67,7 @@ def noted(table: pd.DataFrame, *columns: str) -> str:
 def sweep_subtitle(rates: pd.DataFrame) -> str:
     """Say what a sweep's games share. Their labels say how they differ."""
     one_label = rates["label"].nunique(dropna=False) == 1
-    game = noted(rates, "game", "rules") if one_label else noted(rates, "game")
+    game = _noted(rates, "game", "rules") if one_label else _noted(rates, "game")
     fewest, most = rates["players"].min(), rates["players"].max()
     game = game or "Several games"
     if fewest < most:
@@ -64,7 +75,7 @@ def sweep_subtitle(rates: pd.DataFrame) -> str:
     if rates["exact"].all():
         sample = "exact"
     else:
-        trials = noted(rates[~rates["exact"]], "sample") or "simulated"
+        trials = _noted(rates[~rates["exact"]], "sample") or "simulated"
         sample = f"exact or {trials} a table" if rates["exact"].any() else f"{trials} a table"
     return f"{game}, {sample}"
 

@@ -51,22 +51,11 @@ class Grid:
 
 @dataclass(frozen=True)
 class Chart:
-    """A figure, which `draw` puts on its `ax`. With a `name`, it is also written as a file.
-
-    A terminal shows any grid that is given `instead`.
-    """
+    """A figure, which `draw` puts on its `ax`. With a `name`, it is also written as a file."""
 
     draw: Callable[..., "Axes"]
     name: str = ""
-    instead: Grid | None = None
 
 
-@dataclass(frozen=True)
-class Appendix:
-    """Blocks that a page has room for, and a screen does not."""
-
-    blocks: "Report"
-
-
-Block = Title | Heading | Paragraph | Tests | Grid | Chart | Appendix
+Block = Title | Heading | Paragraph | Tests | Grid | Chart
 Report = list[Block]

@@ -14,7 +14,6 @@ from cardstats.plot import theme
 from cardstats.plot._preset import preset
 from cardstats.plot._save import SAVING, UNDATED
 from cardstats.reports.blocks import (
-    Appendix,
     Block,
     Chart,
     Grid,
@@ -101,8 +100,6 @@ def _block(block: Block) -> str:
             return _table("numbers", list(columns), rows)
         case Chart(draw):
             return _image(draw)
-        case Appendix(blocks):
-            return "\n".join(map(_block, blocks))
 
 
 def _table(kind: str, headings: Sequence[str], rows: list[str]) -> str:

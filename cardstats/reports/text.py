@@ -1,4 +1,4 @@
-"""A report as text for a terminal, without its charts and its appendix."""
+"""A report as text for a terminal, without its charts."""
 
 import textwrap
 from collections.abc import Mapping, Sequence
@@ -9,7 +9,6 @@ from tabulate import tabulate
 
 from cardstats.reports.blocks import (
     Block,
-    Chart,
     Grid,
     Heading,
     Paragraph,
@@ -38,7 +37,7 @@ def _block(block: Block) -> str:
             return "\n" + printable(text)
         case Tests(groups):
             return _tests(groups)
-        case Grid(columns) | Chart(instead=Grid(columns)):
+        case Grid(columns):
             return tabulated(columns, "simple")
     return ""
 

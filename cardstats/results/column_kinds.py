@@ -1,6 +1,7 @@
-"""What each column of a table holds, declared where the table is made, so that it prints right.
+"""What a table means, declared where it is made, so that it is printed and drawn rightly.
 
-A table carries the declaration in its `attrs`. A verdict's fields carry it in their types.
+It is all in the table's `attrs`: the kind of each column, and any facts about the whole table, such
+as its game and its seed. A verdict's fields declare their kinds in their types.
 """
 
 from collections import defaultdict
@@ -13,28 +14,31 @@ import numpy as np
 if TYPE_CHECKING:
     import pandas as pd
 
-Probability = Annotated[float, "chance"]  # Or a difference of chances.
+Probability = Annotated[float, "chance"]
+Difference = Annotated[float, "points"]
 PValue = Annotated[float, "pvalue"]
 Seat = Annotated[int, "seat"]
 SeatOrNone = Annotated[int | None, "seat"]
 
-RESCALED = 10  # No rounding makes a chance this much larger, and turning it into a percentage does.
+SCALED = ("chance", "points")  # The kinds that are multiplied by 100 in print.
 
 
 def declared(frame: "pd.DataFrame", **headings: Collection[str]) -> "pd.DataFrame":
-    """Note in a table which of its columns are of each kind. Any others are amounts.
+    """Return a table that knows which of its columns are of each kind. Any others are amounts.
 
-    The kinds are `chance`, `pvalue`, `seat`, `serial` (a number that only identifies), and `note`
-    (a fact about the whole table, repeated on each row so that it outlasts a CSV).
+    The kinds are `chance`, `points` (a difference of chances), `pvalue`, `seat`, `serial` (a number
+    that only identifies) and `note` (for a program, and left out of print). A fact in `attrs` that
+    is given a kind is written to a CSV as one more column.
     """
+    from cardstats.results.result_table import DeclaredValues, ResultTable  # These load pandas.
+
     kinds = dict.fromkeys(frame.columns, "amount")
     for kind, named in headings.items():
         kinds |= dict.fromkeys(named, kind)
-    chances = [heading for heading in frame.columns if kinds[heading] == "chance"]
-    sizes = {heading: np.abs(frame[heading].to_numpy(float)) for heading in chances}
-    largest = {heading: float(np.nanmax(size, initial=0)) for heading, size in sizes.items()}
-    frame.attrs.update(kinds=kinds, largest_chances=largest)
-    return frame
+    chances = {name: DeclaredValues(frame[name]) for name in frame if kinds[name] in SCALED}
+    table = ResultTable(frame)
+    table.attrs = frame.attrs | {"kinds": kinds, "chances": chances}
+    return table
 
 
 def kinds_of_fields(result: Any) -> dict[str, list[str]]:
@@ -47,12 +51,19 @@ def kinds_of_fields(result: Any) -> dict[str, list[str]]:
 
 
 def kind_of(frame: "pd.DataFrame", heading: Hashable, column: "pd.Series") -> str | None:
-    """Return what a column was declared to hold, unless it has since come to hold something else.
+    """Return what a column was declared to hold.
 
-    That happens because pandas hands `attrs` on to whatever is computed from a table.
+    pandas hands `attrs` on to whatever is computed from a table. So a column counts as chances only
+    while it has the values that were declared, which may since have been rounded.
     """
     kind: str | None = frame.attrs.get("kinds", {}).get(heading)
-    if kind == "chance":
-        most = min(1, RESCALED * frame.attrs["largest_chances"][heading])
-        return kind if column.dtype.kind == "f" and not (column.abs() > most).any() else "amount"
-    return kind
+    if kind not in SCALED:
+        return kind
+    original, now = np.array(frame.attrs["chances"].get(heading, []), float), column.dropna()
+    roundings = (original, *(original.round(decimals) for decimals in range(1, 16)))
+    return kind if any(now.isin(values).all() for values in roundings) else "amount"
+
+
+def facts_of(table: "pd.DataFrame") -> dict[Any, Any]:
+    """Return the facts about a table, which are among its columns if it was read from a CSV."""
+    return {heading: column.iloc[-1] for heading, column in table.items()} | table.attrs

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from cardstats import checks
-from cardstats.results.column_kinds import Probability
+from cardstats.results.column_kinds import Difference
 from cardstats.results.tally import Tally
 from cardstats.stats import ties
 from cardstats.stats.contrasts import against_the_rest, between, estimated, two_seats
@@ -21,13 +21,24 @@ from cardstats.stats.verdicts import (
 class Comparison(Significance):
     """A test of two seats, with the `difference` (a minus b) and its interval `low` to `high`.
 
-    `measure` is ``"rate"``, or ``"share"`` if the number of trials is unknown.
+    Attributes
+    ----------
+    measure : str
+        ``"rate"``, or ``"share"`` if the number of trials is unknown.
+    discordant : (int, int) or None
+        McNemar's two counts: the trials in which only a, and only b, had the event. They are known
+        only for two seats of a tally with pair counts.
     """
 
-    difference: Probability
-    low: Probability
-    high: Probability
+    difference: Difference
+    low: Difference
+    high: Difference
     measure: str
+    discordant: tuple[int, int] | None
+
+    def _values(self) -> dict[str, object]:
+        only_a, only_b = self.discordant or (None, None)
+        return super()._values() | {"only_a": only_a, "only_b": only_b}
 
 
 def compare(
@@ -76,6 +87,7 @@ def compare(
         contrast, rival = between(tally, a, b), tally.seat_name(b, first_seat)
     difference, low, high = estimated(contrast, tally, alpha)
     log10_p = contrast.log10_pvalue()
+    paired = ties.pairs_of(tally) is not None and (b is not None or tally.players == 2)
 
     seat = f"{tally.seat_name(a, first_seat)} {tally.words.does}"
     if grade := evidence(log10_p, alpha):
@@ -93,6 +105,7 @@ def compare(
         low=low,
         high=high,
         measure=measure_of(tally),
+        discordant=(int(contrast.b), int(contrast.c)) if paired else None,
         sentence=(
             f"{finding}: the {measured(tally)} differs by {gap} ({limits}; {contrast.method}, "
             f"{written_pvalue(log10_p)}).{ties.assumption(tally) if b is None else ''}"

@@ -33,8 +33,7 @@ def difference(a: Tally, b: Tally, *, confidence_level: float = 0.95) -> pd.Data
     -------
     DataFrame
         By seat: the rates `a` and `b`, their `difference` (a minus b) with limits `low` and
-        `high`, and the `pvalue` of Fisher's exact test. The other columns say what was compared,
-        for `plot.contrast`.
+        `high`, and the `pvalue` of Fisher's exact test. Its `attrs` say what was compared.
 
     Examples
     --------
@@ -59,7 +58,7 @@ def difference(a: Tally, b: Tally, *, confidence_level: float = 0.95) -> pd.Data
         rows.append((*rates, rates[0] - rates[1], low, high, pvalue))
     frame = (a if a.named else b).frame_of(rows, COLUMNS)
     frame.attrs["method"] = METHOD
-    return with_notes(frame, a.event, confidence_level)
+    return described(frame, event=a.event, level=confidence_level)
 
 
 def paired_difference(
@@ -76,13 +75,12 @@ def paired_difference(
     return frame
 
 
-def with_notes(frame: pd.DataFrame, event: str, level: float) -> pd.DataFrame:
-    """Add to either table, as columns, what a figure must know to describe it."""
-    deals = frame.index == frame.attrs.get("dealer")
-    notes = {"deals": deals, "players": len(frame), "event": event, "level": level}
-    chances = ["a", "b", "difference", "low", "high"]
-    frame = frame.assign(**notes)
-    return declared(frame, chance=chances, pvalue=["pvalue"], seat=["seat"], note=list(notes))
+def described(frame: pd.DataFrame, **facts: object) -> pd.DataFrame:
+    """Declare either table's columns, and the facts that a figure of it needs."""
+    facts["players"] = len(frame)
+    frame.attrs.update(facts)
+    numbers = {"chance": ["a", "b"], "points": ["difference", "low", "high"], "pvalue": ["pvalue"]}
+    return declared(frame, **numbers, seat=["seat", "dealer"], note=list(facts))
 
 
 def newcombe(

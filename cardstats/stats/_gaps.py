@@ -47,7 +47,7 @@ def gaps(rates: pd.DataFrame, a: int = -2, b: int = -1) -> pd.DataFrame:
         rows.append((label, players, *_with_limits(first, second), first["exact"]))
     frame = pd.DataFrame(rows, columns=["label", "players", "gap", "low", "high", "exact"])
     frame.attrs.update(rates.attrs)
-    return declared(frame, chance=["gap", "low", "high"])
+    return declared(frame, points=["gap", "low", "high"])
 
 
 def _with_limits(a: Any, b: Any) -> tuple[float, float, float]:

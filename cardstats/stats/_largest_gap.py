@@ -6,7 +6,7 @@ from math import comb, log
 import numpy as np
 
 from cardstats import checks
-from cardstats.results.column_kinds import Probability
+from cardstats.results.column_kinds import Difference
 from cardstats.results.tally import Tally
 from cardstats.stats.contrasts import Contrast, between, estimated
 from cardstats.stats.tails import normal_quantile
@@ -22,9 +22,9 @@ class LargestGap(Verdict):
     ``"share"`` if the number of trials is unknown.
     """
 
-    low: Probability
-    high: Probability
-    observed: Probability
+    low: Difference
+    high: Difference
+    observed: Difference
     measure: str
     method: str
 

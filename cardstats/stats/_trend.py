@@ -12,7 +12,7 @@ import numpy as np
 
 from cardstats import checks
 from cardstats.errors import BadValue
-from cardstats.results.column_kinds import Probability
+from cardstats.results.column_kinds import Difference
 from cardstats.results.tally import Tally
 from cardstats.stats import ties
 from cardstats.stats.contrasts import Contrast, estimated
@@ -33,9 +33,9 @@ class Trend(Significance):
     `measure` is ``"rate"``, or ``"share"`` if the number of trials is unknown.
     """
 
-    slope: Probability
-    low: Probability
-    high: Probability
+    slope: Difference
+    low: Difference
+    high: Difference
     measure: str
 
 

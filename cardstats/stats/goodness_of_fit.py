@@ -15,7 +15,7 @@ from scipy.special import rel_entr
 
 from cardstats import checks
 from cardstats.results.chances import Chances
-from cardstats.results.column_kinds import Probability
+from cardstats.results.column_kinds import Difference
 from cardstats.results.tally import Tally
 from cardstats.stats import ties
 from cardstats.stats._difference import check_comparable, newcombe
@@ -61,8 +61,8 @@ class Fit(Significance):
     """
 
     residuals: ndarray
-    low: Probability
-    high: Probability
+    low: Difference
+    high: Difference
     measure: str
     labels: tuple[str, ...] = field(repr=False)
     dealer: int | None = field(repr=False)

@@ -74,8 +74,8 @@ def pairwise(tally: Tally, *, confidence_level: float = 0.95) -> "pd.DataFrame":
     frame["significant"] = adjusted < log10(alpha)
     frame["raw_pvalue"] = list(map(as_pvalue, raw))
     frame.attrs["method"] = f"{contrasts[0].method}, with Holm's correction"
-    chances, pvalues = ["difference", "low", "high"], ["pvalue", "raw_pvalue"]
-    return declared(frame, chance=chances, pvalue=pvalues, seat=["a", "b"])
+    points, pvalues = ["difference", "low", "high"], ["pvalue", "raw_pvalue"]
+    return declared(frame, points=points, pvalue=pvalues, seat=["a", "b"], note=["log10_pvalue"])
 
 
 def highest_seat(

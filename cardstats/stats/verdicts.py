@@ -4,7 +4,7 @@ import sys
 from collections.abc import Sequence
 from dataclasses import dataclass, field, fields
 from math import ceil, floor, isinf, log
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Annotated, NamedTuple
 
 from cardstats.results.by_seat import ArrayValue
 from cardstats.results.column_kinds import PValue, declared, kinds_of_fields
@@ -30,11 +30,13 @@ class Verdict(ArrayValue):
 
     def to_frame(self) -> "pd.DataFrame":
         """Return the numbers, and the method if there is one, as a table with one row."""
-        values = {each.name: getattr(self, each.name) for each in fields(self) if each.repr}
         import pandas as pd  # It is slow to import, and a sentence does without it.
 
-        row = {name: v for name, v in values.items() if isinstance(v, int | float | str)}
+        row = {name: v for name, v in self._values().items() if isinstance(v, int | float | str)}
         return declared(pd.DataFrame([row]), **kinds_of_fields(self))
+
+    def _values(self) -> dict[str, object]:
+        return {each.name: getattr(self, each.name) for each in fields(self) if each.repr}
 
     def _repr_html_(self) -> str:
         return as_html([self.sentence], "")
@@ -62,7 +64,7 @@ class Significance(Verdict):
     statistic: float
     df: float
     pvalue: PValue = field(init=False)
-    log10_pvalue: float
+    log10_pvalue: Annotated[float, "note"]
     method: str
 
     def __post_init__(self) -> None:

@@ -13,10 +13,17 @@ def test_reproduce_finds_the_studys_facts_and_gives_plain_answers_first(command)
     assert status == 0
     assert max(map(len, lines)) <= 100
     text = " ".join(out.split())
-    opening, dealer, last_two, script, tests = (" ".join(p.split()) for p in out.split("\n\n"))
+    parts = (" ".join(part.split()) for part in out.split("\n\n"))
+    opening, posts_table, dealer, last_two, always, script, tests = parts
     assert all(part in opening for part in ["Chase the Ace", "lowest card loses", "http://"])
     assert "Yes. Under the post's stated rules the dealer loses 13.01% of hands" in dealer
-    assert "Yes. It loses 13.16% of hands" in last_two
+    assert "dealer 1,325,231 11.047 " in posts_table
+    assert "11.047% of the losses, lost 13.25% of the hands" in posts_table
+    assert "agrees with the exact answer (p = 0.215)" in dealer
+    assert "furthest for the dealer, by 2.8 standard errors" in dealer
+    assert "Yes. Under those rules it loses 13.16% of hands" in last_two
+    assert "dealer is the worse of the two if everyone swaps only up to 1, 2, 3 or 4," in always
+    assert "-0.123 +0.020 +0.101 +0.150" in always
     assert "only just show" in last_two
     assert "0.430 to 0.477 percentage points from the stated rules, and at most 0.045" in script
     assert "the post +0.033 (+0.001 to +0.065) 0.0446" in tests

@@ -19,7 +19,7 @@ def test_a_hands_rate_is_the_lone_players_averaged_over_the_seats():
     rate = np.mean([cs.solve(game).probabilities[own] for own, game in enumerate(games)])
     fair = cs.solve(HAND).probabilities.mean()
     row = table.loc["timid", "usual"].tolist()
-    assert row[:6] == pytest.approx([rate, rate, rate, fair, True, "loses"])
+    assert row == pytest.approx([rate, rate, rate, fair, True])
     assert table.loc["usual", "usual"].rate == pytest.approx(fair)
 
 

@@ -8,6 +8,7 @@ import pytest
 import cardstats as cs
 
 POST = cs.datasets.blog()
+POINTS = ["difference (points)", "lower limit (points)", "upper limit (points)"]
 
 
 def rows(table, **options):
@@ -53,6 +54,9 @@ def test_chances_that_a_user_has_turned_into_points_are_not_multiplied_again():
     table = cs.stats.intervals(cs.Tally.from_counts([4, 3], trials=1000))[["estimate"]]
     assert rows(table)[2] == ["0", "0.4%"]
     assert rows(100 * table)[2] == ["0", "0.4"]
+    assert rows(5 * table)[2] == ["0", "0.020"]
+    assert rows(pd.concat([table, 100 * table]))[-1] == ["1", "0.300"]
+    assert rows(cs.stats.intervals(POST).round(3))[2][1] == "7.9%"
 
 
 def test_a_dict_of_results_stands_side_by_side():
@@ -66,7 +70,7 @@ def test_a_dict_of_results_stands_side_by_side():
 
 def test_what_only_a_figure_needs_is_left_out_of_print():
     table = cs.contrast(cs.ChaseTheAce(2), cs.ChaseTheAce.cuckoo(2), 100, rng=1)
-    assert rows(table)[0] == ["seat", "a", "b", "difference", "low", "high", "pvalue"]
+    assert rows(table)[0] == ["seat", "a", "b", *POINTS, "p-value"]
 
 
 def test_counts_stay_whole_in_a_table_that_was_turned_round():
@@ -92,14 +96,13 @@ def test_seats_are_numbered_from_1_wherever_they_stand():
         headings, _, *body = rows(table, first_seat=1)
         return [row[headings.index(heading)] for row in body]
 
-    assert column(cs.stats.highest_seat(POST), "leader") == ["9"]
+    assert ["leader", "9"] in rows(cs.stats.highest_seat(POST), first_seat=1)
     assert column(cs.stats.pairwise(POST), "b")[-1] == "10"
     assert column(cs.sweep({"two": cs.ChaseTheAce(2)}), "seat") == ["1", "2"]
 
 
 def test_a_p_value_too_small_for_a_float_is_printed_as_a_bound():
-    cells = dict(zip(*rows(cs.stats.equal_seats(POST))[::2], strict=True))
-    assert (cells["pvalue"], cells[r"log10\_pvalue"]) == ("&lt; 1e-307", "-47,710")
+    assert dict(rows(cs.stats.equal_seats(POST)))["p-value"] == "&lt; 1e-307"
 
 
 def test_a_round_amount_keeps_its_columns_decimals():
@@ -124,3 +127,62 @@ def test_a_written_tally_keeps_its_event(event, kind):
 def test_further_seats_are_numbered_with_the_tables_own():
     last = rows(POST.to_frame().assign(worst=8), seats=["worst"], first_seat=1)[-1]
     assert (last[0], last[-1]) == ("10 (dealer)", "9")
+
+
+def test_a_tests_numbers_are_listed_in_words_and_its_gap_is_in_points():
+    tally = cs.Tally.from_counts([30, 20], 100, joint=[[30, 5], [5, 20]])
+    listed = dict(rows(cs.stats.compare(tally, 0, 1), digits=3))
+    assert (listed["difference (points)"], listed["degrees of freedom"]) == ("10.0", "1")
+    assert (listed["trials with only a"], listed["trials with only b"]) == ("25", "15")
+    assert not any("_" in heading or "log10" in heading for heading in listed)
+    assert "log10_pvalue" in cs.write_table(cs.stats.compare(tally, 0, 1), "t.csv").read_text()
+
+
+def test_several_tests_have_a_column_each_or_a_row_each():
+    tests = {"all": cs.stats.equal_seats(POST), "last two": cs.stats.compare(POST, 8, 9)}
+    assert rows(tests)[0] == ["quantity", "all", "last two"]
+    assert ["difference (points)", "", "0.0327"] in rows(tests, digits=3)
+    assert [row[0] for row in rows(tests, layout="across")[2:]] == list(tests)
+
+
+def test_joined_sweeps_print_as_one_does():
+    games = {"two": cs.ChaseTheAce(2), "three": cs.ChaseTheAce(3)}
+    parts = [cs.sweep({label: game}, rng=seed) for seed, (label, game) in enumerate(games.items())]
+    assert rows(pd.concat(parts), first_seat=1) == rows(cs.sweep(games), first_seat=1)
+    assert rows(pd.concat(parts))[2][3].endswith("%")
+    assert "seed" not in pd.concat(parts).attrs
+
+
+def test_the_facts_about_a_table_are_columns_only_in_a_csv():
+    gaps = cs.convergence(cs.ChaseTheAce(3), 0, -1, 100, rng=7)
+    assert list(gaps) == ["trials", "difference", "low", "high"]
+    assert rows(gaps)[0] == ["trials", *POINTS]
+    read = pd.read_csv(cs.write_table(gaps, "t.csv"))
+    assert read[["a", "b", "seed", "event"]].iloc[0].tolist() == [0, 2, 7, "loses"]
+
+
+@pytest.mark.parametrize(
+    ("kind", "expected"),
+    [
+        ("md", "Table: 5% &lt;of&gt; \\$\n\n|"),
+        ("html", "<table>\n<caption>5% &lt;of&gt; $</caption>"),
+        ("tex", "\\caption{5\\% \\textless{}of\\textgreater{} \\$}\n\\label{tab:x}"),
+    ],
+)
+def test_a_caption_stays_text(kind, expected):
+    path = cs.write_table(POST, f"t.{kind}", caption="5% <of>\n$", label="tab:x", booktabs=True)
+    assert expected in path.read_text()
+    assert ("\\toprule" in path.read_text()) == (kind == "tex")
+
+
+@pytest.mark.parametrize(
+    ("name", "options", "message"),
+    [
+        ("t.csv", {"caption": "x"}, "no place for a caption"),
+        ("t.tex", {"label": "x"}, "give one too"),
+        ("t.tex", {"caption": "x", "label": "}\\x"}, "only letters"),
+    ],
+)
+def test_a_caption_or_label_that_would_be_lost_is_refused(name, options, message):
+    with pytest.raises(ValueError, match=message):
+        cs.write_table(POST, name, **options)

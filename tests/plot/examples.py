@@ -31,6 +31,7 @@ FIGURES = {
     "residuals": partial(cs.plot.residuals, FIT),
     "sweep": partial(cs.plot.sweep, RATES),
     "rules": partial(cs.plot.sweep, cs.sweep({"stated": GAME, "cuckoo": cs.ChaseTheAce.cuckoo(5)})),
+    "gaps": partial(cs.plot.gaps, RATES),
     "worst_seats": partial(cs.plot.worst_seats, RATES),
     "seat_map": partial(cs.plot.seat_map, RATES),
     "bubbling": partial(cs.plot.bubbling, JOURNEYS),

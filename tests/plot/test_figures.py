@@ -1,11 +1,23 @@
 """What figures say, and how they are saved."""
 
+import numpy as np
 import pandas as pd
 import pytest
 
 import cardstats as cs
 from cardstats.plot._preset import FORMATS
-from tests.plot.examples import CHANGES, EXACT, FIGURES, GAME, RATES, words
+from cardstats.plot.canvas import round_count
+from tests.plot.examples import (
+    CHANGES,
+    EXACT,
+    FIGURES,
+    GAME,
+    RATES,
+    footer,
+    labels,
+    subtitle,
+    words,
+)
 
 
 @pytest.mark.parametrize(
@@ -115,3 +127,51 @@ def test_a_title_over_some_seats_says_that_it_is_about_all():
 def test_options_that_do_not_suit_are_refused(options, message):
     with pytest.raises(ValueError, match=message):
         cs.plot.seats(EXACT, **options)
+
+
+def test_gaps_are_drawn_in_points_with_a_line_for_each_label():
+    games = {ties: [cs.ChaseTheAce(n, ties=ties) for n in (7, 3, 6)] for ties in ("all", "last")}
+    rates = cs.sweep(games)
+    ax = cs.plot.gaps(rates)
+    *lines, zero = (line.get_xydata() for line in ax.lines if len(line.get_xdata()))
+    expected = cs.stats.gaps(rates).sort_values(["label", "players"])
+    assert np.vstack(lines) == pytest.approx(np.c_[expected.players, 100 * expected.gap])
+    assert (labels(ax), zero[0, 1]) == (["all", "last"], 0)
+    assert title(ax).endswith("than the dealer at 2 of these 6 tables, and less often at 4")
+    assert title(cs.plot.gaps(rates, -1, 0, first_seat=1)) == (
+        "The dealer loses more often than seat 1 at every one of these tables"
+    )
+
+
+def test_simulated_gaps_between_equal_seats_are_not_called_differences():
+    fair = [cs.ChaseTheAce(n, strategy=cs.Threshold(0)) for n in range(2, 42)]
+    ax = cs.plot.gaps(cs.sweep({"fair": fair}, 1000, exact=False, rng=1))
+    assert title(ax).startswith("At none of these tables")
+    assert footer(ax).endswith("seed 1.")
+
+
+def test_the_power_that_is_asked_for_is_marked():
+    ax = cs.plot.power(EXACT, -1, 0, power=0.95)
+    needed = cs.stats.trials_needed(EXACT, -1, 0, power=0.95)
+    assert f"about {round_count(needed)} hands to have a 95% chance" in title(ax)
+    assert ax.lines[-1].get_xydata().tolist() == [[needed, 0], [needed, 0.95]]
+
+
+@pytest.mark.parametrize("name", ["convergence", "contrast"])
+def test_a_figure_of_a_simulated_table_gives_its_seed(name):
+    assert footer(FIGURES[name]()).endswith("seed 1.")
+
+
+@pytest.mark.parametrize("name", FIGURES)
+def test_without_captions_the_axes_fill_most_of_a_column(name):
+    with cs.plot.preset("column", captions=False):
+        ax = FIGURES[name]()
+    ax.figure.draw_without_rendering()
+    assert (ax.get_title(), subtitle(ax), footer(ax)) == ("", "", "")
+    assert np.prod(ax.get_position().size) > 0.55
+
+
+def test_captions_come_back_after_the_block():
+    with cs.plot.preset("column", captions=False):
+        assert cs.plot.caption(FIGURES["seats"](), title="(a)").get_title() == "(a)"
+    assert FIGURES["seats"]().get_title()

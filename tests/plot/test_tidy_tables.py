@@ -13,6 +13,7 @@ from tests.plot.examples import (
     GAPS,
     JOURNEYS,
     RATES,
+    footer,
     labels,
     subtitle,
     words,
@@ -37,13 +38,14 @@ def through_csv(table):
         (cs.plot.bubbling, JOURNEYS),
         (cs.plot.final_cards, FINALS),
         (cs.plot.seat_map, RATES),
+        (cs.plot.gaps, RATES),
         (cs.plot.tournament, FIGURES["tournament"].args[0]),
     ],
 )
 def test_a_table_says_the_same_after_a_csv(draw, table):
     before, after = draw(table), draw(through_csv(table))
     assert (title(after), after.get_ylabel()) == (title(before), before.get_ylabel())
-    assert subtitle(after) == subtitle(before)
+    assert (subtitle(after), footer(after)) == (subtitle(before), footer(before))
     assert subtitle(after).startswith("Chase the Ace")
     assert words(after.get_xticklabels()) == words(before.get_xticklabels())
 

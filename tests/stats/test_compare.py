@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -33,3 +34,12 @@ def test_seats_that_always_lose_together_do_not_differ():
     assert (result.pvalue, result.difference) == (1, 0)
     assert result.low < 0 < result.high
     assert stats.highest_seat(tally).candidates == (0, 1)
+
+
+@given(logs)
+def test_the_discordant_counts_are_those_of_the_log(log):
+    a, b = np.array(log, bool).T[:2]
+    tally = from_log(log)
+    assert stats.compare(tally, 0, 1).discordant == ((a & ~b).sum(), (b & ~a).sum())
+    assert stats.compare(cs.Tally.from_counts(tally.counts, tally.trials), 0, 1).discordant is None
+    assert (stats.compare(tally, 0).discordant is None) == (tally.players > 2)

@@ -12,12 +12,19 @@ from typing import NamedTuple
 import numpy as np
 from numpy import ndarray
 
-from cardstats.engines.chase_the_ace.solvers.non_watchers import RULES, check_size
+from cardstats.engines.chase_the_ace.solvers.non_watchers import (
+    RULES,
+    check_size,
+    count_deals,
+    deals_lost,
+    walks,
+)
 from cardstats.engines.chase_the_ace.solvers.seat_walk import Weights, walk_for
 from cardstats.engines.chase_the_ace.solvers.showdown import Ends
 from cardstats.engines.contracts import check_implemented
 from cardstats.errors import BadValue
 from cardstats.games.chase_the_ace.rules import ChaseTheAce
+from cardstats.games.chase_the_ace.turn import DREW_KING
 from cardstats.progress import progress_bar
 
 
@@ -31,13 +38,27 @@ class Journeys(NamedTuple):
     destinations: ndarray
 
 
-def journeys(game: ChaseTheAce, *, follow: bool = True) -> Journeys:
-    """Walk over every deal. Without `follow`, cards are not followed forward, which is quicker."""
+def _check(game: ChaseTheAce) -> None:
     if game.watching:
         raise BadValue(
             "cards are not followed exactly for a watching strategy; use records instead"
         )
     check_implemented(game, RULES, "following its cards")
+
+
+def losing_cards(game: ChaseTheAce) -> ndarray:
+    """Return the chance of ending with a rank and losing, by ``[seat, rank - 1]``."""
+    _check(game)
+    deals = np.zeros((game.players, game.deck.ranks))
+    for walk in walks(game):
+        rank = game.deck.ranks if walk.losing == DREW_KING else walk.losing
+        deals[:, rank - 1] += deals_lost(walk, joint=False).diagonal()
+    return deals / float(count_deals(game))
+
+
+def journeys(game: ChaseTheAce, *, follow: bool = True) -> Journeys:
+    """Walk over every deal. Without `follow`, cards are not followed forward, which is quicker."""
+    _check(game)
     walk = walk_for(game, None)
     check_size(walk)
     players, kinds = game.players, len(walk.ranks)

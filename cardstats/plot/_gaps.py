@@ -1,0 +1,99 @@
+"""`plot.gaps`: the gap between two seats, by the size of the table."""
+
+from typing import Any
+
+import pandas as pd
+from matplotlib.axes import Axes
+
+from cardstats import checks, stats
+from cardstats.plot import canvas, theme
+from cardstats.plot._caption import finish
+from cardstats.plot._sweep import MOST_SPANS, last_seat, players_axis, spans_of
+from cardstats.plot.rule_sweep import swept_line
+from cardstats.plot.subtitles import seeded_source, sweep_subtitle
+from cardstats.results.wording import listed, words_for
+from cardstats.stats._worst_seats import SAME_RATE, with_simultaneous_limits
+
+
+@canvas.without_tex
+def gaps(
+    rates: pd.DataFrame,
+    a: int = -2,
+    b: int = -1,
+    *,
+    first_seat: int = 0,
+    color: Any = None,
+    palette: Any = None,
+    ax: Axes | None = None,
+) -> Axes:
+    """Draw one seat's rate minus another's against the size of table, with a line for each label.
+
+    Parameters
+    ----------
+    rates : DataFrame
+        From `cardstats.sweep`. Simulated tables get hollow markers, and intervals.
+    a, b
+        As for `stats.gaps`.
+    first_seat, color, palette, ax
+        As for `seats`.
+
+    Returns
+    -------
+    Axes
+
+    Examples
+    --------
+    >>> import cardstats as cs
+    >>> rates = cs.sweep({"stated rules": [cs.ChaseTheAce(n) for n in range(2, 11)]})
+    >>> cs.plot.gaps(rates).get_title()
+    'The second-to-last seat loses more often than the dealer with 6 to 10 players, and less often
+    with 2 to 5'
+    """
+    found, first_seat = stats.gaps(rates, a, b), checks.whole("first_seat", first_seat, 0, 1)
+    first, second = (_name(seat, rates, first_seat) for seat in (a, b))
+    groups = dict(list(found.groupby("label", sort=False, dropna=False)))
+    styles = theme.series(list(groups), color, palette)
+
+    ax = canvas.axes(ax)
+    size, ends = canvas.marker_size(ax, 1.5 * found["players"].nunique()), []
+    for (label, tables), style in zip(groups.items(), styles, strict=True):
+        tables = tables.sort_values("players")
+        points, look = 100 * tables[["gap", "low", "high"]], style | {"markersize": size}
+        ends.append((swept_line(ax, tables["players"], points, tables["exact"], look), str(label)))
+    canvas.reference(ax, 0)
+    which = " minus ".join(name.removeprefix("the ") for name in (first, second))
+    ax.set_ylabel(f"{canvas.capital(which)}\n(percentage points)")
+    players_axis(ax)
+    # The title speaks of every table, so it goes by limits that hold for all of them at once.
+    cautious = stats.gaps(with_simultaneous_limits(rates), a, b)
+    title = _finding(cautious, first, second, words_for(rates["event"]).does)
+    note = "" if found["exact"].all() else "Hollow marks are simulated, with 95% intervals."
+    subtitle, source = sweep_subtitle(rates), seeded_source(rates)
+    return finish(ax, title, subtitle, note, source, ends=ends if len(ends) > 1 else ())
+
+
+def _name(seat: int, rates: pd.DataFrame, first_seat: int) -> str:
+    if seat >= 0:
+        return f"seat {seat + first_seat}"
+    names = {-1: f"the {last_seat(rates)}", -2: "the second-to-last seat"}
+    return names.get(seat, f"the seat {-1 - seat} before {names[-1]}")
+
+
+def _finding(gaps: pd.DataFrame, first: str, second: str, does: str) -> str:
+    """Say at which tables the first seat's rate is the higher, and at which the lower."""
+    sides = {"more": gaps["low"] > SAME_RATE, "less": gaps["high"] < -SAME_RATE}
+    sides = {side: where for side, where in sides.items() if where.any()}
+    subject = f"{canvas.capital(first)} {does}"
+    if not sides:
+        return f"At none of these tables does {first} clearly differ from {second}"
+    (side, where), *others = sides.items()
+    if where.all() and len(gaps) > 1:
+        return f"{subject} {side} often than {second} at every one of these tables"
+    places = [spans_of(gaps["players"][each]) for each in sides.values()]
+    if gaps["label"].nunique(dropna=False) == 1 and sum(map(len, places)) <= MOST_SPANS:
+        rest = f", and less often with {listed(places[1])}" if others else ""
+        return f"{subject} {side} often than {second} with {listed(places[0])} players{rest}"
+    rest = f", and less often at {sides['less'].sum()}" if others else ""
+    return (
+        f"{subject} {side} often than {second} at {where.sum()} of these {len(gaps)} tables{rest}"
+    )
