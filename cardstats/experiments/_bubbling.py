@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from cardstats import checks
-from cardstats.engines.chase_the_ace.solvers.journeys import journeys, losing_cards
+from cardstats.engines.chase_the_ace.solvers.journeys import destinations, final_chances
 from cardstats.games.chase_the_ace.rules import ChaseTheAce
 from cardstats.results.column_kinds import declared
 
@@ -31,7 +31,7 @@ def bubbling(game: ChaseTheAce) -> pd.DataFrame:
     [0.0, 0.0, 0.0, 1.0]
     """
     checks.instance("game", game, ChaseTheAce)
-    frame = _tidy(game, ["seat", "rank", "destination"], probability=journeys(game).destinations)
+    frame = _tidy(game, ["seat", "rank", "destination"], probability=destinations(game))
     frame.insert(3, "discarded", frame["destination"] == game.players)
     return frame
 
@@ -56,8 +56,7 @@ def final_cards(game: ChaseTheAce) -> pd.DataFrame:
     [1.0, 1.0, 1.0]
     """
     checks.instance("game", game, ChaseTheAce)
-    loses = losing_cards(game)  # This is the larger job, so it refuses a game first.
-    final = journeys(game, follow=False).final
+    final, loses = final_chances(game)
     return _tidy(game, ["seat", "rank"], probability=final, loses=loses)
 
 

@@ -7,7 +7,6 @@ later seat is the chance that the card stops there.
 """
 
 from math import perm
-from typing import NamedTuple
 
 import numpy as np
 from numpy import ndarray
@@ -19,7 +18,7 @@ from cardstats.engines.chase_the_ace.solvers.non_watchers import (
     deals_lost,
     walks,
 )
-from cardstats.engines.chase_the_ace.solvers.seat_walk import Weights, walk_for
+from cardstats.engines.chase_the_ace.solvers.seat_walk import SeatWalk, Weights, walk_for
 from cardstats.engines.chase_the_ace.solvers.showdown import Ends
 from cardstats.engines.contracts import check_implemented
 from cardstats.errors import BadValue
@@ -28,64 +27,66 @@ from cardstats.games.chase_the_ace.turn import DREW_KING
 from cardstats.progress import progress_bar
 
 
-class Journeys(NamedTuple):
-    """Chances by ``[seat, rank - 1]``: of ending with the rank, and where it goes if dealt there.
+def final_chances(game: ChaseTheAce) -> tuple[ndarray, ndarray]:
+    """Return the chances of ending with a rank, and of losing with it, by ``[seat, rank - 1]``."""
+    walk, loses = _every_deal(game), np.zeros((game.players, game.deck.ranks))
+    for each in walks(game):
+        rank = game.deck.ranks if each.losing == DREW_KING else each.losing
+        loses[:, rank - 1] += deals_lost(each, joint=False).diagonal() / float(count_deals(game))
 
-    The last axis of `destinations` is the seat that ends with the card, and then the pack.
-    """
+    # A seat's final card joins the pile, so its chances are what it adds to the average pile.
+    every, reach = np.ones(len(walk.ranks), bool), walk.start()
+    average_piles = [np.zeros(len(every))]
+    for seat, step in enumerate(walk.steps[:-1]):
+        reach = walk.forward(step, reach, Ends(every, every))
+        average_piles.append(
+            _chances(game, reach, seat + 1).sum(axis=1) @ (walk.sizes - step.next_left)
+        )
+    # There is no pile after the dealer, whose turn is taken once for each kind.
+    turns = (walk.forward(walk.steps[-1], reach, Ends(only, only)) for only in np.diag(every))
+    dealers = [_chances(game, turn, game.players).sum() for turn in turns]
+    by_kind = np.vstack([np.diff(average_piles, axis=0), dealers]).clip(0)
+    return by_kind[:, walk.kind_of] * _rank_shares(walk), loses
 
-    final: ndarray
-    destinations: ndarray
+
+def destinations(game: ChaseTheAce) -> ndarray:
+    """Return where a card goes, by ``[seat dealt, rank - 1, final seat or else the pack]``."""
+    walk = _every_deal(game)
+    players, kinds = game.players, len(walk.ranks)
+    every, none = np.ones(kinds, bool), np.zeros(kinds, bool)
+    goes = np.zeros((players + 1, kinds, players + 1))
+    reach = own = walk.start()  # `own` is the part in which the seat still has its dealt card.
+    for seat, step in enumerate(progress_bar(None, iterable=walk.steps, unit=" seats")):
+        for kind, only in enumerate(np.diag(every)):
+            taken = walk.forward(step, reach, Ends(none, only))
+            goes[seat + 1, kind, seat] = _chances(game, taken, seat + 1).sum()
+        reached = [_chances(game, own, seat).sum(axis=0)]
+        for later in range(seat, players):
+            own = walk.forward(walk.steps[later], own, Ends(none, every))
+            reached.append(_chances(game, own, later + 1).sum(axis=0))
+        goes[seat, :, seat:] = -np.diff(reached, axis=0, append=0).T
+        own = walk.forward(step, reach, Ends(every, none))
+        reach = walk.forward(step, reach, Ends(every, every))
+    given_dealt = goes[:players, walk.kind_of] * (_rank_shares(walk) * game.deck.ranks)[:, None]
+    return given_dealt.clip(0, 1) + 0.0
 
 
-def _check(game: ChaseTheAce) -> None:
+def _every_deal(game: ChaseTheAce) -> SeatWalk:
     if game.watching:
         raise BadValue(
             "cards are not followed exactly for a watching strategy; use records instead"
         )
     check_implemented(game, RULES, "following its cards")
-
-
-def losing_cards(game: ChaseTheAce) -> ndarray:
-    """Return the chance of ending with a rank and losing, by ``[seat, rank - 1]``."""
-    _check(game)
-    deals = np.zeros((game.players, game.deck.ranks))
-    for walk in walks(game):
-        rank = game.deck.ranks if walk.losing == DREW_KING else walk.losing
-        deals[:, rank - 1] += deals_lost(walk, joint=False).diagonal()
-    return deals / float(count_deals(game))
-
-
-def journeys(game: ChaseTheAce, *, follow: bool = True) -> Journeys:
-    """Walk over every deal. Without `follow`, cards are not followed forward, which is quicker."""
-    _check(game)
     walk = walk_for(game, None)
     check_size(walk)
-    players, kinds = game.players, len(walk.ranks)
-    every, none = np.ones(kinds, bool), np.zeros(kinds, bool)
+    return walk
 
-    def by_kind_held(weights: Weights, seat: int) -> ndarray:
-        return (weights.keeping + weights.asking).sum(axis=0) / float(
-            perm(game.deck.size, seat + 1)
-        )
 
-    final, goes = np.zeros((players, kinds)), np.zeros((players + 1, kinds, players + 1))
-    reach = own = walk.start()  # `own` is the part in which the seat still has its dealt card.
-    for seat, step in enumerate(progress_bar(None, iterable=walk.steps, unit=" seats")):
-        for kind, only in enumerate(np.eye(kinds, dtype=bool)):
-            taken = by_kind_held(walk.forward(step, reach, Ends(none, only)), seat + 1).sum()
-            stayed = by_kind_held(walk.forward(step, reach, Ends(only, none)), seat + 1).sum()
-            final[seat, kind], goes[seat + 1, kind, seat] = taken + stayed, taken
-        if follow:
-            reached = [by_kind_held(own, seat)]
-            for later in range(seat, players):
-                own = walk.forward(walk.steps[later], own, Ends(none, every))
-                reached.append(by_kind_held(own, later + 1))
-            goes[seat, :, seat:] = -np.diff(reached, axis=0, append=0).T
-        own = walk.forward(step, reach, Ends(every, none))
-        reach = walk.forward(step, reach, Ends(every, every))
+def _chances(game: ChaseTheAce, deals: Weights, seat: int) -> ndarray:
+    """Turn the deals that reach a seat into chances, by ``[pile, kind held]``."""
+    return (deals.keeping + deals.asking) / float(perm(game.deck.size, seat + 1))
 
-    # Ranks of one kind play alike, so they share its chance equally.
-    per_rank = (game.deck.suits / walk.sizes)[walk.kind_of]
-    given_dealt = goes[:players, walk.kind_of] * (per_rank * game.deck.ranks)[:, None]
-    return Journeys(final[:, walk.kind_of] * per_rank, given_dealt.clip(0, 1) + 0.0)
+
+def _rank_shares(walk: SeatWalk) -> ndarray:
+    """Return each rank's part of its kind's chance. Ranks of one kind play alike."""
+    return (walk.game.deck.suits / walk.sizes)[walk.kind_of]
