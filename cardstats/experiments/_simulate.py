@@ -1,6 +1,6 @@
 """`simulate` and `replay`."""
 
-from concurrent.futures import Executor
+from concurrent.futures import BrokenExecutor, Executor
 from contextlib import ExitStack, closing
 from dataclasses import replace
 from functools import partial
@@ -53,7 +53,7 @@ def count_block(game: Playable, dealing: int, seed: int, start: int, stop: int) 
             f"a worker has dealing version {DEALING_VERSION}, but the run has {dealing}; "
             "install the same cardstats everywhere"
         )
-    return simulator_for(game).count(seed, start, stop)
+    return simulator_for(game.as_played()).count(seed, start, stop)
 
 
 def simulate(
@@ -154,11 +154,17 @@ def simulate(
             pool, in_flight = executor, 2 * workers
         work = partial(count_block, game, DEALING_VERSION, seed)
         blocks = played_blocks(work, engine.batch, remaining, pool, in_flight, seconds)
-        for block in stack.enter_context(closing(blocks)):
-            reached = reached.plus(*block)
-            bar.update(reached.stop - start - bar.n)
-            if file and file.is_due():
-                file.save(tally())
+        try:
+            for block in stack.enter_context(closing(blocks)):
+                reached = reached.plus(*block)
+                bar.update(reached.stop - start - bar.n)
+                if file and file.is_due():
+                    file.save(tally())
+        except BrokenExecutor as error:
+            kept = "nothing is saved, since the run has no checkpoint"
+            if file:  # It is saved as this error leaves the `with`.
+                kept = f"the trials so far are saved in {file.path}, and the same call carries on"
+            raise type(error)(f"{str(error).rstrip('.')}; {kept}") from error.__cause__
     return tally()
 
 

@@ -7,7 +7,7 @@ to hide the cost of handing one out, and short enough for Ctrl-C and a progress 
 import time
 from collections import deque
 from collections.abc import Callable, Generator, Iterator, Sequence
-from concurrent.futures import BrokenExecutor, Executor, Future
+from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future
 from contextlib import contextmanager, suppress
 from typing import TypeVar
 from uuid import uuid4
@@ -44,14 +44,18 @@ def _timed(work: Work[Result], start: int, stop: int, call: str) -> tuple[Result
     return work(start, stop), time.perf_counter() - began
 
 
+def _check_scheduler(executor: Executor) -> None:
+    if getattr(getattr(executor, "_client", None), "status", "running") != "running":
+        raise BrokenExecutor("the Dask client has lost its scheduler") from None
+
+
 def _result(future: Future[Result], executor: Executor) -> Result:
     """Wait for a block, waking so that Ctrl-C works on Windows and a dead cluster is noticed."""
     while not future.done():
         with suppress(TimeoutError):
             return future.result(WAKE_SECONDS)
         # Dask's executor can leave its futures pending for ever once its scheduler has gone.
-        if getattr(getattr(executor, "_client", None), "status", "running") != "running":
-            raise BrokenExecutor("the Dask client has lost its scheduler")
+        _check_scheduler(executor)
     return future.result()
 
 
@@ -81,6 +85,13 @@ def played_blocks(
             growth = min(MOST_GROWTH, seconds / max(took, 1e-9))
             batches = max(1, int((stop - first) * growth / batch))
             yield stop, counted
+    except Exception as error:
+        _check_scheduler(executor)
+        if isinstance(error, CancelledError):  # It has no message of its own.
+            raise BrokenExecutor(
+                "the executor cancelled the work, as Dask does when it loses its scheduler"
+            ) from None
+        raise
     finally:
         for _, _, future in pending:
             future.cancel()

@@ -13,7 +13,7 @@ RETURN_AGAIN = "end the round with: return chance.again(state)"
 MOST_OPTIONS = 100
 Sees = tuple[int, ...]
 Choice = tuple[int, Sees, int, int]  # A seat, what it saw, its options, and the move that it made.
-# Given the first three, a chance for each move: that it is made, if no higher move is.
+# Maps a seat, what it sees and its options to each move's chance if no higher one is made.
 Policy = Callable[[int, Sees, int], Sequence[float]]
 
 
@@ -40,7 +40,7 @@ class Chance:
     def __init__(self, players: int, pack: Sequence[Any]) -> None:
         self.players = players
         self._pack, self.left = pack, list(pack)
-        # The allowance is what is left for `below`, after all other draws and the cards dealt.
+        # Each draw and card uses up the allowance. Calls of `below` are counted apart, for speed.
         self._allowance, self._belows, self._cards = self.most_draws, 0, 0
         self.onward: tuple[Hashable, ...] = ()
         self.chosen: list[Choice] = []
@@ -49,6 +49,11 @@ class Chance:
     def draws(self) -> int:
         """The number of calls so far, other than notes."""
         return self.most_draws - self._allowance + self._belows - self._cards
+
+    @property
+    def cards_left(self) -> int:
+        """The number of cards that are still in the pack."""
+        return len(self.left)
 
     def deal(self, n: int) -> list[Any]:
         """Return the next `n` cards from the pack, as a new list."""

@@ -108,6 +108,10 @@ class BaseGame:
         """Return the game as it is, since nothing that it depends on can change."""
         return self
 
+    def hidden_difference(self, other: Any) -> str:
+        """Say why this game is not equal to another that is printed in the same way."""
+        return "its function, something that it uses, or the version of Python has changed"
+
     def __repr__(self) -> str:
         return written(self)
 

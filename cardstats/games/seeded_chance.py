@@ -1,12 +1,11 @@
-"""The luck of a seed: its definition, a faster way to the same, and a record of what it gave."""
+"""The luck of a seed: its definition, and a faster way to the same luck."""
 
-from collections.abc import Hashable, Sequence
-from copy import deepcopy
+from collections.abc import Sequence
 from math import floor
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 from cardstats.cards import MOST_CARDS
-from cardstats.games.chance import Chance, Sees
+from cardstats.games.chance import Chance
 from cardstats.streams.philox import (
     CARDS,
     CARDS_PER_WORD,
@@ -75,12 +74,12 @@ class SeededChance(Chance):
 class BatchedChance(SeededChance):
     """The same luck for the trial in one lane of a `Batch`, looked up if the batch has it.
 
-    A call costs about as much as a draw, so `deal`, `below` and `toss` answer the usual request
-    themselves. They leave the rest, and all errors, to the classes above.
+    Calling a Python method costs about as much as a draw, so `deal`, `below` and `toss` handle the
+    usual case themselves. They leave other cases, and all errors, to the base classes.
     """
 
     def __init__(self, players: int, batch: "Batch", lane: int) -> None:
-        # One is made for every trial, so this does the work of the classes above without a call.
+        # One is made for every trial, so for speed this does not call the base classes' __init__.
         self.players, self._batch, self._lane = players, batch, lane
         self._pack, self._draw_words = batch.pack, batch.draw_words
         self._left: list[Any] | None = None
@@ -176,68 +175,3 @@ class BatchedChance(SeededChance):
             return rows[number][self._lane] * WORD
         self._batch.word_missed(purpose, stage)
         return super()._word(purpose, stage, number)
-
-
-class Call(NamedTuple):
-    """A call on chance: the `method`, any `argument`, and the values that it `gave`."""
-
-    method: str
-    argument: Any
-    gave: tuple[Any, ...]
-
-    def __str__(self) -> str:
-        call = self.argument if self.method == "note" else f"{self.method}({self.argument})"
-        return f"{call}: {' '.join(map(str, self.gave))}" if self.gave else call
-
-
-class RecordedChance(BatchedChance):
-    """The same luck, with a list of its `steps`, and with notes that later play cannot alter.
-
-    A note gets back the user's own classes, which `originals` gives by the ids of their copies.
-    """
-
-    def __init__(self, players: int, batch: "Batch", lane: int, originals: dict[int, Any]) -> None:
-        super().__init__(players, batch, lane)
-        self.steps: list[Call] = []
-        self._originals = originals
-
-    def deal(self, n: int) -> list[Any]:
-        """Return the next `n` cards from the pack, as a new list."""
-        cards = super().deal(n)
-        self.steps.append(Call("deal", len(cards), tuple(cards)))
-        return cards
-
-    def shuffle(self) -> None:
-        """Gather all the cards into the pack again."""
-        super().shuffle()
-        self.steps.append(Call("shuffle", "", ()))
-
-    def below(self, n: int) -> int:
-        """Return a whole number from 0 to `n` - 1, each as likely as the others."""
-        number = super().below(n)
-        self.steps.append(Call("below", int(n), (number,)))
-        return number
-
-    def toss(self, p: float) -> bool:
-        """Return True with chance `p`."""
-        heads = super().toss(p)
-        self.steps.append(Call("toss", p, (heads,)))
-        return heads
-
-    def choose(self, seat: int, sees: Sees, options: int = 2) -> int:
-        """Return the move, from 0 to `options` - 1, of a seat that goes by what it `sees`."""
-        super().choose(seat, sees, options)
-        seat, sees, options, move = self.chosen[-1]
-        asked = f"{seat}, {sees}" if options == 2 else f"{seat}, {sees}, {options}"
-        self.steps.append(Call("choose", asked, (move,)))
-        return move
-
-    def again(self, state: Hashable) -> None:
-        """Play on, by having the function called again with `state`."""
-        super().again(state)
-        self.steps.append(Call("again", repr(state), ()))
-
-    def _note(self, name: str, values: list[Any]) -> None:
-        if not set(map(type, values)) <= {bool, int, float, str}:
-            values = deepcopy(values, dict(self._originals))
-        self.steps.append(Call("note", name, tuple(values)))

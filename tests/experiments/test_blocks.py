@@ -1,34 +1,41 @@
 import json
 import multiprocessing
 import os
+import re
 import signal
 import subprocess
 import sys
 import time
-from concurrent.futures import Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor
+from concurrent.futures import (
+    BrokenExecutor,
+    Executor,
+    Future,
+    ProcessPoolExecutor,
+    ThreadPoolExecutor,
+)
 from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
-from distributed import Client, LocalCluster
 
 import cardstats as cs
 from cardstats.experiments import _simulate as simulation
 from tests.cli.running import run
 from tests.expecting import batch_of
 
-pytestmark = pytest.mark.slow
-
 GAMES = [cs.ChaseTheAce(5, strategy=lambda turn: turn.held / 13), cs.BlogScript(), cs.OldMaid(3)]
 
 
 @pytest.fixture(scope="module")
 def client():
+    from distributed import Client, LocalCluster
+
     where = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
     with LocalCluster(n_workers=2, threads_per_worker=1, **where) as cluster, Client(cluster) as it:
         yield it
 
 
+@pytest.mark.slow
 def test_threads_processes_and_a_cluster_give_identical_counts(client):
     spawning = multiprocessing.get_context("spawn")
     with ThreadPoolExecutor(3) as threads, ProcessPoolExecutor(2, spawning) as processes:
@@ -38,6 +45,7 @@ def test_threads_processes_and_a_cluster_give_identical_counts(client):
                 assert cs.simulate(game, alone.trials, rng=1, executor=executor) == alone
 
 
+@pytest.mark.slow
 def test_the_command_line_reaches_a_scheduler(client):
     address = client.scheduler.address
     done = run(f"simulate old-maid -n 1e5 --seed 1 --json --scheduler {address}")
@@ -46,6 +54,7 @@ def test_the_command_line_reaches_a_scheduler(client):
     )
 
 
+@pytest.mark.slow
 def test_a_worker_killed_mid_run_costs_no_trials(client):
     victim = next(iter(client.run(os.getpid).values()))
 
@@ -55,7 +64,7 @@ def test_a_worker_killed_mid_run_costs_no_trials(client):
         def submit(self, *arguments):
             self.submitted += 1
             if self.submitted == 20:
-                os.kill(victim, signal.SIGKILL)
+                os.kill(victim, getattr(signal, "SIGKILL", signal.SIGTERM))  # Windows lacks it.
             return self.inner.submit(*arguments)
 
     executor = Killing()
@@ -87,6 +96,7 @@ def test_a_worker_that_deals_differently_refuses_its_block():
         simulation.count_block(cs.OldMaid(), simulation.DEALING_VERSION + 1, 1, 0, 10)
 
 
+@pytest.mark.slow
 def test_counts_stay_right_past_2_to_the_32():
     game = cs.ChaseTheAce(2, deck=cs.Deck(2, 16), strategy=cs.Threshold(0))
     tally = cs.simulate(game, 6e9, rng=1)
@@ -107,7 +117,35 @@ def test_a_rerun_is_never_taken_for_the_cancelled_run_before_it():
     assert calls[0] != calls[1]  # Dask names a task after its arguments.
 
 
-def test_a_dead_scheduler_stops_the_run_with_one_line_and_a_saved_file():
+@pytest.mark.parametrize(
+    ("checkpoint", "kept"), [("run.json", r"saved in run\.json"), (None, "nothing is saved")]
+)
+def test_cancelled_work_is_explained(checkpoint, kept):
+    class Cancelling(ThreadPoolExecutor):
+        blocks = 0
+
+        def submit(self, *arguments):
+            self.blocks += 1
+            if self.blocks == 1:
+                return super().submit(*arguments)
+            (future := Future()).cancel()
+            return future
+
+    with Cancelling() as pool, pytest.raises(BrokenExecutor, match=f"cancelled the work.*{kept}"):
+        cs.simulate(cs.ChaseTheAce(), 1e12, executor=pool, checkpoint=checkpoint)
+    assert not checkpoint or cs.load(checkpoint).trials
+
+
+FROM_PYTHON = """
+import sys, cardstats as cs, distributed
+executor = distributed.Client(sys.argv[-1], timeout=10).get_executor()
+cs.simulate(cs.ChaseTheAce(), 1e15, checkpoint="run.json", executor=executor)
+"""
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("from_python", [False, True])
+def test_a_dead_scheduler_stops_the_run_with_its_cause_and_a_saved_file(from_python):
     def start(stack, line):
         pipes = {"stdout": subprocess.DEVNULL, "stderr": subprocess.PIPE, "text": True}
         process = stack.enter_context(
@@ -128,11 +166,15 @@ def test_a_dead_scheduler_stops_the_run_with_one_line_and_a_saved_file():
         start(stack, f"dask worker --no-nanny --nthreads 1 {local}")
         address = json.loads(Path("where.json").read_text())["address"]
         line = f"cardstats simulate chase-the-ace -n 1e15 --save run.json --scheduler {address}"
-        command = start(stack, line)
+        Path("script.py").write_text(FROM_PYTHON)
+        command = start(stack, f"script {address}" if from_python else line)
         wait_for("run.json", command)
         scheduler.kill()
         _, err = command.communicate(timeout=60)
     said = [line for line in err.splitlines() if not line.startswith("Waiting for a worker")]
-    assert (command.returncode, len(said)) == (2, 1), err
-    assert "dropped the work" in said[0]
+    if from_python:
+        assert re.search(r"BrokenExecutor: .*its scheduler.*saved in run\.json", err), err
+    else:
+        assert (command.returncode, len(said)) == (2, 1), err
+        assert "dropped the work" in said[0]
     assert cs.load("run.json").trials

@@ -1,4 +1,3 @@
-import signal
 import subprocess
 import sys
 import time
@@ -86,7 +85,7 @@ def test_a_run_killed_outright_at_any_moment_ends_with_the_same_counts():
                     time.sleep(0.01)
                 time.sleep(delay)
             finally:
-                process.send_signal(signal.SIGKILL)
+                process.kill()
         played = cs.load("run.json").trials
     resumed = cs.simulate(cs.ChaseTheAce(), played + 10**6, checkpoint="run.json")
     assert resumed == cs.simulate(cs.ChaseTheAce(), played + 10**6, rng=resumed.seed)

@@ -1,7 +1,7 @@
 import json
-import resource
 import shutil
 import signal
+import sys
 from collections import Counter
 from dataclasses import replace
 from pathlib import Path
@@ -10,9 +10,11 @@ import pytest
 from hypothesis import given, settings
 
 import cardstats as cs
+from cardstats.experiments.checkpoints import Checkpoint
 from cardstats.io import saved_runs as game_records
 from cardstats.streams.philox import DEALING_VERSION
 from tests.generating import hands, knockouts, old_maids, seeds
+from tests.io.own_games import GAMES as OWN_GAMES
 
 # Written by the first release of each format. Never rewrite these files.
 FORMAT_1 = sorted(Path(__file__).with_name("format_1").glob("*.json"))
@@ -73,6 +75,17 @@ def test_an_own_game_with_the_older_fingerprint_extends_and_merges(play):
     assert longer == old + cs.simulate(game, 20, rng=old.seed, start=old.trials)
     assert longer == cs.load("run.json")
     assert cs.load("run.json").game.known.digest == game.known.digest
+
+
+@pytest.mark.skipif(sys.version_info[:2] != (3, 11), reason="The runs were saved by Python 3.11")
+@pytest.mark.parametrize("name", OWN_GAMES)
+def test_an_own_game_of_format_3_extends_and_merges_without_being_played_again(name, monkeypatch):
+    monkeypatch.delattr(Checkpoint, "confirm")
+    shutil.copy(FORMAT_3[0].with_name("own") / f"{name}.json", "run.json")
+    old, game = cs.load("run.json"), OWN_GAMES[name]
+    longer = cs.simulate(game, 150, checkpoint="run.json")
+    cs.save(cs.simulate(game, 50, rng=1, start=100), "rest.json")
+    assert longer == old + cs.load("rest.json") == cs.simulate(game, 150, rng=1)
 
 
 def test_the_older_fingerprint_does_not_let_a_rare_edit_through():
@@ -136,6 +149,7 @@ def test_saving_replaces_only_what_the_new_run_contains():
 
 
 def test_a_write_that_runs_out_of_room_leaves_the_last_good_file():
+    resource = pytest.importorskip("resource")  # Windows has none.
     cs.save(RUN, "run.json")
     longer, limits = cs.simulate(RUN.game, 2000, rng=1), resource.getrlimit(resource.RLIMIT_FSIZE)
     assert signal.getsignal(signal.SIGXFSZ) == signal.SIG_IGN
@@ -149,6 +163,7 @@ def test_a_write_that_runs_out_of_room_leaves_the_last_good_file():
     assert [path.name for path in Path().iterdir()] == ["run.json"]
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="It needs POSIX permissions and links")
 def test_saving_keeps_a_files_permissions_and_links():
     cs.save(RUN, "run.json")
     Path("run.json").chmod(0o640)

@@ -76,7 +76,8 @@ class PathChance(Chance):
         self, game: Tree, branches: Sequence[int], rng: random.Random | None = None
     ) -> None:
         super().__init__(game.players, game.pack)
-        self.branches, self.widths, self._rng = list(branches), list[int](), rng
+        self.branches, self._rng = list(branches), rng
+        self.widths: list[int] = []
         self.numerator = self.denominator = 1
 
     def _fork(self, width: int) -> int:

@@ -66,6 +66,11 @@ def _players(chance: Any) -> Any:
     return lambda chance: _as_state(chance).players
 
 
+@overload_attribute(ChanceType, "cards_left", strict=False)
+def _cards_left(chance: Any) -> Any:
+    return lambda chance: _as_state(chance).left
+
+
 @overload_method(ChanceType, "deal", strict=False)
 def _deal_method(chance: Any, n: Any) -> Any:
     if not isinstance(n, types.Integer):

@@ -6,17 +6,22 @@ that it was given. `Copier` pickles all of the user's own code by value, and nam
 
 import builtins
 import dis
+import gc
 import marshal
 import pickle
 import sys
 import sysconfig
+from collections import OrderedDict, defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
 from enum import Enum
-from functools import cache, cached_property, lru_cache, partial
+from functools import cache, cached_property, lru_cache, partial, singledispatch
 from importlib.util import find_spec
 from io import BytesIO
+from itertools import pairwise
+from operator import methodcaller
 from pathlib import Path
-from types import CellType, CodeType, FunctionType, ModuleType
+from types import CellType, CodeType, FunctionType, MappingProxyType, ModuleType
 from typing import Any
 from uuid import uuid4
 
@@ -27,32 +32,61 @@ from cloudpickle.cloudpickle import _dynamic_class_reduce
 from cardstats.errors import BadType, BadValue, InputError
 from cardstats.games.playable import BaseGame
 
-RANDOM_MODULES = ("random.", "_random.", "secrets.", "numpy.random.")
+RANDOM_MODULES = "random", "_random", "secrets", "numpy.random"
 USE_CHANCE = "take all luck from chance.deal, chance.below and chance.toss"
 ATTRIBUTES = "__name__", "__qualname__", "__module__", "__defaults__", "__kwdefaults__", "__dict__"
 LRU_CACHE = type(cache(len))
+SINGLEDISPATCH = singledispatch(len).__code__  # type: ignore[attr-defined]
+# How each kind of view of a dict is made. cloudpickle would cut it off from its dict.
+DICT_VIEWS: dict[type, Any] = {MappingProxyType: MappingProxyType} | {
+    type(view(kind())): view
+    for view in map(methodcaller, ("keys", "values", "items"))
+    for kind in (dict, OrderedDict)
+}
+VIEWS = np.ndarray, *DICT_VIEWS
+SEE_EVERYTHING = {"getattr", "vars", "dir", "__dict__"}  # Code that names one may use any name.
+# Through these a function could look for things that were not copied with it.
+LOOKUPS = {"globals", "sys.modules", "__import__", "import_module", "importlib.import_module"}
+ON_VARIABLES = {*dis.haslocal, *dis.hasfree}
 
 
 class Copier(cloudpickle.Pickler):
-    """Pickles a value as `data`. The package called `home` is copied even if it is installed."""
+    """Pickles a value as `data`.
 
-    def __init__(self, value: Any, home: str = "") -> None:
-        self.home, self.names = home, set[str]()
-        # Of a module, only the attributes that some code names are copied. They may name more.
+    The package called `home` is copied even if it is installed. Of a module, only the attributes
+    that some code names are copied, unless `whole_modules` is set. A local variable's name counts
+    for that, unless the copier is `nameless`.
+    """
+
+    def __init__(
+        self, value: Any, home: str = "", *, whole_modules: bool = False, nameless: bool = False
+    ) -> None:
+        self.home, self.nameless = home, nameless
+        self.names = set(SEE_EVERYTHING if whole_modules else ())
+        self._shared: dict[int, list[np.ndarray]] = {}  # Arrays that share memory, by its owner.
+        # Each pass can find more names and more shared arrays, which change what the next copies.
         while True:
             self.classes: list[type] = []
             self._namespaces: dict[int, _Namespace] = {}
-            names_before = len(self.names)
+            self._arrays = defaultdict[int, list[np.ndarray]](list)
+            found_before = len(self.names), len(self._shared)
             super().__init__(file := BytesIO())
             self.dump(value)
             self.dump(self.classes)
-            if len(self.names) == names_before:
+            self._shared = {owner: each for owner, each in self._arrays.items() if each[1:]}
+            if (len(self.names), len(self._shared)) == found_before:
                 break
         self.data = file.getvalue()
 
     def is_own(self, module: str | None) -> bool:
         """Say whether the module of this name is the user's."""
         return str(module).partition(".")[0] == self.home or not _is_library(str(module))
+
+    def copies_function(self, value: Any) -> bool:
+        """Say whether a value is a function of the user's, which is copied with its code."""
+        if not isinstance(value, FunctionType) or value.__code__ is SINGLEDISPATCH:
+            return False
+        return self.is_own(value.__module__) or self.is_own(value.__globals__.get("__name__"))
 
     def reducer_override(self, value: Any) -> Any:
         """Say how to make a value again, as `__reduce__` does, unless pickle knows."""
@@ -64,9 +98,15 @@ class Copier(cloudpickle.Pickler):
         _refuse_luck(getattr(value, "__module__", type(value).__module__))
         if isinstance(value, CodeType):  # cloudpickle drops the file's name, which errors need.
             return marshal.loads, (marshal.dumps(value),)
+        if type(value) in DICT_VIEWS:
+            return DICT_VIEWS[type(value)], tuple(gc.get_referents(value))
+        if isinstance(value, np.ndarray):
+            return self._array(value)
+        if self.copies_function(value):
+            return self._function(value)
         if isinstance(value, FunctionType):
-            if self.is_own(value.__module__) or self.is_own(value.__globals__.get("__name__")):
-                return self._function(value)
+            if value.__code__ is SINGLEDISPATCH and self.is_own(value.__module__):
+                return _dispatcher(value)
         elif isinstance(value, type):
             if self.is_own(value.__module__):
                 return self._class(value)
@@ -88,19 +128,41 @@ class Copier(cloudpickle.Pickler):
     def _namespace(self, names: dict[str, Any]) -> "_Namespace":
         return self._namespaces.setdefault(id(names), _Namespace(names.get("__name__")))
 
+    def _array(self, array: np.ndarray) -> Any:
+        """Keep a view as a view, if the function reaches the same memory in another way too."""
+        owner = base = array
+        while (base := getattr(base, "base", None)) is not None:  # type: ignore[assignment]
+            owner = base if isinstance(base, np.ndarray) else owner
+        self._arrays[id(owner)].append(array)
+        if owner is array or id(owner) not in self._shared:
+            return NotImplemented
+        if type(array) is not np.ndarray or not owner.flags.forc:
+            raise BadValue(
+                f"the game uses a {type(array).__name__} that shares its memory with another "
+                "array, and its copy would not; give it its own with .copy()"
+            )
+        offset = array.ctypes.data - owner.ctypes.data
+        return np.ndarray, (array.shape, array.dtype, owner, offset, array.strides)
+
     def _module(self, module: ModuleType) -> Any:
-        everything = self.names & {"getattr", "vars", "dir", "__dict__"}
-        used = {
-            name: value
-            for name, value in sorted(vars(module).items())
-            if not name.startswith("__") and (everything or name in self.names)
-        }
+        """Copy the attributes that some code names, and guard the rest."""
+        everything, used, left_out = self.names & SEE_EVERYTHING, {}, set()
+        named = self.names - {"__builtins__", "__loader__", "__spec__", "__getattr__"}
+        for name, value in sorted(vars(module).items()):
+            is_special = name.startswith("__") and name != "__getattr__"
+            if name in named or (everything and not is_special):
+                used[name] = value
+            elif not is_special:
+                left_out.add(name)
+        if left_out:
+            used["__getattr__"] = used["__dir__"] = ModuleGuard(module.__name__, left_out)
         return _last, (self._namespace(vars(module)),), used
 
     def _function(self, function: FunctionType) -> Any:
         code, names = function.__code__, function.__globals__
         steps = [step for each in codes_in(code) for step in dis.get_instructions(each)]
-        self.names |= {step.argval for step in steps if isinstance(step.argval, str)}
+        naming = [step for step in steps if not (self.nameless and step.opcode in ON_VARIABLES)]
+        self.names |= {step.argval for step in naming if isinstance(step.argval, str)}
         loaded = [step.argval for step in steps if step.opname in ("LOAD_GLOBAL", "LOAD_NAME")]
         used = {name: names[name] for name in loaded if name in names}
         imported = [step.argval for step in steps if step.opname == "IMPORT_NAME"]
@@ -109,20 +171,19 @@ class Copier(cloudpickle.Pickler):
                 f"{function.__name__} imports {own[0] or 'a module'} as it runs, too late for it "
                 "to be copied; move the import to the top of the file"
             )
-        if "globals" in loaded:
-            raise BadValue(f"{function.__name__} calls globals(); put what it looks up in a dict")
-        modules = imported + [each.__name__ for each in used.values() if type(each) is ModuleType]
-        attributes = {name for each in codes_in(code) for name in each.co_names}
-        inside = sorted(f"{module}.{name}" for module in modules for name in attributes)
-        for module in inside:
-            _refuse_luck(module)
+        taken = sorted(_taken_from_modules(steps, used, imported))
+        if lookups := LOOKUPS.intersection(loaded + taken):
+            raise BadValue(
+                f"{function.__name__} uses {min(lookups)}, which a copy of it cannot follow; "
+                "put what it looks up in a dict"
+            )
+        for name in taken:
+            _refuse_luck(name)
         state = {
             "globals": used,
             "attributes": {name: getattr(function, name) for name in ATTRIBUTES},
             # Naming these makes a worker import them.
-            "_cloudpickle_submodules": [
-                sys.modules[name] for name in inside if name in sys.modules
-            ],
+            "_cloudpickle_submodules": [sys.modules[name] for name in taken if name in sys.modules],
         }
         made = code, self._namespace(names), function.__closure__
         return _new_function, made, state, None, None, _fill_function
@@ -135,13 +196,32 @@ class Copier(cloudpickle.Pickler):
         make, arguments, (attributes, slots), *rest = _dynamic_class_reduce(kind)
         if issubclass(kind, Enum):
             attributes["_copied_members"] = list(kind.__members__.values())
+            # cloudpickle lists only one name for each value, and no combination of flags.
+            members = {name: member.value for name, member in kind.__members__.items()}
+            attributes = {name: each for name, each in attributes.items() if name not in members}
             # Its module moves to the attributes, where a fingerprint knows to pass over it.
-            attributes["__module__"], arguments = kind.__module__, (*arguments[:4], "", None, None)
+            attributes["__module__"] = kind.__module__
+            arguments = *arguments[:3], members, "", None, None
         if "__subclasses__" in self.names:
             attributes["_copied_subclasses"] = kind.__subclasses__()
         attributes.pop("__init_subclass__", None)  # What it did is being copied already.
         untracked = *arguments[:-2], None, None  # An id there would lead back to the original.
         return make, untracked, (dict(sorted(attributes.items())), slots), *rest
+
+
+def _taken_from_modules(
+    steps: list[dis.Instruction], used: dict[str, Any], imported: list[str]
+) -> Iterator[str]:
+    """Yield each ``module.attribute`` that a function's steps may use."""
+    in_variables = list(imported)  # Any attribute in the function may be one of these modules'.
+    for step, following in pairwise(step for step in steps if step.opname != "EXTENDED_ARG"):
+        if step.opname == "LOAD_GLOBAL" and type(module := used.get(step.argval)) is ModuleType:
+            if following.opname in ("LOAD_ATTR", "LOAD_METHOD"):
+                yield f"{module.__name__}.{following.argval}"
+            else:
+                in_variables.append(module.__name__)
+    names = {step.argval for step in steps if step.opcode in dis.hasname}
+    yield from (f"{module}.{name}" for module in in_variables for name in names)
 
 
 class _Namespace:
@@ -152,6 +232,27 @@ class _Namespace:
 
     def __reduce__(self) -> Any:
         return ModuleType, ("",), {"__name__": self.name, "__builtins__": builtins}
+
+
+class LeftOut(BadValue):
+    """The function has looked for a part of a module that was not copied."""
+
+
+@dataclass
+class ModuleGuard:
+    """The `__getattr__` and `__dir__` of a partly copied module. The rest must not seem absent."""
+
+    module: str
+    left_out: set[str]
+
+    def __call__(self, name: str | None = None) -> Any:
+        """Raise the error for a missing attribute, or for a list of all the attributes."""
+        if name is not None and not self.left_out & {name, "__getattr__"}:
+            raise AttributeError(f"module {self.module!r} has no attribute {name!r}")
+        raise LeftOut(
+            f"the function looks for {name or 'every name'} in {self.module}, but its copy has "
+            "only what the code names; put what it looks up in a dict"
+        )
 
 
 def _last(*values: Any) -> Any:
@@ -187,16 +288,25 @@ def _new_lru_cache(function: Any, options: dict[str, Any]) -> Any:
     return lru_cache(**options)(function)
 
 
+def _dispatcher(function: Any) -> Any:
+    """Reduce a `singledispatch` function, without the cache of weak references that it keeps."""
+    registry = dict(function.registry)
+    return singledispatch, (function.__wrapped__,), registry, None, None, _register
+
+
+def _register(function: Any, registry: dict[type, Any]) -> None:
+    for kind, implementation in registry.items():
+        function.register(kind, implementation)
+
+
 def _shared_generator() -> Any:
     return np.random.get_state.__self__  # type: ignore[attr-defined]
 
 
 def _refuse_luck(module: str | None) -> None:
     for source in RANDOM_MODULES:
-        if f"{module}.".startswith(source):
-            raise BadValue(
-                f"the game draws its own random numbers, from {source[:-1]}; {USE_CHANCE}"
-            )
+        if f"{module}.".startswith(f"{source}."):
+            raise BadValue(f"the game draws its own random numbers, from {source}; {USE_CHANCE}")
 
 
 def _is_library(module: str) -> bool:
@@ -229,19 +339,30 @@ def codes_in(code: CodeType) -> Iterator[CodeType]:
             yield from codes_in(constant)
 
 
-def copier_of(function: Callable[..., Any]) -> Copier:
+def copier_of(function: Callable[..., Any], **options: bool) -> Copier:
     """Pickle a function, or explain what stands in the way."""
     inner = function.func if isinstance(function, partial) else function
     home = str(getattr(inner, "__module__", "")).partition(".")[0]
+    home = "" if home in ("cardstats", *sys.stdlib_module_names) else home
     try:
-        return Copier(function, "" if home in ("cardstats", *sys.stdlib_module_names) else home)
+        return Copier(function, home, **options)
     except InputError:
         raise
     except Exception as error:  # An object that will not be pickled may raise anything.
+        if isinstance(error.__cause__ or error, RecursionError):
+            raise too_deep() from None
         raise BadType(
             f"a run plays a copy of the function, but something that it uses cannot be copied "
-            f"({error}); keep open files, locks and generators out of its globals"
+            f"({error}); make that inside the function, or keep it out of its globals"
         ) from None
+
+
+def too_deep() -> BadValue:
+    """Make the error for data that takes too much recursion to copy."""
+    return BadValue(
+        "a run plays a copy of the function, but it uses objects that link to one another in too "
+        "long a chain to copy; keep them in a list, and link them by their places in it"
+    )
 
 
 class Copy:
@@ -255,7 +376,11 @@ class Copy:
         The user's own classes, as that `Copier` lists them.
     originals : dict
         Those classes and their enum members, by the ids of their copies.
+    is_probed : bool
+        Whether this copy has played its game's probes in this process.
     """
+
+    is_probed = False
 
     def __init__(self, data: bytes, classes: Sequence[type] = ()) -> None:
         self.data, self.classes, self._token = data, classes, uuid4()

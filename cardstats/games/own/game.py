@@ -3,8 +3,9 @@
 import inspect
 import pickle
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import KW_ONLY, MISSING, dataclass, replace
-from functools import cached_property, lru_cache, partial
+from functools import cached_property, partial
 from keyword import iskeyword
 from math import isfinite
 from numbers import Integral
@@ -14,16 +15,12 @@ import numpy as np
 
 from cardstats import checks, fields
 from cardstats.cards import Deck
-from cardstats.errors import BadType, BadValue
-from cardstats.games.chance import (
-    RETURN_AGAIN,
-    USE_AGAIN,
-    Chance,
-    Endless,
-    Policy,
-)
-from cardstats.games.own.copies import USE_CHANCE, Copier, Copy, copier_of
-from cardstats.games.own.fingerprints import Function, digest_of, hashed, name_of
+from cardstats.errors import BadType, BadValue, InputError
+from cardstats.games.chance import RETURN_AGAIN, Chance, Policy
+from cardstats.games.own.copies import Copier, Copy, LeftOut
+from cardstats.games.own.fingerprints import SAME_CODE, Function, copied, name_of
+from cardstats.games.own.probes import Probes
+from cardstats.games.own.recorded_chance import Call, RecordedChance
 from cardstats.games.own.strategy import (
     AnyStrategy,
     OwnStrategy,
@@ -32,13 +29,7 @@ from cardstats.games.own.strategy import (
     policy_of,
 )
 from cardstats.games.playable import BaseGame, Column, Replay, SeatsAndLength, each_trial
-from cardstats.games.seeded_chance import BatchedChance, Call, RecordedChance
 from cardstats.results.wording import EVENTS, ending, printable, shown_as_printed
-from cardstats.streams.batch import Batch
-
-# The fixed trials whose results are a function's behaviour. Saved runs depend on these numbers.
-PROBE_SEED, PROBE_TRIALS, PROBE_DRAWS = 0, 200, 20_000
-PROBE_EVERY = 64  # During a run, one of them is played again after this many trials.
 
 
 class OwnReplay(NamedTuple):
@@ -75,26 +66,16 @@ class Checked:
 
     Attributes
     ----------
-    probes : list
-        How each of the fixed trials first came out.
-    probed, unprobed : int
-        How many of those have been played again, and the trials played since the last.
+    probes : Probes
     compared : int
         The trials that have been compared with compiled code.
     records_agree : bool or None
         Whether compiled code gave the same `records` as Python, once they have been compared.
     """
 
-    probes: list[Any]
-    probed: int = 0
-    unprobed: int = 0
+    probes: Probes
     compared: int = 0
     records_agree: bool | None = None
-
-
-@lru_cache(maxsize=4)
-def _probe_luck(deck: Deck) -> Batch:
-    return Batch(PROBE_SEED, range(PROBE_TRIALS), deck.in_order())
 
 
 def _checked_params(field: str, given: Any) -> dict[str, Any] | None:
@@ -131,6 +112,7 @@ class OwnGame(BaseGame):
     play : function
         It is given `chance`, and returns the seats that had the event: none, one or several. All
         its luck must come from ``chance.deal(n)``, ``shuffle()``, ``below(n)`` and ``toss(p)``.
+        ``chance.cards_left`` is the number of cards in the pack.
         If it has a parameter called `state`, it can loop: ``return chance.again(state)``.
         A player's decision is ``chance.choose(seat, sees, options=2)``, which returns a move.
     players : int
@@ -288,11 +270,8 @@ class OwnGame(BaseGame):
             (state,), chance.onward = chance.onward, ()
             returned, rounds = play(chance, state=state), rounds + 1
         seats = self._seats(returned)
-        if checked := self.checked:
-            checked.unprobed += 1
-            if checked.unprobed >= PROBE_EVERY:
-                checked.unprobed, checked.probed = 0, checked.probed + 1
-                self._check_probe(checked.probed % len(checked.probes))
+        if self.checked:
+            self.checked.probes.after_trial(self)
         return seats, rounds
 
     def play_round(self, chance: Chance, state: tuple[Any, ...]) -> tuple[int, ...]:
@@ -358,46 +337,37 @@ class OwnGame(BaseGame):
     def as_played(self) -> Self:
         """Return the game with a copy of its function as it is just now, and its fingerprint."""
         if self.checked:
+            if not self._copy.is_probed:  # The game has been unpickled, as on a worker.
+                self.checked.probes.check_on_arrival(self)
+                self._copy.is_probed = True
             return self
         if isinstance(self.play, Function):  # A played game was given another table or params.
-            digest, copy = self.play.digest, Copy(self._copy.data, self._copy.classes)
-        else:
-            copier = copier_of(self.function)
-            digest, copy = digest_of(self.function, copier), Copy(copier.data, copier.classes)
-        known = Function(name_of(self.play), "", digest, loops=self.loops, copy=copy)
-        game = replace(self, play=known)
-        probes, results, draws = list[Any](), [], 0
-        while len(probes) < PROBE_TRIALS and draws <= PROBE_DRAWS:
-            result, drawn = game._probe(len(probes))
-            probes.append((result, drawn))
-            if (draws := draws + drawn) <= PROBE_DRAWS:
-                results.append(result)
-        vars(game).update(play=replace(known, behaviour=hashed(results)), checked=Checked(probes))
-        # Backwards, so that nothing which goes round in a cycle can be in step both times.
-        for number in reversed(range(len(probes))):
-            game._check_probe(number)
+            return self._probed(replace(self.play, copy=Copy(self._copy.data, self._copy.classes)))
+        try:
+            return self._probed(copied(self.function))
+        except LeftOut:
+            with suppress(InputError):  # If this fails too, the first error says what to write.
+                return self._probed(copied(self.function, whole_modules=True))
+            raise
+
+    def _probed(self, function: Function) -> Self:
+        """Return the game that plays a fresh copy, once that has passed its probes."""
+        function = replace(function, name=name_of(self.play), loops=self.loops)
+        probes = Probes(game := replace(self, play=function))
+        game._copy.is_probed = True
+        vars(game).update(
+            play=replace(function, behaviour=probes.behaviour), checked=Checked(probes)
+        )
         return game
 
-    def _probe(self, number: int) -> tuple[Any, int]:
-        """Play one of the fixed trials, and return how it ends and how often it draws."""
-        chance = BatchedChance(self.players, _probe_luck(self.deck), number)
-        try:
-            return self.seats_and_length(chance)[0], chance.draws
-        except Endless as endless:
-            raise Endless(f"in trial {number} of seed {PROBE_SEED}, {endless}") from None
-        except Exception as error:  # The run itself will report it, with the user's own seed.
-            return type(error).__name__, chance.draws
-
-    def _check_probe(self, number: int) -> None:
-        if self.checked and self._probe(number) != self.checked.probes[number]:
-            raise BadValue(
-                f"{name_of(self.play)} plays one trial in different ways. If it remembers earlier "
-                f"trials, play all that depends on them in one trial, and {USE_AGAIN}. "
-                f"If it draws its own random numbers, {USE_CHANCE}"
-            )
+    def hidden_difference(self, other: Self) -> str:
+        """Say why this game is not equal to another that is printed in the same way."""
+        if self.strategy == other.strategy and self.known.has_code_of(other.known):
+            return SAME_CODE
+        return super().hidden_difference(other)
 
     def _table(self) -> tuple[Any, ...]:
-        # As text, since a function can tell 1 from 1.0.
+        # The params are compared as text, since a function can tell 1 from 1.0.
         return self.players, self.deck, self.event, repr(self.params), self.strategy, self.dealer
 
     @property

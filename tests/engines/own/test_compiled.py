@@ -51,6 +51,7 @@ def test_what_can_be_seen_to_differ_is_refused_before_any_trial(play, message):
         cs.simulate(cs.OwnGame(play, 3, compiled=True), 1, rng=1)
 
 
+@pytest.mark.slow
 def test_an_unset_variable_is_an_error_as_in_python_however_rare():
     game = cs.OwnGame(unset, 3, compiled=True)
     for use in lambda: cs.simulate(game, 1e7, rng=1), lambda: cs.solve(game):
@@ -58,6 +59,7 @@ def test_an_unset_variable_is_an_error_as_in_python_however_rare():
             use()
 
 
+@pytest.mark.slow
 def test_a_negative_power_is_refused_however_rare():
     def play(chance):
         return 0 if 2 ** min(1, chance.below(200_000) - 1) > 0 else 1
@@ -68,6 +70,7 @@ def test_a_negative_power_is_refused_however_rare():
             use()
 
 
+@pytest.mark.slow
 def test_a_rare_overflow_is_found_among_trials_and_among_paths():
     def play(chance, odds):
         return 1 if chance.toss(odds) and (chance.below(2) + 2**62) * 2 < 0 else 0
@@ -84,6 +87,7 @@ helpers = ModuleType("helpers")
 helpers.shift = numba.njit(lambda seat: (seat + code) % 3)
 
 
+@pytest.mark.slow
 def test_the_mended_forms_compile_and_an_edit_compiles_again(monkeypatch):
     def play(chance):
         cards = np.array(chance.deal(3))

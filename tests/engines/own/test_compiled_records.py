@@ -83,6 +83,7 @@ def test_notes_of_numbers_are_kept_by_compiled_code(in_python):
     assert "seldom" in cs.records(cs.OwnGame(numbers, 3, compiled=True), TRIALS, rng=5, start=7)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "rules", [{"lives": [1, 3, 2]}, {"all_out": "redeal"}, {"event": "first_out"}], ids=str
 )
@@ -93,11 +94,13 @@ def test_a_whole_game_has_its_places_and_hands(rules, in_python):
     assert assert_same_records(whole, in_python) <= CHECKED
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("play", [words, overflowing, two_kinds, floats_only_to_numba])
 def test_other_notes_are_left_to_python(play, in_python):
     assert assert_same_records(lambda **how: cs.OwnGame(play, 3, **how), in_python) == PIECE
 
 
+@pytest.mark.slow
 def test_an_error_names_its_trial():
     def play(chance):
         chance.note("card", chance.deal(3 if chance.below(500) else 2))

@@ -1,18 +1,24 @@
 """A run plays a copy of the function, and its fingerprint covers that copy."""
 
+import enum
 import importlib
+import inspect
 import os
+import pickle
 import subprocess
 import sys
+from collections import OrderedDict
 from fractions import Fraction
-from functools import partial
+from functools import reduce, singledispatch
 from pathlib import Path
+from types import MappingProxyType, ModuleType, SimpleNamespace
 
+import numpy as np
 import pytest
 from scipy.stats import binom
 
 import cardstats as cs
-from tests.expecting import ROOT
+from tests.expecting import ROOT, assert_rates
 
 SETTINGS = """
 import random
@@ -149,6 +155,7 @@ def test_a_change_too_rare_to_be_seen_is_still_refused(old, new, imported):
     ("old", "new"),
     [
         ("number", "n"),
+        ("number", "unused"),  # The name of something in another module.
         ("(chance):", '(chance):\n    """Mine."""  # Hm.\n'),
         ("class Card:", 'class Card:\n\n    """Mine."""'),
         ("random.random()", "5"),
@@ -179,6 +186,7 @@ def test_a_function_with_a_memo_resumes_here_and_in_other_processes(imported):
     assert 100 < cs.load("run.json").counts[1] < 160  # Three in seven, by way of a shared variable.
 
 
+@pytest.mark.slow
 def test_a_dask_worker_with_an_older_module_plays_the_new_rules(imported):
     from distributed import Client, LocalCluster
 
@@ -190,32 +198,6 @@ def test_a_dask_worker_with_an_older_module_plays_the_new_rules(imported):
         tally = cs.simulate(game, 5000, rng=1, executor=client.get_executor(), workers=1)
     assert tally == cs.simulate(game, 5000, rng=1)
     assert (tally.counts != cs.simulate(cs.OwnGame(imported().play, 2), 5000, rng=1).counts).all()
-
-
-def moving_dealer(moves):
-    dealer = [0]
-
-    def play(chance):
-        dealer[0] += moves(chance, dealer[0])
-        return dealer[0] % chance.players
-
-    return play
-
-
-@pytest.mark.parametrize("players", [2, 3, 4, 5, 8, 10, 50])
-def test_a_function_that_remembers_earlier_trials_is_refused(players):
-    game = cs.OwnGame(moving_dealer(lambda chance, dealer: 1), players)
-    for use in cs.solve, partial(cs.simulate, trials=1), partial(cs.records, trials=1):
-        with pytest.raises(ValueError, match=r"remembers earlier trials.*chance\.again"):
-            use(game)
-
-
-def test_a_memory_that_seldom_changes_is_found_during_the_run():
-    game = cs.OwnGame(moving_dealer(lambda chance, dealer: chance.below(5000) == 0), 4)
-    game.as_played()
-    for use in cs.solve, partial(cs.simulate, trials=1e5, rng=1):
-        with pytest.raises(ValueError, match="remembers earlier trials"):
-            use(game)
 
 
 def test_a_function_may_use_libraries_and_its_own_game():
@@ -234,16 +216,128 @@ def importing(chance):
 
 
 NUMBERS = (n for n in range(9))
+CHAIN = reduce(lambda rest, _: [SimpleNamespace(rest=rest)], range(5000), [])
+RAW = np.zeros(2, [("a", int)])
+RECORDS = RAW.view(np.recarray)
 
 
 @pytest.mark.parametrize(
     ("play", "message"),
     [
         (importing, "imports tests.expecting as it runs"),
-        (lambda chance: globals().get("SEAT", 0), r"calls globals\(\)"),
+        (lambda chance: globals().get("SEAT", 0), "uses globals"),
+        (lambda chance: int(hasattr(sys.modules[__name__], "SEAT")), "uses sys.modules"),
+        (lambda chance: importlib.import_module("rules").SEAT, "uses importlib.import_module"),
+        (lambda chance: len(CHAIN), "too long a chain.*keep them in a list"),
+        (lambda chance: int(RECORDS.a[0] + RAW[0][0]), r"recarray that shares.*\.copy\(\)"),
         (lambda chance: next(NUMBERS), r"cannot be copied.*generator"),
     ],
 )
 def test_what_cannot_be_copied_is_refused(play, message):
     with pytest.raises((TypeError, ValueError), match=message):
         cs.simulate(cs.OwnGame(play, 2), 10)
+
+
+def chances_of(play):
+    """Return a two-player game's exact chances, having seen that a run of it agrees."""
+    game = cs.OwnGame(play, 2)
+    exact = cs.solve(game, fractions=True)
+    assert_rates(cs.simulate(game, 2000, rng=1).counts, 2000, exact.probabilities)
+    assert cs.solve(pickle.loads(pickle.dumps(game)), fractions=True).fractions == exact.fractions
+    return exact.fractions
+
+
+@pytest.mark.parametrize(
+    ("table", "view_of"),
+    [
+        (np.zeros(2, int), lambda table: table[:]),
+        (np.zeros((3, 2), int)[1], lambda table: table.base[::-1].T[:, 1]),
+        (np.zeros((2, 3), order="F")[:, 2], lambda table: table[::-1][::-1]),
+        (np.zeros(2, object), lambda table: table.reshape(2)),
+        ({}, dict.values),
+        (OrderedDict(), OrderedDict.values),
+        ({}, lambda table: MappingProxyType(table).values()),
+    ],
+)
+def test_what_is_written_through_one_name_is_read_through_a_view(table, view_of):
+    view = view_of(table)
+
+    def higher_card(chance):
+        table[0], table[1] = chance.deal(2)
+        first, second = view
+        return 0 if first > second else None
+
+    assert chances_of(higher_card) == (Fraction(8, 17), 0)
+
+
+def test_a_read_only_mapping_follows_its_dict():
+    table = {}
+    proxy = MappingProxyType(table)
+    assert chances_of(lambda chance: table.update(seat=chance.below(2)) or proxy["seat"])[0] == 0.5
+
+
+RULES = ModuleType("rules")
+exec("__all__ = ['rule_1']\ndef rule_1(): return 1", vars(RULES))
+
+
+@pytest.mark.parametrize(
+    "play",
+    [
+        lambda chance: int(hasattr(RULES, f"rule_{chance.players - 1}")),
+        lambda chance: sum(rule() for _, rule in inspect.getmembers(RULES, inspect.isfunction)),
+        lambda chance: len(getattr(RULES, "__all__", [])),
+        lambda chance: 1 - hasattr(RULES, f"rule_{chance.players}"),
+    ],
+)
+def test_a_rule_that_is_looked_up_in_a_module_is_found(play):
+    assert cs.solve(cs.OwnGame(play, 2)).probabilities.tolist() == [0, 1]
+
+
+def test_what_a_copy_lacks_never_seems_absent():
+    def rarely(chance):
+        return int(chance.toss(1e-9) and hasattr(RULES, f"rule_{chance.players - 1}"))
+
+    game = cs.OwnGame(rarely, 2)
+    for each in game, pickle.loads(pickle.dumps(game)):
+        with pytest.raises(ValueError, match=r"looks for rule_1 in rules.*in a dict"):
+            cs.solve(each)
+
+
+class Points(enum.IntEnum):
+    NINE = 9
+    TEN = 10
+    JACK = 10
+
+
+class Suits(enum.Flag):
+    NONE = 0
+    HEARTS = 1
+    DIAMONDS = 2
+    RED = HEARTS | DIAMONDS
+
+
+class Style(enum.Enum):
+    fixed = 0
+    random = 1
+
+
+@singledispatch
+def worth(cards):
+    return sum(map(worth, cards))
+
+
+worth.register(int, lambda card: card % 2)
+
+
+@pytest.mark.parametrize(
+    "play",
+    [
+        lambda chance: int(Points(9 + chance.below(2)) is Points.JACK),
+        lambda chance: int(Suits.RED ^ Suits(chance.below(2) * 3) is Suits.NONE),
+        lambda chance: np.sum([Style(chance.below(2)) is Style.random]),
+        lambda chance: worth([chance.below(2), (2, 4)]),
+    ],
+    ids=["alias", "flags", "random", "singledispatch"],
+)
+def test_ordinary_python_is_copied(play):
+    assert chances_of(play) == (0.5, 0.5)

@@ -22,12 +22,12 @@ from benchmarks.own_games import chase_the_ace
 from cardstats.engines.own import compiler
 from cardstats.games.chance import Chance
 from cardstats.plot._caption import captions_of
+from tests.games.own.marks import both_ways
 
-both_ways = pytest.mark.parametrize("compiled", [False, True], ids=["plain", "compiled"])
 LIMIT = 7
 
 
-@both_ways
+@pytest.mark.parametrize("compiled", [False, True], ids=["plain", "compiled"])
 def test_chase_the_ace_as_a_function_is_the_built_in_game(compiled):
     ten, three = (cs.OwnGame(chase_the_ace, n, compiled=compiled) for n in (10, 3))
     how = {"trials": 20_000, "rng": 2**64 - 1, "start": 2**32 - 100}
@@ -56,6 +56,7 @@ def everything(chance):
     return seat_of(total, chance.players)
 
 
+@pytest.mark.slow
 def test_compiled_code_gets_the_same_luck_as_plain():
     plain, compiled = (
         cs.simulate(cs.OwnGame(everything, 51, deck=cs.Deck(26, 8), compiled=c), 2000, rng=3)
@@ -185,6 +186,7 @@ def test_a_game_with_no_dealer_is_never_said_to_have_one(dealer):
         assert ("dealer" in str(text).replace("dealer=False", "").lower()) == dealer, text
 
 
+@pytest.mark.slow
 def test_a_function_with_no_name_reaches_other_processes():
     game = cs.OwnGame(lambda chance: chance.below(LIMIT) % 3, 3)
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
@@ -277,6 +279,7 @@ def importing(chance):
         lambda chance: next(TICKS) % 3 % 2,
         partial(lambda draw, chance: draw([0, 1]), random.choice),
         importing,
+        lambda chance: int((library := np).pi < 4 and library.random.random() < 1e-9),
     ],
 )
 def test_a_function_with_luck_of_its_own_is_refused(play):
@@ -325,7 +328,9 @@ def lopsided(chance):
         (cs.OwnGame(redeal_ties, 2), "never end"),
         (cs.OwnGame(for_ever_if_rare, 2), "never to end"),
         (cs.OwnGame(lopsided, 2), r"10\*\*\d+ ways"),
-        (cs.OwnGame(lopsided, 2, compiled=True), r"10\*\*\d+ ways"),
+        pytest.param(
+            cs.OwnGame(lopsided, 2, compiled=True), r"10\*\*\d+ ways", marks=pytest.mark.slow
+        ),
     ],
     ids=str,
 )
@@ -337,7 +342,7 @@ def test_a_tree_that_is_too_large_or_endless_is_refused(game, message):
 @both_ways
 def test_a_trial_that_draws_for_ever_is_stopped(compiled, monkeypatch):
     monkeypatch.setattr(Chance, "most_draws", 1000)
-    with pytest.raises(ValueError, match=r"trial 0 of seed 0.*never to end"):
+    with pytest.raises(ValueError, match=r"trial 0 of seed 1.*never to end"):
         cs.simulate(cs.OwnGame(for_ever, 2, compiled=compiled), 10, rng=1)
     with pytest.raises(ValueError, match=r"trial \d+ of seed 1.*never to end"):
         cs.simulate(cs.OwnGame(seldom_ending, 2, compiled=compiled), 1e7, rng=1)
@@ -347,6 +352,7 @@ def seldom_ending(chance):
     return for_ever(chance) if chance.below(20_000) == 0 else 0
 
 
+@pytest.mark.slow
 def test_a_long_path_does_not_overflow_once_compiled():
     def first_heads(chance):
         for tossed in range(150):
@@ -360,6 +366,7 @@ def test_a_long_path_does_not_overflow_once_compiled():
 
 
 @pytest.mark.slow
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot send Ctrl-C to one process")
 @pytest.mark.parametrize(
     ("compiled", "stuck"),
     [

@@ -1,0 +1,91 @@
+"""The *probes*: fixed trials that show how a user's game behaves, and whether that ever changes."""
+
+from collections.abc import Hashable
+from functools import lru_cache
+from typing import Any
+
+from cardstats.errors import BadValue
+from cardstats.games.chance import USE_AGAIN
+from cardstats.games.own.copies import USE_CHANCE, LeftOut
+from cardstats.games.own.fingerprints import SAME_CODE, hashed
+from cardstats.games.playable import Independent
+from cardstats.games.seeded_chance import BatchedChance
+from cardstats.streams.batch import Batch
+
+SEED, MOST_TRIALS, MOST_DRAWS = 0, 200, 20_000  # Saved fingerprints depend on these numbers.
+EVERY = 64  # During a run, one probe is played again after this many trials.
+Outcome = tuple[Any, int]  # A probe's seats or the name of its error, and its number of draws.
+
+
+class CutShort(Exception):
+    """A probe has gone on for too long to count in the fingerprint."""
+
+
+class _ImpatientChance(BatchedChance):
+    """Stops a long probe, since `solve` can take a game whose trials last millions of rounds."""
+
+    def again(self, state: Hashable) -> None:
+        if self.draws > MOST_DRAWS:
+            raise CutShort
+        super().again(state)
+
+
+@lru_cache(maxsize=4)
+def _luck(pack: tuple[int, ...]) -> Batch:
+    return Batch(SEED, range(MOST_TRIALS), pack)
+
+
+def _outcome(game: Independent, number: int, may_cut_short: bool) -> Outcome:
+    new_chance = _ImpatientChance if may_cut_short else BatchedChance
+    chance = new_chance(game.players, _luck(tuple(game.pack)), number)
+    try:
+        return game.seats_and_length(chance)[0], chance.draws
+    except LeftOut:
+        raise
+    except Exception as error:  # The run itself will report it, with the user's own seed.
+        return type(error).__name__, chance.draws
+
+
+class Probes:
+    """How each probe of a game first came out. `behaviour` is a hash of their results."""
+
+    def __init__(self, game: Independent) -> None:
+        self._outcomes: list[Outcome] = []
+        self._trials, draws, results = 0, 0, []
+        while len(self._outcomes) < MOST_TRIALS and draws <= MOST_DRAWS:
+            result, drawn = _outcome(game, len(self._outcomes), may_cut_short=True)
+            self._outcomes.append((result, drawn))
+            if (draws := draws + drawn) <= MOST_DRAWS:
+                results.append(result)
+        self.behaviour = hashed(results)
+        # Backwards, so that nothing which goes round in a cycle can be in step both times.
+        for number in reversed(range(len(self._outcomes))):
+            self._check(game, number)
+
+    def after_trial(self, game: Independent) -> None:
+        """Count a trial of a run, and now and then see that playing has not changed the game."""
+        self._trials += 1
+        if not self._trials % EVERY:
+            number = self._trials // EVERY % len(self._outcomes)
+            if self._was_cut_short(number):  # A run of such long trials has time to finish it.
+                self._outcomes[number] = _outcome(game, number, may_cut_short=False)
+            self._check(game, number)
+
+    def check_on_arrival(self, game: Independent) -> None:
+        """Refuse a fresh copy of the game that plays differently in this process."""
+        if not all(self._is_unchanged(game, number) for number in range(len(self._outcomes))):
+            raise BadValue(f"{game} was sent to another process, where {SAME_CODE}")
+
+    def _was_cut_short(self, number: int) -> bool:
+        return bool(self._outcomes[number][0] == CutShort.__name__)
+
+    def _is_unchanged(self, game: Independent, number: int) -> bool:
+        return _outcome(game, number, self._was_cut_short(number)) == self._outcomes[number]
+
+    def _check(self, game: Independent, number: int) -> None:
+        if not self._is_unchanged(game, number):
+            raise BadValue(
+                f"{game} plays one trial in different ways. If it remembers earlier trials, play "
+                f"all that depends on them in one trial, and {USE_AGAIN}. "
+                f"If it draws its own random numbers, {USE_CHANCE}"
+            )
