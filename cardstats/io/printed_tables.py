@@ -82,16 +82,19 @@ def _tabular(rows: list[list[str]], sides: list[str], booktabs: bool) -> str:
             cells.append(re.sub(r"^-(?=\d)", "$-$", text) if side == "r" else text)
         return " & ".join(cells) + r" \\"
 
-    top, middle, bottom = (
-        (r"\toprule", r"\midrule", r"\bottomrule") if booktabs else [r"\hline"] * 3
-    )
+    form, top, middle, bottom = "".join(sides), r"\hline", r"\hline", r"\hline"
+    if booktabs:  # Its rules end flush with the text.
+        form, top, middle, bottom = f"@{{}}{form}@{{}}", r"\toprule", r"\midrule", r"\bottomrule"
+    headings, body = line(rows[0], HEADING_WIDTH, "b"), (line(r, CELL_WIDTH, "t") for r in rows[1:])
     lines = [
-        rf"\begin{{tabular}}{{{''.join(sides)}}}",
+        rf"\begin{{tabular}}{{{form}}}",
         top,
-        line(rows[0], HEADING_WIDTH, "b"),
+        headings,
         middle,
+        *body,
+        bottom,
+        r"\end{tabular}",
     ]
-    lines += [*(line(row, CELL_WIDTH, "t") for row in rows[1:]), bottom, r"\end{tabular}"]
     return "\n".join(lines) + "\n"
 
 
