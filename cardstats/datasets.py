@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 
 from cardstats import checks
-from cardstats.results.tally import Tally
+from cardstats.results.tally import Source, Tally
 
 __all__ = ["blog", "example", "run"]
 
@@ -26,7 +26,7 @@ def blog() -> Tally:
     """
     lines = (_PACKAGED / "blog_table.csv").read_text("utf-8").splitlines()
     _, losses, hands = np.loadtxt(lines, np.int64, delimiter=",", skiprows=1, unpack=True)
-    return Tally.from_counts(losses, hands[0])
+    return Tally(losses, hands[0], source=Source("Jim Mackin's 2015 post", "Chase the Ace"))
 
 
 def run(name: str) -> Tally:

@@ -1,6 +1,6 @@
 """Each claim in the README and docs/findings.md, over all the tables that it covers."""
 
-from functools import cache
+import re
 
 import numpy as np
 import pytest
@@ -28,7 +28,6 @@ def dealer_over_fair(**rules):
     return {n: losing[-1] - losing.mean() for n, losing in tables.items()}
 
 
-@cache
 def test_the_post_is_far_from_its_rules_and_near_its_script():
     assert cs.stats.fit(POST, cs.solve(STATED, joint=True)).low > 0.0043
     assert cs.stats.fit(POST, saved("blog_script")).high < 0.0005
@@ -40,6 +39,63 @@ def test_seat_8_is_worse_off_than_the_dealer_who_is_worse_off_than_is_fair():
     for tally in POST, saved("blog_script"):
         assert cs.stats.compare(tally, 8, 9).low > 0
         assert cs.stats.compare(tally, 9).low > 0
+
+
+def test_the_dealer_of_ten_is_third_worst_but_worst_under_other_play():
+    assert chances(STATED).argsort()[-3:].tolist() == [9, 7, 8]
+    for change in {"strategy": cs.Threshold(4)}, {"ties": "last"}:
+        assert chances(cs.ChaseTheAce(10, **change)).argmax() == 9
+
+
+GAP = r"[+-]\d+\.\d\d\b"
+TABLE_ROWS = re.findall(
+    r"\| (?:Up to .|Best play) \|.*", (ROOT / "docs/findings.md").read_text("utf-8")
+)
+GAPS = np.array([re.findall(GAP, row) for row in TABLE_ROWS])
+HOUSE_RULES = [
+    {},
+    {"ties": "first"},
+    {"ties": "last"},
+    {"king_blocks": True},
+    {"king_blocks": True, "deck_king_blocks": True},
+]
+
+
+def test_the_table_of_gaps_is_the_one_that_the_essay_works_out():
+    essay = (ROOT / "notebooks/3_second_to_last.ipynb").read_text("utf-8")
+    assert GAPS.shape == (15, 9)
+    assert GAPS.ravel().tolist() == re.findall(f"<td>({GAP})</td>", essay)
+
+
+@pytest.mark.parametrize("start", [0, 13])
+@pytest.mark.parametrize("row", range(5))
+def test_other_starts_change_the_sign_of_no_gap_under_best_play(row, start):
+    for players, stated in zip(SIZES, GAPS[3 * row + 2].astype(float), strict=True):
+        game = cs.ChaseTheAce(players, strategy=cs.Threshold(start), **HOUSE_RULES[row])
+        found = cs.equilibrium(game)
+        losing = found.chances.probabilities
+        assert found.converged
+        assert (losing[-2] - losing[-1]) * stated > 0
+        assert HOUSE_RULES[row] or losing.argmax() == players - 1
+
+
+@pytest.mark.parametrize("start", [0, 7, 13])
+def test_best_play_leaves_the_second_to_last_of_eleven_the_worse(start):
+    losing = cs.equilibrium(cs.ChaseTheAce(11, strategy=cs.Threshold(start))).chances.probabilities
+    assert 100 * (losing[-2] - losing[-1]) == pytest.approx(0.093, abs=5e-4)
+
+
+@pytest.mark.parametrize(
+    ("change", "gap"),
+    [
+        *zip(HOUSE_RULES, [0.150, 0.699, -0.193, 3.400, 0.164], strict=True),
+        ({"strategy": cs.Threshold(4)}, -0.123),
+        ({"strategy": cs.Threshold(5)}, 0.020),
+    ],
+)
+def test_ten_players_have_the_reference_gaps(change, gap):
+    found = cs.stats.gaps(cs.sweep({"ten": cs.ChaseTheAce(10, **change)}))
+    assert 100 * found.gap.item() == pytest.approx(gap, abs=5e-4)
 
 
 def test_low_cards_bubble_towards_the_dealer():

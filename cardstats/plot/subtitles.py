@@ -7,7 +7,7 @@ from typing import Protocol, runtime_checkable
 import pandas as pd
 from numpy import ndarray
 
-from cardstats import __version__, datasets
+from cardstats import __version__
 from cardstats.results.chances import Chances
 from cardstats.results.column_kinds import facts_of
 from cardstats.results.tally import Tally
@@ -37,9 +37,10 @@ def subtitle_of(results: Sequence[Tally | Chances]) -> str:
 
 
 def source_of(results: Sequence[Tally | Chances]) -> str:
-    """Credit the post if its table is among some results, and give the seed that replays them."""
-    seeds = {run.seed for each in results if isinstance(each, Tally) for run in each.runs}
-    credit = "Data: Jim Mackin's 2015 post. " if any(map(_is_the_posts, results)) else ""
+    """Credit any published counts among some results, and give the seed that replays them."""
+    tallies = [each for each in results if isinstance(each, Tally)]
+    seeds = {run.seed for tally in tallies for run in tally.runs}
+    credit = "".join(sorted({f"Data: {t.source.credit}. " for t in tallies if t.source}))
     return credit + _with_seed(seeds.pop() if len(seeds) == 1 else None)
 
 
@@ -80,14 +81,10 @@ def sweep_subtitle(rates: pd.DataFrame) -> str:
     return f"{game}, {sample}"
 
 
-def _is_the_posts(result: Tally | Chances) -> bool:
-    return result.game is None and result == datasets.blog()
-
-
 def _phrases(result: Tally | Chances) -> tuple[str, ...]:
     players = f"{result.players} players"
-    if _is_the_posts(result):
-        return "Chase the Ace", players
+    if isinstance(result, Tally) and result.source:
+        return result.source.game, players
     return description_of(result.game) or (players,)
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy import ndarray
@@ -18,6 +18,13 @@ from cardstats.results.runs import Run, joined, merged
 from cardstats.results.wording import EVENTS, are_numbers, listed, numbered, plural, told_apart
 
 MOST_SEEDS_LISTED = 5
+
+
+class Source(NamedTuple):
+    """Who published some counts, and the name of their game."""
+
+    credit: str
+    game: str
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -48,6 +55,8 @@ class Tally(BySeat):
         What is counted: the game's event, and by default losing.
     ordered : bool
         Whether the seats are known to be in playing order, which `stats.trend` needs.
+    source : (credit, game) or None
+        For published counts, what a figure says of them.
 
     Examples
     --------
@@ -71,6 +80,7 @@ class Tally(BySeat):
     dealing: int | None = None
     event: str = ""
     ordered: bool = field(default=True, compare=False)
+    source: Source | None = field(default=None, compare=False)
 
     def __post_init__(self) -> None:
         self._set("counts", whole_counts("counts", self.counts, 1))
@@ -202,6 +212,7 @@ class Tally(BySeat):
         total._set("trials", self.trials + other.trials if self.trials and other.trials else None)
         checks.whole("trials", total.trials or int(total.counts.max()), 0, checks.MOST_TRIALS)
         total._set("ordered", self.ordered or other.ordered)
+        total._set("source", None)
         total._set("joint", None)
         if self.joint is not None and other.joint is not None:
             total._set("joint", self.joint + other.joint)
