@@ -1,6 +1,8 @@
 """Settings shared by the tests and by the examples in docstrings."""
 
+import os
 import sys
+from tempfile import TemporaryDirectory
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -11,11 +13,16 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
+# Equilibria stay out of the user's cache. This folder is for those that no one test asks for.
+EQUILIBRIA = TemporaryDirectory()
+os.environ["CARDSTATS_EQUILIBRIA_DIR"] = EQUILIBRIA.name
+
 
 @pytest.fixture(autouse=True)
 def in_a_scratch_folder_with_no_display(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("MPLBACKEND", "agg")
+    monkeypatch.setenv("CARDSTATS_EQUILIBRIA_DIR", f"{tmp_path}-equilibria")
     yield
     if pyplot := sys.modules.get("matplotlib.pyplot"):
         pyplot.close("all")

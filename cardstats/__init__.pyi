@@ -2,7 +2,7 @@ from . import datasets as datasets
 from . import plot as plot
 from . import stats as stats
 from .best_play._advise import advise as advise
-from .best_play._best_response import best_response as best_response
+from .best_play._equilibrium import best_response as best_response
 from .best_play._equilibrium import equilibrium as equilibrium
 from .best_play._strategy_sheet import strategy_sheet as strategy_sheet
 from .cards import Deck as Deck

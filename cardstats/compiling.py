@@ -49,7 +49,8 @@ def _cache_class() -> type:
 
 
 @cache
-def _cache_folder() -> Path | None:
+def cache_folder() -> Path | None:
+    """Return the folder for this source and kind of CPU, or None if it cannot be written."""
     from numba.core.registry import cpu_target
 
     folders = (_PACKAGE / name for name in ("streams", "games", "engines", "experiments"))
@@ -74,7 +75,7 @@ def kernel(function: Callable[..., Any], **options: Any) -> Any:
     previous = numba.config.CACHE_DIR
     # There may be nowhere to write, or numba may have changed its cache, which is private.
     with suppress(Exception):
-        if folder := _cache_folder():
+        if folder := cache_folder():
             # numba reads this setting while making a cache, so other packages' are unaffected.
             numba.config.CACHE_DIR = str(folder)
             compiled._cache = _cache_class()(function)

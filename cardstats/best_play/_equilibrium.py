@@ -1,103 +1,32 @@
-"""`equilibrium`: best play for every seat in a hand, each minimising its own chance of losing."""
+"""`equilibrium` and `best_response`: check what was asked, have it searched for, and word it."""
 
-from dataclasses import dataclass, replace
-from functools import partial
-from typing import Any, overload
-
-import pandas as pd
-from numpy import ndarray
+from dataclasses import replace
+from typing import Any
 
 from cardstats import checks
-from cardstats.best_play._best_response import gains_by_seat
-from cardstats.best_play.own_games import (
-    OwnEquilibrium,
-    check_arguments,
-    own_equilibrium,
-)
-from cardstats.best_play.rules_of_thumb import non_watchers_advice, scope, watchers_advice
-from cardstats.best_play.search import GOAL, search
-from cardstats.best_play.wording import advice_as_html, advice_as_text, exact_finding
-from cardstats.engines.chase_the_ace.solvers.move_values import HandDecisions
+from cardstats.best_play import built_in
+from cardstats.best_play.results import BestResponse, Equilibrium, Found
+from cardstats.best_play.search import GOAL
 from cardstats.errors import BadValue
-from cardstats.experiments._solve import solve
 from cardstats.games.chase_the_ace.rules import ChaseTheAce
-from cardstats.games.chase_the_ace.strategies import strategy_over
-from cardstats.games.chase_the_ace.strategy_table import StrategyTable
-from cardstats.games.chase_the_ace.turn import SWAP
 from cardstats.games.knockout import Knockout
 from cardstats.games.own.game import OwnGame
 from cardstats.games.playable import check_game
-from cardstats.progress import progress_bar
-from cardstats.results.chances import Chances
-from cardstats.results.column_kinds import declared
-from cardstats.stats.verdicts import Verdict
+from cardstats.results.wording import EVENTS, numbered
 
+ROUNDS = 60
 NEAR_ENOUGH = 1e-6  # To be played as the best.
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
-class Equilibrium(Verdict):
-    """A strategy from which no seat gains by straying alone.
-
-    Attributes
-    ----------
-    strategy : Strategy or Watching
-    chances : Chances
-        Of losing one hand at the full table, when all play by it.
-    nash_conv : float
-        The sum of what each seat could still gain alone; the largest, if there are several tables.
-    converged : bool
-        Whether that is at most 1e-9.
-    gains : ndarray
-        How much more each seat would lose if it alone went back to the game's own strategy.
-    advice : tuple of str
-        Each seat's part at the full table, in words, as in a `BestResponse`.
-    """
-
-    strategy: StrategyTable
-    chances: Chances
-    nash_conv: float
-    converged: bool
-    gains: ndarray
-    advice: tuple[str, ...]
-
-    def to_frame(self) -> pd.DataFrame:
-        """Return each seat's chance of losing, gain and advice."""
-        frame = self.chances.to_frame()[["probability"]].assign(gain=self.gains, advice=self.advice)
-        return declared(frame, chance=["probability", "gain"], seat=["seat"])
-
-    def __str__(self) -> str:
-        return advice_as_text(self.sentence, self.advice)
-
-    def _repr_html_(self) -> str:
-        gains = [f"{100 * gain:z.2f}" for gain in self.gains]
-        more = {"points better than the game's own strategy": gains}
-        return advice_as_html(self.sentence, self.chances, self.advice, more)
-
-
-@overload
-def equilibrium(
-    game: ChaseTheAce, *, watching: bool = False, max_rounds: int = 60, progress: bool | None = None
-) -> Equilibrium: ...
-@overload
-def equilibrium(
-    game: OwnGame | Knockout,
-    trials: float | None = None,
-    rng: Any = None,
-    *,
-    watching: bool = False,
-    max_rounds: int = 60,
-    progress: bool | None = None,
-) -> Equilibrium | OwnEquilibrium: ...
 def equilibrium(
     game: ChaseTheAce | OwnGame | Knockout,
     trials: float | None = None,
     rng: Any = None,
     *,
     watching: bool = False,
-    max_rounds: int = 60,
+    max_rounds: int = ROUNDS,
     progress: bool | None = None,
-) -> Equilibrium | OwnEquilibrium:
+) -> Equilibrium:
     """Work out a strategy, mixed if need be, that no seat can improve on alone.
 
     A game may have several equilibria. This finds one, starting from the game's own strategy.
@@ -123,7 +52,7 @@ def equilibrium(
 
     Returns
     -------
-    Equilibrium or OwnEquilibrium
+    Equilibrium
 
     Examples
     --------
@@ -139,52 +68,142 @@ def equilibrium(
     >>> equilibrium(OwnGame(hiding, players=2, event="wins")).strategy(0, ())
     0.5
     """
-    checks.instance("game", game, ChaseTheAce, Knockout, OwnGame)
-    check_game(game)
-    if isinstance(game, Knockout) and game.strategies:
-        raise BadValue("best play finds every player's strategy, so leave out strategies")
-    watching = checks.flag("watching", watching)
     rounds = checks.whole("max_rounds", max_rounds, 1, 10_000)
-    hands: list[Any] = list(game.hands.values()) if isinstance(game, Knockout) else [game]
-    full = hands[-1]
-    check_arguments(full, trials, watching)
-    if isinstance(full, OwnGame):
-        return own_equilibrium(hands, trials, rng, rounds, progress)
-    # The full table may be out of reach, so it is looked at first.
-    compared = HandDecisions(full, watching or full.watching, searched=watching)
-    tables, nash_conv = {}, 0.0
-    with progress_bar(progress, unit=" rounds") as bar:
-        for decisions in [HandDecisions(hand, watching) for hand in hands]:
-            hand = decisions.game
-            start = replace(hand, strategy=None) if hand.watching and not watching else hand
-            report = partial(_show, bar, hand.players)
-            table, left = search(decisions, decisions.table_of(start), rounds, report)
-            tables[decisions.sets], nash_conv = decisions.as_grid(table[SWAP]), max(nash_conv, left)
-    played = replace(full, strategy=strategy_over(tables))
-    losses = compared.losses(table := compared.table_of(played))
-    gains = gains_by_seat(compared, losses, compared.table_of(full), table)
-    gains.flags.writeable = False
+    found = _best_play(game, None, trials, rng, watching, rounds, progress)
+    assert found.chances is not None
+    found.gains.flags.writeable = False
+    if found.sampling:
+        finding = found.sampling
+    elif found.nash_conv <= GOAL:
+        finding = "An equilibrium: no seat can do better by changing alone."
+    else:
+        finding = (
+            "This is NOT an equilibrium, as the search did not converge: by changing alone, the "
+            f"seats could still gain {100 * found.nash_conv:.2g} percentage points in all."
+        )
     return Equilibrium(
-        strategy=played.strategy_table,
-        chances=solve(played),
-        nash_conv=nash_conv,
-        converged=nash_conv <= GOAL,
-        gains=gains,
-        advice=watchers_advice(compared, losses) if watching else non_watchers_advice(played),
-        sentence=f"{exact_finding(nash_conv)} {scope(played, watching)}",
+        strategy=found.strategy,
+        game=found.game,
+        chances=found.chances,
+        nash_conv=found.nash_conv,
+        converged=found.nash_conv <= GOAL,
+        exact=not found.sampling,
+        gains=found.gains,
+        advice=found.advice,
+        choices=found.choices,
+        sentence=f"{finding} {found.note}",
     )
 
 
+def best_response(
+    game: ChaseTheAce | OwnGame,
+    seat: int,
+    trials: float | None = None,
+    rng: Any = None,
+    *,
+    watching: bool = False,
+) -> BestResponse:
+    """Work out one seat's best strategy, while the others keep to the game's.
+
+    Parameters
+    ----------
+    game : ChaseTheAce or OwnGame
+    seat : int
+        -1 is the dealer.
+    trials, rng
+        As for `equilibrium`.
+    watching : bool, default False
+        Let the seat use the moves and kings that it sees, and not only its own cards.
+
+    Returns
+    -------
+    BestResponse
+
+    Examples
+    --------
+    >>> round(best_response(ChaseTheAce(3), seat=1).probability, 6)
+    0.372859
+    """
+    checks.instance("game", game, ChaseTheAce, OwnGame)
+    seat = checks.seat("seat", seat, numbered(game.players))
+    return _response(_best_play(game, seat, trials, rng, watching), seat)
+
+
+def best_responses(game: ChaseTheAce, watching: bool) -> list[BestResponse]:
+    """Work out every seat's `best_response`, which costs little more than one."""
+    seats = range(game.players)
+    return list(map(_response, built_in.responses(game, seats, watching), seats))
+
+
 def with_best_play(game: Any, watching: bool) -> Any:
-    """Return the game in which all play its `equilibrium`, or refuse if none is found."""
-    found = equilibrium(game, watching=watching)
-    if found.nash_conv > NEAR_ENOUGH:
-        raise BadValue(f"no best play was found for {game}: nash_conv is {found.nash_conv:.1e}")
-    if isinstance(game, Knockout):
-        return replace(game, hand=replace(game.hands[game.players], strategy=found.strategy))
-    return replace(game, strategy=found.strategy)
+    """Return the built-in game in which all play its `equilibrium`, or refuse if none is found."""
+    hands = _hands_of(game)
+    strategy, nash_conv = built_in.equilibrium_strategy(hands, watching, ROUNDS, None)
+    if nash_conv > NEAR_ENOUGH:
+        raise BadValue(f"no best play was found for {game}: nash_conv is {nash_conv:.1e}")
+    played = replace(hands[-1], strategy=strategy)
+    return replace(game, hand=played) if isinstance(game, Knockout) else played
 
 
-def _show(bar: Any, players: int, nash_conv: float) -> None:
-    bar.set_description(f"{players} players, nash_conv {nash_conv:.0e}", refresh=False)
-    bar.update()
+def _best_play(
+    game: ChaseTheAce | OwnGame | Knockout,
+    seat: int | None,
+    trials: float | None,
+    rng: Any,
+    watching: bool,
+    rounds: int = 1,
+    progress: bool | None = None,
+) -> Found:
+    """Find one seat's best response, or with no `seat` an equilibrium."""
+    hands, watching = _hands_of(game), checks.flag("watching", watching)
+    if isinstance(hands[-1], ChaseTheAce):
+        if trials is not None:
+            raise BadValue(f"best play for {hands[-1]} is exact, so leave out trials")
+        if seat is None:
+            return built_in.equilibrium(hands, watching, rounds, progress)
+        return built_in.responses(hands[-1], [seat], watching)[0]
+    if watching:
+        raise BadValue(
+            "the players of an OwnGame go by what they see in choose; leave out watching"
+        )
+    from cardstats.best_play.own import finding  # It needs pandas, which is slow to import.
+
+    seats = range(game.players) if seat is None else [seat]
+    return finding.best_play(hands, seats, trials, rng, rounds, progress)
+
+
+def _hands_of(game: ChaseTheAce | OwnGame | Knockout) -> list[Any]:
+    """List a game's hand at each size of table that it passes through, the largest last."""
+    checks.instance("game", game, ChaseTheAce, Knockout, OwnGame)
+    check_game(game)
+    if not isinstance(game, Knockout):
+        return [game]
+    if game.strategies:
+        raise BadValue("best play finds every player's strategy, so leave out strategies")
+    return list(game.hands.values())
+
+
+def _response(found: Found, seat: int) -> BestResponse:
+    probability, gain = float(found.probabilities[seat]), float(found.gains[seat])
+    advice, event = found.advice[seat], found.game.event
+    digits, about = (2, "about ") if found.sampling else (4, "")
+    better, worse = ("cut", "lose more") if event == "loses" else ("raise", "win less")
+    # A watcher that gives up watching may do worse, and a sample may make any seat seem to.
+    change = f"can {better} its chance of {EVENTS[event].doing}" if gain >= 0 else f"would {worse}"
+    words = f": {advice}" if isinstance(advice, str) else ""
+    finding = (
+        f"Seat {seat} {change} by {about}{100 * abs(gain):.{digits}f} percentage points, to "
+        f"{probability:.{digits}%}{words}."
+    )
+    return BestResponse(
+        strategy=found.strategy,
+        probability=probability,
+        gain=gain,
+        advice=advice,
+        game=found.game,
+        nash_conv=found.nash_conv,
+        exact=not found.sampling,
+        chances=found.chances,
+        choices=found.choices,
+        sentence=" ".join(filter(None, [finding, found.sampling, found.note])),
+    )

@@ -9,14 +9,20 @@ L is linear in each set's chances taken alone, so changing one set at a time giv
 Jacobian J. The next x solves the same problem for the linear losses L(x) + J (next x - x).
 """
 
+import os
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from itertools import zip_longest
+from tempfile import TemporaryFile
+from threading import Lock
 from typing import Any
 
 import numpy as np
 from numpy import ndarray
-from scipy.optimize import Bounds, LinearConstraint, milp
 
 from cardstats.engines.contracts import Decisions
+
+STDOUT, STDOUT_LOCK = 1, Lock()
 
 
 class Subgame:
@@ -108,6 +114,8 @@ def _integer_program(
     now: ndarray, constant: ndarray, slopes: ndarray, group: ndarray
 ) -> tuple[ndarray, ndarray] | None:
     """Return a rough chance for each move and whether it is used, or None if none were found."""
+    from scipy.optimize import Bounds, LinearConstraint, milp  # It is slow to import.
+
     moves, sets = len(now), group[-1] + 1
     # Each of these matrices picks out one kind of unknown: three for a move, and one for a set.
     chance, used, rise, least = np.split(np.eye(3 * moves + sets), moves * np.arange(1, 4))
@@ -121,11 +129,34 @@ def _integer_program(
     }
     # Several equilibria are often equally near, and scipy's versions would pick different ones.
     tie_break = np.geomspace(1.1, 1, sets)[group]
-    found = milp(
-        tie_break @ rise,
-        integrality=used.sum(axis=0),
-        bounds=Bounds(-least.sum(axis=0), 1),
-        constraints=list(constraints.values()),
-        options={"mip_rel_gap": 0},
-    )
+    with _without_debugging_lines():
+        found = milp(
+            tie_break @ rise,
+            integrality=used.sum(axis=0),
+            bounds=Bounds(-least.sum(axis=0), 1),
+            constraints=list(constraints.values()),
+            options={"mip_rel_gap": 0},
+        )
     return (chance @ found.x, used @ found.x >= 0.5) if found.success else None
+
+
+@contextmanager
+def _without_debugging_lines() -> Iterator[None]:
+    """Drop the lines that HiGHS, scipy's optimiser, sometimes prints whatever its options say.
+
+    It prints from C, so the process's own output is caught. What other threads wrote is passed on.
+    """
+    with STDOUT_LOCK, ExitStack() as files:
+        try:
+            output = files.enter_context(os.fdopen(os.dup(STDOUT), "wb"))
+            caught = files.enter_context(TemporaryFile())
+        except OSError:  # A program may have no output, or nowhere to write.
+            yield
+            return
+        os.dup2(caught.fileno(), STDOUT)
+        try:
+            yield
+        finally:
+            os.dup2(output.fileno(), STDOUT)
+            caught.seek(0)
+            output.writelines(line for line in caught if not line.startswith(b"Highs"))

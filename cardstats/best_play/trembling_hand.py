@@ -29,6 +29,12 @@ def regrets(table: ndarray, losses: ndarray, legal: ndarray) -> ndarray:
     return (table * (losses - least(losses, legal))).sum(axis=0)
 
 
+def saved_by(losses: ndarray, before: ndarray, after: ndarray) -> ndarray:
+    """Return how much less a seat loses at each set if it changes from one table to another."""
+    # Measuring from move 0 keeps a gain of nothing from being rounded to a loss.
+    return ((before - after) * (losses - losses[0])).sum(axis=0) + 0.0
+
+
 def best_moves(losses: ndarray, allowed: ndarray, tie: float = TIE) -> ndarray:
     """Mark the `allowed` moves that lose least, to within rounding."""
     lowest = least(losses, allowed)

@@ -63,7 +63,7 @@ def _sheet(game: ChaseTheAce, against: str, folder: OutFolder, as_json: bool) ->
 
 
 def _by_seat(game: ChaseTheAce, against: str, folder: OutFolder | None, as_json: bool) -> None:
-    from cardstats.best_play._best_response import best_responses
+    from cardstats.best_play._equilibrium import best_responses
     from cardstats.reports import strategy as reports
 
     if folder:
@@ -73,7 +73,7 @@ def _by_seat(game: ChaseTheAce, against: str, folder: OutFolder | None, as_json:
         found = equilibrium = cs.equilibrium(game)
         report = reports.equilibrium_report(game, equilibrium)
     else:
-        responses = best_responses(game, list(range(game.players)), watching=False)
+        responses = best_responses(game, watching=False)
         found, report = {"responses": responses}, reports.responses_report(game, responses)
     if as_json:
         print_json(found)

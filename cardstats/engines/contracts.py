@@ -143,39 +143,6 @@ class Decisions(Protocol):
         return best.argmax(axis=0)
 
 
-class Sample(NamedTuple):
-    """Counts from some trials, in each of which every move was tried with the same luck.
-
-    Attributes
-    ----------
-    reached : ndarray
-        By set.
-    losses, differed : ndarray
-        By [move, set]: the trials that the move lost, and those in which its result was not that
-        of the move that the strategy made.
-    """
-
-    trials: int
-    reached: ndarray
-    losses: ndarray
-    differed: ndarray
-
-
-class SampledDecisions(Protocol):
-    """`Decisions` whose losses can only be estimated, and whose sets are found as it is played."""
-
-    @property
-    def legal(self) -> ndarray:
-        """By [move, set], for the sets so far: whether the move can be made there."""
-
-    @property
-    def start(self) -> ndarray:
-        """The table of the game's own strategy."""
-
-    def sample(self, table: ndarray, trials: int) -> Sample:
-        """Play fresh trials by a table, and by the game's own strategy at any sets beyond it."""
-
-
 class Unsolvable(BadValue):
     """The game has no exact solution, or none within the limits on time and memory."""
 

@@ -1,7 +1,8 @@
 """A figure of a strategy."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
-from typing import Any, Protocol, runtime_checkable
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -16,19 +17,8 @@ from cardstats.plot._caption import finish
 from cardstats.plot.heatmaps import heatmap
 from cardstats.plot.seat_labels import Seats, seat_axis, seats_of
 from cardstats.plot.subtitles import description_of
-from cardstats.results.by_seat import BySeat
 
 Pattern = tuple[int | None, ...]
-
-
-@runtime_checkable
-class OwnResult(Protocol):
-    """Best play for a user's game."""
-
-    chances: BySeat
-    choices: pd.DataFrame
-    commonest: Pattern
-    exact: bool
 
 
 @canvas.without_tex
@@ -53,7 +43,7 @@ def strategy(
         Draw the turn after losing this card, instead of a turn with the card that was dealt.
     sees : tuple, optional
         For a game of your own: what is seen, with None for the number that goes up the side, such
-        as ``(None, 0)``. The default is the commonest.
+        as ``(None, 0)``. By default that is the first number, and the rest are the commonest.
     move : int, default 1
         For a game of your own: the move whose chance is drawn.
     first_seat, ax
@@ -73,10 +63,10 @@ def strategy(
     >>> strategy(cs.ChaseTheAce(4)).get_title()
     'With the card it was dealt, every seat swaps up to a 7'
     """
-    if isinstance(play, OwnResult):
+    if isinstance(getattr(play, "choices", None), pd.DataFrame):
         if lost is not None:
             raise BadValue("for a game of your own, say what is seen with sees, not lost")
-        pattern = play.commonest if sees is None else sees
+        pattern = _commonest(play.choices) if sees is None else sees
         return _own(play, pattern, move, seats_of(play.chances, first_seat), ax, color, palette)
     if sees is not None or move != 1:
         raise BadValue("sees and move are for the best play that is found for a game of your own")
@@ -90,7 +80,7 @@ def strategy(
     if table is None:
         raise BadType(f"play must be a ChaseTheAce, a Strategy or a result with one, not {play!r}")
     players, _, ranks = table.shape
-    game = getattr(getattr(play, "chances", play), "game", play)
+    game = getattr(play, "game", play)
     deck = getattr(game, "deck", Deck(ranks))
     taken = 0 if lost is None else deck.rank_of(lost, "lost")
     first, seats = int(lost is not None), seats_of(players, first_seat)  # Nobody swaps with seat 0.
@@ -109,7 +99,7 @@ def strategy(
     about = description_of(game) or (f"{players} players",)
     if game is not play:  # The figure itself says what the strategy is.
         about = tuple(phrase for phrase in about if phrase != "a custom strategy")
-    if hasattr(play, "nash_conv"):
+    if hasattr(play, "converged"):
         about += ("at equilibrium",)
     return finish(ax, _finding(deck, chances, taken), ", ".join(about), keys=keys)
 
@@ -125,7 +115,7 @@ def _draw(ax: Axes, grid: pd.DataFrame, rows: Sequence[str], text: Any, shades: 
 
 
 def _own(
-    play: OwnResult,
+    play: Any,
     pattern: Pattern,
     move: int,
     seats: Seats,
@@ -167,6 +157,13 @@ def _own(
         about.append("blank is seldom or never seen")
     finding = _own_finding(grid, move) if None in pattern else f"the chance of move {move}"
     return finish(ax, f"Seeing {seen}, {finding}", ", ".join(about), keys=keys)
+
+
+def _commonest(choices: pd.DataFrame) -> Pattern:
+    seen, sets = Counter[Pattern](), choices[choices.move == 0]
+    for sees, reached in zip(sets.sees, sets.reached, strict=True):
+        seen[(None, *sees[1:]) if sees else ()] += reached
+    return seen.most_common(1)[0][0]
 
 
 def _fits(pattern: Pattern) -> Callable[[tuple[int, ...]], bool]:

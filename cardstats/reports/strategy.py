@@ -5,8 +5,8 @@ from dataclasses import replace
 from functools import partial
 
 from cardstats import plot
-from cardstats.best_play._best_response import BestResponse, best_responses
-from cardstats.best_play._equilibrium import Equilibrium
+from cardstats.best_play._equilibrium import best_responses
+from cardstats.best_play.results import BestResponse, Equilibrium, rates_of
 from cardstats.best_play.rules_of_thumb import scope, strategy_in_words
 from cardstats.errors import BadValue
 from cardstats.games.chase_the_ace.rules import ChaseTheAce
@@ -19,7 +19,7 @@ CHART = "strategy"
 
 def equilibrium_report(game: ChaseTheAce, found: Equilibrium) -> Report:
     """Say how each seat plays when all play their best."""
-    chances, played = found.chances.probabilities.tolist(), replace(game, strategy=found.strategy)
+    chances, played = rates_of(found.chances).tolist(), found.game
     return [
         Heading(f"{replace(game, strategy=None)}, when every seat plays its best"),
         *_by_seat(game, zip(found.advice, chances, found.gains, strict=True)),
@@ -54,7 +54,7 @@ def _by_seat(game: ChaseTheAce, seats: Iterable[tuple[str, float, float]]) -> Re
 
 def _what_watching_gains(others: ChaseTheAce, unwatched: Sequence[float]) -> Paragraph:
     try:
-        watchers = best_responses(others, list(range(others.players)), watching=True)
+        watchers = best_responses(others, watching=True)
     except BadValue as out_of_reach:
         return Paragraph(f"What watching the table would gain is not known: {out_of_reach}.")
     gains = [max(0, old - new.probability) for old, new in zip(unwatched, watchers, strict=True)]

@@ -1,7 +1,10 @@
 """The search, on games that are not Chase the Ace."""
 
+import os
+
 import numpy as np
 import pytest
+import scipy.optimize
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.optimize import linprog
@@ -27,7 +30,7 @@ class MatrixGame(Decisions):
         return losses
 
     def searched(self):
-        return search(self, unmixed(np.zeros(2), len(self.legal)), 60, lambda nash_conv: None)
+        return search(self, unmixed(np.zeros(2), len(self.legal)), 60, progress=False)
 
 
 @pytest.mark.parametrize("has_few_sets", [True, False])
@@ -59,6 +62,19 @@ def test_of_equally_near_equilibria_the_latest_set_gives_way(sets):
     assert following[:, 1].tolist() == [1] * (sets - 1) + [0]
 
 
+def test_the_optimisers_debugging_lines_are_dropped_and_nothing_else_is(monkeypatch, capfd):
+    milp = scipy.optimize.milp
+
+    def noisy(*arguments, **options):
+        os.write(1, b"HighsMipSolverData::transformNewIntegerFeasibleSolution\nanother thread\n")
+        return milp(*arguments, **options)
+
+    monkeypatch.setattr(scipy.optimize, "milp", noisy)
+    MatrixGame([[0.8, 0.2], [0.4, 0.6]]).searched()
+    os.write(1, b"afterwards\n")
+    assert set(capfd.readouterr().out.splitlines()) == {"another thread", "afterwards"}
+
+
 class TwoGames(Decisions):
     """Two games side by side, which gives nonsense for one that it was not asked about."""
 
@@ -78,7 +94,7 @@ class TwoGames(Decisions):
 
 def test_a_subgame_that_has_settled_is_not_worked_out_again():
     game = TwoGames(MatrixGame([[0.6, 0.7], [0.3, 0.4]]), MatrixGame([[0.8, 0.2], [0.4, 0.6]]))
-    table, nash_conv = search(game, unmixed(np.zeros(4), 2), 60, lambda nash_conv: None)
+    table, nash_conv = search(game, unmixed(np.zeros(4), 2), 60, progress=False)
     np.testing.assert_allclose(table[1], [1, 1, 3 / 4, 1 / 2], atol=1e-12)
     assert nash_conv < 1e-12
     assert game.asked[0] == [0, 1]

@@ -8,14 +8,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import cardstats as cs
-from cardstats.best_play._best_response import best_responses
+from cardstats.best_play._equilibrium import best_responses
 from tests.best_play.shared import RULES, SMALL
 from tests.brute_force_watchers import could_gain
 from tests.generating import hands, watched_hands
 
 
 def gains(game, watching=True):
-    return [each.gain for each in best_responses(game, list(range(game.players)), watching)]
+    return [each.gain for each in best_responses(game, watching)]
 
 
 @settings(max_examples=50)

@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 
 import cardstats as cs
+from tests.cli.running import run
 
 
 def test_advice_is_against_watchers_unless_a_threshold_is_given(command):
@@ -56,6 +57,12 @@ def test_the_others_strategy_is_told_in_words(command, watching, options, words)
     out = command(f"strategy --players 3 --against threshold {watching} {options}")[1]
     assert words in " ".join(out.split())
     assert "Threshold" not in out
+
+
+@pytest.mark.slow
+def test_json_is_all_that_is_printed_where_the_optimiser_would_print_too():
+    done = run("strategy --watching --players 5 --pairs-cancel --king-blocks --json")
+    assert json.loads(done.stdout)["players"] == [5, 4, 3, 2]
 
 
 def test_strategy_says_what_watching_would_gain(command):

@@ -1,5 +1,6 @@
 """The ways to write a strategy: `Threshold`, `Strategy`, `Watching`, or a function of a turn."""
 
+from collections import ChainMap
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from numbers import Real
@@ -248,6 +249,15 @@ def strategy_over(
         choices[sets.players] = numbers.ravel()
     blocker = None if any_sets.blocker in (NO_RANK, any_sets.ranks) else any_sets.blocker
     return WatchingTables(any_sets.view, rows, choices, blocker, function)
+
+
+def joined(strategies: Sequence[Any]) -> Strategy | WatchingTables:
+    """Make one strategy from those of one game at different sizes of table."""
+    if isinstance(strategies[0], Strategy):
+        return Strategy(dict(ChainMap(*(each.tables for each in strategies))))
+    rows = ChainMap(*(each.rows for each in strategies))
+    choices = ChainMap(*(each.choices for each in strategies))
+    return replace(strategies[0], rows=rows, choices=choices)
 
 
 def _tabulated(function: Callable[[Turn], float], largest: InformationSets) -> StrategyTable:

@@ -126,15 +126,8 @@ class Case:
 
     @cached_property
     def shares(self) -> ndarray:
-        """Each turn's part of its kinds' deals, by [rank lost or 0, rank held - 1].
-
-        Ranks of one kind are interchangeable, so this is exact even if a seat tells them apart.
-        """
-        suits, kind_of = self.game.deck.suits, self.kind_of
-        of_kind = self.sizes[kind_of]
-        same_rank, same_kind = np.eye(len(kind_of)), kind_of[:, None] == kind_of
-        held_given_lost = (suits - same_rank) / np.maximum(of_kind - same_kind, 1)
-        return np.vstack([suits / of_kind, (suits / of_kind)[:, None] * held_given_lost])
+        """Each turn's part of its kinds' deals, by [rank lost or 0, rank held - 1]."""
+        return showdown.shares(self.kind_of, self.game.deck.suits)
 
     def deals(self) -> ndarray:
         """Count the case's ways to deal each of the largest piles, and the face-up cards."""

@@ -7,7 +7,6 @@ times the walk back in which it loses having asked, or having kept.
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import islice
 
 import numpy as np
 from numba import uint32
@@ -27,7 +26,7 @@ from cardstats.engines.chase_the_ace.solvers.non_watchers import (
 )
 from cardstats.engines.chase_the_ace.solvers.routes import Planner, Route
 from cardstats.engines.chase_the_ace.solvers.seat_walk import SeatWalk, Step, swaps
-from cardstats.engines.chase_the_ace.solvers.showdown import Ends, losing_ranks
+from cardstats.engines.chase_the_ace.solvers.showdown import Ends, losing_ranks, shares
 from cardstats.engines.contracts import Decisions, Unsolvable, check_implemented
 from cardstats.errors import BadValue
 from cardstats.games.chase_the_ace.rules import ChaseTheAce
@@ -85,16 +84,10 @@ class HandDecisions(Decisions):
 
     def losses(self, table: ndarray, subgames: ndarray | None = None) -> ndarray:
         """Return the chance of reaching each set and losing, with each move."""
-        game = self.game
-        if self.watching:
-            wanted = None if subgames is None else np.isin(self.sets.pattern, subgames)
-            return self._losses_along(self._planner(table).to(wanted), self._cells)
-        with thread_pool(self._threads) as pool:
-            deals = sum(pool.map(_deals_by_move, _unmerged_walks(self.played_by(table))))
-        losses = np.asarray(deals) / float(count_deals(game))
-        if game.shown_rank:  # Its holder has no choice.
-            losses[SWAP, ..., game.shown_rank - 1] = losses[KEEP, ..., game.shown_rank - 1]
-        return self.by_set(losses)
+        if not self.watching:
+            return self.by_set(_non_watchers_losses(self.played_by(table), self._threads))
+        wanted = None if subgames is None else np.isin(self.sets.pattern, subgames)
+        return self._losses_along(self._planner(table).to(wanted), self._cells)
 
     def loss_changes(
         self, table: ndarray, losses: ndarray, sets: ndarray, probes: Iterable[ndarray]
@@ -155,22 +148,14 @@ def lone_losses(field: ChaseTheAce, hands: list[ChaseTheAce]) -> ndarray:
     they are found once.
     """
     watching = any(hand.watching for hand in (field, *hands))
-    check_implemented(
-        field, watchers.RULES if watching else non_watchers.RULES, "a lone player's loss"
-    )
-
-    def by_hand(losses: ndarray, swap_tables: Iterable[ndarray]) -> ndarray:
-        each = [(losses[SWAP] * asks + losses[KEEP] * (1 - asks)).sum() for asks in swap_tables]
-        return np.array(each) / field.players
-
+    check_implemented(field, (watchers if watching else non_watchers).RULES, "a lone player's loss")
     if watching:
-        losses = watchers.losses_of(field, field.swap_chances(watching))
-        return by_hand(losses, (hand.swap_chances(watching) for hand in hands))
-    deals = sum(
-        by_hand(_deals_by_move(walk), (replace(walk, game=hand).ask_chances for hand in hands))
-        for walk in non_watchers.walks(field, *hands)
-    )
-    return np.asarray(deals) / float(count_deals(field))
+        if_keeps, if_asks = watchers.losses_of(field, field.swap_chances(watching))
+    else:
+        if_keeps, if_asks = _non_watchers_losses(field, threads=1)
+    tables = (hand.swap_chances(watching) for hand in hands)
+    losses = [(if_asks * asks + if_keeps * (1 - asks)).sum() for asks in tables]
+    return np.array(losses) / field.players
 
 
 def _check_watchers_reach(game: ChaseTheAce, searched: bool) -> None:
@@ -195,7 +180,8 @@ def _walks_at_once(game: ChaseTheAce) -> int:
 
     The two lowest losing ranks are most of the work, so more than two threads would not help.
     """
-    largest, *others = islice(_unmerged_walks(game), 2)
+    unmerged = np.arange(game.deck.ranks)  # A search may come to tell every rank apart.
+    largest, *others = (SeatWalk(game, rank, unmerged) for rank in losing_ranks(game)[:2])
     try:
         check_size(largest, PROCESS_BYTES)
     except Unsolvable as error:
@@ -204,11 +190,18 @@ def _walks_at_once(game: ChaseTheAce) -> int:
     return min(cores(), 2 if together <= MOST_BYTES else 1)
 
 
-def _unmerged_walks(game: ChaseTheAce) -> Iterator[SeatWalk]:
-    return (SeatWalk(game, losing, np.arange(game.deck.ranks)) for losing in losing_ranks(game))
+def _non_watchers_losses(game: ChaseTheAce, threads: int) -> ndarray:
+    """Return the chance of meeting each turn and losing, by [move, seat, lost or 0, held - 1]."""
+    with thread_pool(threads) as pool:
+        deals = sum(pool.map(_deals_by_move, non_watchers.walks(game)))
+    losses = np.asarray(deals) / float(count_deals(game))
+    if game.shown_rank:  # Its holder has no choice.
+        losses[SWAP, ..., game.shown_rank - 1] = losses[KEEP, ..., game.shown_rank - 1]
+    return losses
 
 
 def _deals_by_move(walk: SeatWalk) -> ndarray:
+    """Count the deals lost with the walk's rank, by kinds of card, and share them among ranks."""
     deals = np.zeros((2, *walk.ask_chances.shape))
     earlier, none = walk.endings(0).earlier, np.zeros(len(walk.ranks), bool)
     reach = unasked = walk.start()
@@ -225,7 +218,8 @@ def _deals_by_move(walk: SeatWalk) -> ndarray:
             del unasked  # These are the largest arrays, so keep no more than are needed.
             unasked = walk.forward(step, reach, Ends(earlier.stays, none))
             reach = walk.forward(step, reach, earlier)
-    return deals
+    by_rank = deals[:, :, np.append(0, walk.kind_of + 1)][..., walk.kind_of]
+    return by_rank * shares(walk.kind_of, walk.game.deck.suits)
 
 
 @kernel

@@ -129,9 +129,9 @@ def unwrapped(wrapped: int, roughly: float) -> int:
     return int(wrapped) + round((int(roughly) - int(wrapped)) / 2**64) * 2**64
 
 
-def walks(game: ChaseTheAce, *others: ChaseTheAce) -> Iterator[SeatWalk]:
+def walks(game: ChaseTheAce) -> Iterator[SeatWalk]:
     """Yield a walk for each rank that can lose, having first refused a game that is too large."""
-    planned = [walk_for(game, rank, *others) for rank in losing_ranks(game)]
+    planned = [walk_for(game, rank) for rank in losing_ranks(game)]
     for walk in planned:
         check_size(walk)
     while planned:

@@ -82,6 +82,17 @@ def kinds_of(game: ChaseTheAce, losing: int | None, plays: Sequence[object]) -> 
     return np.array(kind_of)
 
 
+def shares(kind_of: ndarray, suits: int) -> ndarray:
+    """Return each turn's part of its kinds' deals, by [rank lost or 0, rank held - 1].
+
+    Ranks of one kind are interchangeable, so this is exact even if a seat tells them apart.
+    """
+    of_kind = suits * np.bincount(kind_of)[kind_of]
+    same_rank, same_kind = np.eye(len(kind_of)), kind_of[:, None] == kind_of
+    held_given_lost = (suits - same_rank) / np.maximum(of_kind - same_kind, 1)
+    return np.vstack([suits / of_kind, (suits / of_kind)[:, None] * held_given_lost])
+
+
 @kernel
 def losing_ranks_with(counts: ndarray) -> ndarray:
     """Return the rank that loses if pairs cancel, by [pile, rank - 1] of one more final card.

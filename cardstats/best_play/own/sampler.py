@@ -4,13 +4,12 @@ from collections.abc import Sequence
 from concurrent.futures import Executor
 from contextlib import closing
 from math import fsum, log, sqrt
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy import ndarray
 
 from cardstats.best_play.trembling_hand import regrets
-from cardstats.engines.contracts import Sample, SampledDecisions
 from cardstats.engines.own.choice_table import MOST_CELLS
 from cardstats.engines.own.decisions import (
     DIFFERED,
@@ -35,7 +34,25 @@ CLOSE = 2.0  # So is one whose move is ahead by fewer standard errors.
 RULED_OUT = 3.0  # A move that is behind by more is taken not to be the best.
 
 
-class Sampler(SampledDecisions):
+class Sample(NamedTuple):
+    """Counts from some trials, in each of which every move was tried with the same luck.
+
+    Attributes
+    ----------
+    reached : ndarray
+        By set.
+    losses, differed : ndarray
+        By [move, set]: the trials that the move lost, and those in which its result was not that
+        of the move that the strategy made.
+    """
+
+    trials: int
+    reached: ndarray
+    losses: ndarray
+    differed: ndarray
+
+
+class Sampler:
     """Plays the trials of one seed in turn, trying every move of some `seats`."""
 
     def __init__(
@@ -45,19 +62,9 @@ class Sampler(SampledDecisions):
         self._player, self._seats, self._seed = player_for(self.sets), seats, seed
         self._pool, self._bar, self._reached = pool, bar, np.zeros(0, np.int64)
 
-    @property
-    def legal(self) -> ndarray:
-        """By [move, set], for the sets so far: whether the move can be made there."""
-        return self.sets.legal
-
-    @property
-    def start(self) -> ndarray:
-        """The table of the game's own strategy."""
-        return self.sets.start
-
     def sample(self, table: ndarray, trials: int) -> Sample:
-        """Play the next trials. The other seats keep to the game's strategy."""
-        sets, table = self.sets, widened(table, self.legal)
+        """Play fresh trials by a table. Other seats, and new sets, go by the game's strategy."""
+        sets, table = self.sets, widened(table, self.sets.legal)
         up_to = table.cumsum(axis=0)
         tosses = np.divide(table, up_to, out=np.zeros_like(table), where=up_to > 0)
         changed = sets.legal & np.isin(sets.seats, self._seats) & (up_to[-1] > 0)

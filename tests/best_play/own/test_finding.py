@@ -9,7 +9,7 @@ import pytest
 import cardstats as cs
 from benchmarks.own_best_play import true_nash_conv
 from benchmarks.own_games import chase_the_ace, choosing, le_her
-from cardstats.best_play import own_games
+from cardstats.best_play.own import finding
 from cardstats.engines.own import choice_table
 
 SMALL = cs.Deck(4)
@@ -35,7 +35,9 @@ def test_le_her():
     assert cs.solve(found.game, fractions=True).fractions[0] == Fraction(11327, 22100)
     assert found.chances.probabilities[0] == pytest.approx(11327 / 22100)
     assert (found.strategy(0, (7, 0)), found.strategy(-1, (8, 0))) == (3 / 8, 5 / 8)
-    assert found.advice[0] == "seeing (x, 0), move 1 up to 6 and move 1 with chance 37.5% at 7"
+    assert found.advice[0].iloc[:13].tolist() == ["1"] * 6 + ["0 (62.5%) or 1 (37.5%)"] + ["0"] * 6
+    assert "0 (37.5%) or 1 (62.5%)" in str(found)
+    assert f"and {len(found.advice) - 30} more" in found._repr_html_()
     first = found.choices.query("seat == 0")
     assert (first.probability * first.value * first.reached).sum() == pytest.approx(11327 / 22100)
     assert set(found.choices.caveat) == {"", "never reached"}
@@ -72,6 +74,8 @@ def test_a_best_response_is_the_built_in_one():
     assert (exact.probability, exact.gain) == pytest.approx((expected.probability, expected.gain))
     assert cs.solve(exact.game).probabilities == pytest.approx(exact.chances.probabilities)
     assert set(exact.choices.seat) == {2}
+    assert exact.advice[4, 0, 0] == "0"
+    assert "(4, 0, 0)" in str(exact)
     sampled = cs.best_response(game, -1, 3000, 1)
     assert abs(sampled.gain - expected.gain) < 4 * 0.5 / 600**0.5
     assert cs.solve(sampled.game).probabilities[2] <= expected.probability + sampled.nash_conv
@@ -86,18 +90,22 @@ def test_a_whole_games_strategy_covers_every_table():
 
 
 def test_a_large_table_is_sampled_and_says_so(monkeypatch):
-    monkeypatch.setattr(own_games, "FEWEST_TRIALS", 200_000)
+    monkeypatch.setattr(finding, "FEWEST_TRIALS", 200_000)
     found = cs.equilibrium(cs.OwnGame(choosing, 6, compiled=True), rng=1)
     assert not found.exact
     assert "sampling 200,000 trials of seed 1" in str(found)
     assert true_nash_conv(found.game) < min(found.nash_conv, 0.001)
     assert set(found.choices.caveat) == {"", "seldom reached", "too close to call"}
+    for row in found.choices.query("probability > 0").itertuples():
+        told = found.advice[row.seat].get(row.sees, "")
+        assert (told == "") == (row.caveat == "seldom reached")
+        assert ("?" in told) == (row.caveat == "too close to call")
 
 
 def test_one_seed_gives_one_answer_on_any_number_of_cores(monkeypatch):
     game, found = cs.OwnGame(choosing, 6, compiled=True, params=WATCHING), []
     for cores in 1, 5:
-        monkeypatch.setattr(own_games, "cores", lambda cores=cores: cores)
+        monkeypatch.setattr(finding, "cores", lambda cores=cores: cores)
         found.append(cs.equilibrium(game, 30_000, 1, max_rounds=5))
     assert found[0] == found[1]
 
@@ -169,17 +177,29 @@ def test_arguments_for_the_other_kind_of_game_are_refused():
             mistake()
 
 
-def test_advice_finds_the_number_that_has_a_threshold():
+def test_advice_is_the_move_for_all_that_a_seat_can_see():
     def guessing(chance):
         colour, number = chance.below(2), chance.below(10)
         return int(chance.choose(0, (colour, number), 3) != np.digitize(number, [3 + colour, 8]))
 
     found = cs.equilibrium(cs.OwnGame(guessing, 2, event="wins"))
-    assert found.advice == (
-        "seeing (0, x), move 1 from 3 to 7 and move 2 from 8 up; "
-        "seeing (1, x), move 1 from 4 to 7 and move 2 from 8 up",
-        "it has no choice",
-    )
+    assert found.advice[0].to_dict() == {
+        (colour, number): str(np.digitize(number, [3 + colour, 8]))
+        for colour in range(2)
+        for number in range(10)
+    }
+    assert set(found.advice[1]) == {""}
+    assert found.gains == pytest.approx([2 / 3, 0])  # The game's own players guess at random.
+
+
+def test_both_kinds_of_game_give_one_kind_of_result():
+    own = cs.OwnGame(choosing, 3, deck=SMALL, strategy=up_to_2)
+    built_in = cs.ChaseTheAce(3, deck=SMALL, strategy=cs.Threshold(2))
+    assert type(cs.best_response(own, 0)) is type(cs.best_response(built_in, 0))
+    found, expected = cs.equilibrium(own), cs.equilibrium(built_in)
+    assert type(found) is type(expected)
+    assert found.gains == pytest.approx(expected.gains)
+    assert cs.solve(expected.game) == expected.chances
 
 
 def test_the_figure_shows_the_chances_that_were_found():

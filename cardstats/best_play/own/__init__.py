@@ -1,0 +1,1 @@
+"""Best play for a game of the user's own."""
