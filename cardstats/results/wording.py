@@ -79,13 +79,13 @@ def seat_label(seat: int, players: int) -> str:
     return f"{seat} (dealer)" if seat == players - 1 else str(seat)
 
 
-def told_apart(first: object, second: object, between: str) -> str:
+def told_apart(first: Any, second: Any, between: str) -> str:
     """Name two games that differ, though two games of a user's own may be written alike."""
     names = [str(game or "counts from elsewhere") for game in (first, second)]
     both = f"{names[0]}{between} {names[1]}"
     if names[0] != names[1]:
         return both
-    return f"{both}, as its function, something that it uses, or the version of Python has changed"
+    return f"{both}, as {first.hidden_difference(second)}" if first else both
 
 
 def ending(event: str, seats: Sequence[int]) -> str:
