@@ -334,3 +334,10 @@ class Knockout(BaseGame):
         """Return the game with its hand as that is played."""
         hand = self.hand.as_played()
         return self if hand is self.hand else replace(self, hand=hand)
+
+    def hidden_difference(self, other: Self) -> str:
+        """Say why this game is not equal to another that is printed in the same way."""
+        if self.hand == other.hand:
+            return super().hidden_difference(other)
+        hand: BaseGame = self.hand
+        return hand.hidden_difference(other.hand)

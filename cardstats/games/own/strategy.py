@@ -17,8 +17,7 @@ import numpy as np
 from cardstats import checks
 from cardstats.errors import BadType, BadValue
 from cardstats.games.chance import Policy, Sees
-from cardstats.games.own.copies import Copy, copier_of
-from cardstats.games.own.fingerprints import Function, digest_of, hashed, name_of
+from cardstats.games.own.fingerprints import Function, copied, hashed
 from cardstats.results.wording import listed, printable
 
 MOST_REMEMBERED = 10**5  # Answers that a strategy keeps, to save asking its function again.
@@ -146,21 +145,23 @@ class OwnStrategy:
         return {}
 
     @cached_property
-    def _key(self) -> str:
-        return hashed((self.function and self.function.digest, dict(self.tables), self.complete))
+    def _tables_digest(self) -> str:
+        return hashed((dict(self.tables), self.complete))
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, OwnStrategy) and self._key == other._key
+        if not isinstance(other, OwnStrategy):
+            return False
+        return (self._tables_digest, self.function) == (other._tables_digest, other.function)
 
     def __hash__(self) -> int:
-        return hash(self._key)
+        return hash(self._tables_digest)
 
     def __reduce__(self) -> Any:
         return OwnStrategy, (self.function, dict(self.tables), self.complete)
 
     def __repr__(self) -> str:
         if self.tables:
-            return f"<Strategy {self._key[:8]} for {listed(list(map(str, self.tables)))} players>"
+            return f"<Strategy {self._tables_digest[:8]} for {listed(list(map(str, self.tables)))} players>"
         return printable(self.function.name) if self.function else "None"
 
 
@@ -175,9 +176,7 @@ def own_strategy(given: Any) -> OwnStrategy:
         raise BadType(
             f"a strategy for an OwnGame must be a function of seat and sees, not {given!r:.60}"
         ) from None
-    copier = copier_of(function)
-    digest, copy = digest_of(function, copier), Copy(copier.data, copier.classes)
-    return OwnStrategy(Function(name_of(function), "", digest, copy=copy))
+    return OwnStrategy(copied(function))
 
 
 def policy_of(by_seat: Sequence[OwnStrategy]) -> Policy:
