@@ -84,7 +84,7 @@ class Solver(Protocol):
     """Solves one game."""
 
     def chances(self, joint: bool, fractions: bool, progress: bool | None) -> Chances:
-        """Do as `solve`, or raise `Unsolvable`."""
+        """Return each seat's exact chance of the event, or raise `Unsolvable`."""
 
     def most_at_once(self) -> int:
         """Return how many such games there is room to solve side by side, or else 0."""
@@ -135,11 +135,11 @@ class Decisions(Protocol):
             yield (self.losses(moved) - losses)[:, sets]
 
     def alike(self, table: ndarray) -> ndarray:
-        """Number the sets. Those with one number are given the same chances, while they agree."""
+        """Number the sets. Contested sets with one number and one best move share their chances."""
         return np.arange(len(self.seats))
 
     def choose_among(self, best: ndarray, losses: ndarray) -> ndarray:
-        """Pick a move for each set among those marked `best`, which the `losses` cannot part."""
+        """Pick one move for each set, where several that are marked `best` lose equally."""
         return best.argmax(axis=0)
 
 

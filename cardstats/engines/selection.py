@@ -8,7 +8,7 @@ import os
 from cardstats.engines.contracts import Simulator, Solver, Unsolvable, rules_beyond
 from cardstats.engines.generic.enumeration import EndingsSolver, Enumerator
 from cardstats.engines.generic.plain import PlainSimulator
-from cardstats.engines.own.decisions import ChoicePlayer, OwnSets, PlainPlayer
+from cardstats.engines.own.decisions import OwnSets, PlainPlayer
 from cardstats.games.blog_script import BlogScript
 from cardstats.games.chase_the_ace.rules import ChaseTheAce
 from cardstats.games.knockout import Knockout
@@ -85,7 +85,7 @@ def solver_for(game: Playable) -> Solver:
     return Enumerator(game)
 
 
-def player_for(sets: OwnSets) -> ChoicePlayer:
+def player_for(sets: OwnSets) -> PlainPlayer:
     """Return the engine that lists or samples a user's game for best play."""
     if sets.game.compiled and not _compiling_is_off():
         from cardstats.engines.own.compiled_decisions import CompiledPlayer

@@ -302,10 +302,10 @@ class Knockout(BaseGame):
         chance.players = size = len(table)
         if not self.strategies:
             return self.hands[size].trial(chance)
-        own = [self.hands_by_strategy[self.strategy_numbers[seat]][size] for seat, _ in table]
+        placed = [self.hands_by_strategy[self.strategy_numbers[seat]][size] for seat, _ in table]
         if not isinstance(self.hand, ChaseTheAce):
-            return self.hands[size].trial(chance, lambda at, *asked: own[at].policy(at, *asked))
-        return self.hands[size].play(chance, lambda turn: own[turn.seat].strategy_table(turn))
+            return self.hands[size].trial(chance, lambda at, *asked: placed[at].policy(at, *asked))
+        return self.hands[size].play(chance, lambda turn: placed[turn.seat].strategy_table(turn))
 
     def first_table(self) -> Survivors:
         """Seat the players."""

@@ -16,7 +16,7 @@ from numpy import ndarray
 
 from cardstats.compiling import count_bits, inlined, pasted, row_kernel
 from cardstats.engines.contracts import ANY_DECK, Counted, Events, Rules, Simulator
-from cardstats.engines.endings import count_together, counted_with_lengths, places
+from cardstats.engines.counting import count_together, counted_with_lengths, places
 from cardstats.games.old_maid.rules import OldMaid, without_pairs
 from cardstats.streams.philox import DRAWS
 from cardstats.streams.rows import (

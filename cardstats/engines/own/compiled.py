@@ -15,7 +15,7 @@ from numpy import ndarray
 
 from cardstats.compiling import count_bits
 from cardstats.engines.contracts import ANY_OWN_GAME, Counted, Events, Rules, Simulator, Threads
-from cardstats.engines.endings import counted_with_lengths
+from cardstats.engines.counting import counted_with_lengths
 from cardstats.engines.generic.enumeration import (
     SIZE_CHECKS,
     Endings,

@@ -26,7 +26,7 @@ MOST_LISTED_STEPS = 10**8  # Fewer than `solve` takes, since the paths are kept.
 
 
 class CompiledPlayer(PlainPlayer):
-    """Plays through numba. At anything amiss it stops, and lets Python explain."""
+    """Plays through numba. A trial that goes wrong is played again in Python, for the message."""
 
     def paths(self, progress: bool | None) -> Iterator[Paths]:
         """List every path, merging neighbours that have the same choices and ending."""

@@ -7,7 +7,7 @@ import numba
 import numpy as np
 from numpy import ndarray
 
-from cardstats.engines.endings import knockout_columns
+from cardstats.engines.counting import knockout_columns
 from cardstats.engines.own.chance_type import NOTES
 from cardstats.engines.own.compiled_chance import MOST_NOTES, new_state
 from cardstats.engines.own.compiler import playing, values_for

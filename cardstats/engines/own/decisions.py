@@ -11,7 +11,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
 from math import prod
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
 import numpy as np
 from numpy import ndarray
@@ -124,26 +124,17 @@ class Paths(NamedTuple):
     weights: ndarray
 
 
-class ChoicePlayer(Protocol):
-    """Plays a user's game for best play, adding the sets that it meets to `sets.table`."""
-
-    sets: OwnSets
-
-    def paths(self, progress: bool | None) -> Iterator[Paths]:
-        """List every path of a game in which all choose at random, or raise `Unsolvable`."""
-
-    def sample(self, seed: int, trials: range, seats: Sequence[int], counts: ndarray) -> None:
-        """Try each move of these seats in some trials, and add to `counts` by [cell, count]."""
-
-
-class PlainPlayer(ChoicePlayer):
-    """Does so in Python."""
+class PlainPlayer:
+    """Plays a user's game in Python for best play, and adds each set it meets to `sets.table`."""
 
     def __init__(self, sets: OwnSets) -> None:
         self.sets, self.game = sets, sets.game
 
     def paths(self, progress: bool | None) -> Iterator[Paths]:
-        """List every path, merging those with the same choices and ending."""
+        """List every path when all choose at random, or raise `Unsolvable`.
+
+        Paths that have the same choices and ending are merged.
+        """
         game = replace(self.game, strategy=None)
         found: dict[tuple[tuple[Choice, ...], tuple[int, ...]], float] = defaultdict(float)
         expected = estimated_paths(game, MOST_STEPS)
@@ -163,7 +154,7 @@ class PlainPlayer(ChoicePlayer):
         yield Paths(cells, np.array(masks), np.array(weights))
 
     def sample(self, seed: int, trials: range, seats: Sequence[int], counts: ndarray) -> None:
-        """Try each move of these seats in some trials."""
+        """Try each move of these seats in some trials, and add to `counts` by [cell, count]."""
 
         def try_each_move(chance: BatchedChance) -> None:
             ending, chosen = self._played(chance)
@@ -208,7 +199,7 @@ class ListedDecisions(Decisions):
 
     has_few_sets = True
 
-    def __init__(self, player: ChoicePlayer, progress: bool | None) -> None:
+    def __init__(self, player: PlainPlayer, progress: bool | None) -> None:
         self.sets = sets = player.sets
         paths = list(player.paths(progress))
         sets.update()

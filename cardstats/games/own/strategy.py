@@ -97,7 +97,7 @@ class OwnStrategy:
         return chances
 
     def tosses(self, players: int, seat: int, sees: Sees, options: int) -> Sequence[float]:
-        """Return the same as `Chance.choose` takes it."""
+        """Return the chances of the moves as `as_tosses` gives them, for `Chance.choose`."""
         if not (self.function or self.tables):
             return _at_random(options)
         question = players, seat, sees, options
@@ -145,23 +145,25 @@ class OwnStrategy:
         return {}
 
     @cached_property
-    def _tables_digest(self) -> str:
+    def _digest(self) -> str:
         return hashed((dict(self.tables), self.complete))
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, OwnStrategy):
             return False
-        return (self._tables_digest, self.function) == (other._tables_digest, other.function)
+        return (self._digest, self.function) == (other._digest, other.function)
 
     def __hash__(self) -> int:
-        return hash(self._tables_digest)
+        return hash(self._digest)
 
     def __reduce__(self) -> Any:
         return OwnStrategy, (self.function, dict(self.tables), self.complete)
 
     def __repr__(self) -> str:
         if self.tables:
-            return f"<Strategy {self._tables_digest[:8]} for {listed(list(map(str, self.tables)))} players>"
+            return (
+                f"<Strategy {self._digest[:8]} for {listed(list(map(str, self.tables)))} players>"
+            )
         return printable(self.function.name) if self.function else "None"
 
 

@@ -29,7 +29,7 @@ from cardstats.engines.chase_the_ace.kernels.playing import (
     play_hands,
 )
 from cardstats.engines.contracts import Counted, Events, Rules, Simulator
-from cardstats.engines.endings import count_together, counted_with_lengths, knockout_columns
+from cardstats.engines.counting import count_together, counted_with_lengths, knockout_columns
 from cardstats.games.chase_the_ace import turn
 from cardstats.games.knockout import Knockout
 from cardstats.streams.rows import LANES, new_rows

@@ -112,11 +112,11 @@ class Case:
 
     @cached_property
     def ends(self) -> ndarray:
-        """By level of a walk: the `Endings`, as one array. Only the seats' are used."""
+        """By level of a walk: the `Roles`, as one array. Only the seats' are used."""
         players = self.game.players
         if self.losing == ANY:
             return np.ones((players + 2, 4, 2, len(self.ranks)), bool)
-        ends = [showdown.endings(self.game, self.losing, self.ranks, s) for s in (0, players - 1)]
+        ends = [showdown.roles(self.game, self.losing, self.ranks, s) for s in (0, players - 1)]
         return np.repeat(ends, [players, 2], axis=0)
 
     @cached_property

@@ -55,17 +55,18 @@ def destinations(game: ChaseTheAce) -> ndarray:
     players, kinds = game.players, len(walk.ranks)
     every, none = np.ones(kinds, bool), np.zeros(kinds, bool)
     goes = np.zeros((players + 1, kinds, players + 1))
-    reach = own = walk.start()  # `own` is the part in which the seat still has its dealt card.
+    # `unmoved` is the part of `reach` in which the seat still has its dealt card.
+    reach = unmoved = walk.start()
     for seat, step in enumerate(progress_bar(None, iterable=walk.steps, unit=" seats")):
         for kind, only in enumerate(np.diag(every)):
             taken = walk.forward(step, reach, Ends(none, only))
             goes[seat + 1, kind, seat] = _chances(game, taken, seat + 1).sum()
-        reached = [_chances(game, own, seat).sum(axis=0)]
+        reached = [_chances(game, unmoved, seat).sum(axis=0)]
         for later in range(seat, players):
-            own = walk.forward(walk.steps[later], own, Ends(none, every))
-            reached.append(_chances(game, own, later + 1).sum(axis=0))
+            unmoved = walk.forward(walk.steps[later], unmoved, Ends(none, every))
+            reached.append(_chances(game, unmoved, later + 1).sum(axis=0))
         goes[seat, :, seat:] = -np.diff(reached, axis=0, append=0).T
-        own = walk.forward(step, reach, Ends(every, none))
+        unmoved = walk.forward(step, reach, Ends(every, none))
         reach = walk.forward(step, reach, Ends(every, every))
     given_dealt = goes[:players, walk.kind_of] * (_rank_shares(walk) * game.deck.ranks)[:, None]
     return given_dealt.clip(0, 1) + 0.0

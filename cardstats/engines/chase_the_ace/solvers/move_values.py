@@ -2,7 +2,8 @@
 
 Watchers' values come from `tree_walk`. For players who go by their own cards, and for each losing
 rank, a seat's losses are the `seat_walk` forward to it, split by the card that it has just lost,
-times the walk back in which it loses having asked, or having kept.
+times the walk back in which it loses having asked, or having kept. Both walks merge the ranks that
+play alike, and each such rank then gets an equal share of the result.
 """
 
 from collections.abc import Iterable, Iterator
@@ -38,8 +39,8 @@ from cardstats.threads import cores, thread_pool
 class HandDecisions(Decisions):
     """The decisions of players who watch, or who go by their own cards.
 
-    It refuses a game that would be too large if best play told every rank apart. The limit is
-    lower for one that is to be `searched` for an equilibrium.
+    It refuses a game that would be too large if best play told every rank apart. The limit for
+    watchers is lower if the game is to be `searched` for an equilibrium, which takes many walks.
     """
 
     def __init__(self, game: ChaseTheAce, watching: bool, searched: bool = False) -> None:
@@ -68,7 +69,7 @@ class HandDecisions(Decisions):
         return grid.reshape(*grid.shape[:-3], -1).take(self._cells, axis=-1)
 
     def as_grid(self, values: ndarray) -> ndarray:
-        """Do the reverse, with zeros where there is no set."""
+        """Lay each set's value out by [history, lost or 0, held - 1], with zeros elsewhere."""
         grid = np.zeros(self.sets.exists.shape, values.dtype)
         grid.put(self._cells, values)
         return grid
@@ -115,9 +116,9 @@ class HandDecisions(Decisions):
     def unwatched(self, losses: ndarray) -> ndarray:
         """Add up watchers' losses into those of players who go by their own cards."""
         each_seat = self.sets.exists[0].size
-        own_sets = self.seats * each_seat + self._cells % each_seat
+        pooled = self.seats * each_seat + self._cells % each_seat
         sets = self.game.players * each_seat
-        return np.array([np.bincount(own_sets, by_set, sets) for by_set in losses])
+        return np.array([np.bincount(pooled, by_set, sets) for by_set in losses])
 
     def alike(self, table: ndarray) -> ndarray:
         """Let watchers' sets share a chance if they differ only in lost ranks that play alike.
@@ -132,7 +133,7 @@ class HandDecisions(Decisions):
         return self._cells + ranks * (kinds[lost] - lost)
 
     def choose_among(self, best: ndarray, losses: ndarray) -> ndarray:
-        """Keep a card that the one lost makes safe, and treat any other as if it had been dealt."""
+        """Break ties: keep a card that beats the one lost, and play any other as if dealt."""
         swaps = self.as_grid(~best[KEEP])
         lost, held = np.ogrid[: swaps.shape[1], 1 : swaps.shape[1]]
         unsafe = (held < lost) | ((held == lost) & self.as_grid(losses[KEEP] > 0))
@@ -203,7 +204,7 @@ def _non_watchers_losses(game: ChaseTheAce, threads: int) -> ndarray:
 def _deals_by_move(walk: SeatWalk) -> ndarray:
     """Count the deals lost with the walk's rank, by kinds of card, and share them among ranks."""
     deals = np.zeros((2, *walk.ask_chances.shape))
-    earlier, none = walk.endings(0).earlier, np.zeros(len(walk.ranks), bool)
+    earlier, none = walk.roles(0).earlier, np.zeros(len(walk.ranks), bool)
     reach = unasked = walk.start()
     for seat, (kind, keeping, asking) in enumerate(losing := ways_to_lose(walk)):
         arrivals = unasked.keeping + unasked.asking

@@ -160,16 +160,16 @@ def ways_to_lose(walk: SeatWalk) -> list[Losing]:
     # ways to finish are then just the ways to deal the cards that are still to come.
     anything_goes, ways = not counts_pairs(walk.game, walk.losing), np.ones(1, walk.dtype)
     for seat, step in reversed(list(enumerate(walk.steps))):
-        endings = walk.endings(seat)
-        keeping, asking = walk.backward(step, finishes, endings.lowest)
-        kind = int(endings.lowest.stays.argmax())
+        roles = walk.roles(seat)
+        keeping, asking = walk.backward(step, finishes, roles.lowest)
+        kind = int(roles.lowest.stays.argmax())
         losing.append(Losing(kind, keeping[:, kind].copy(), asking))
-        anything_goes = anything_goes and bool(np.all(endings.later))
+        anything_goes = anything_goes and bool(np.all(roles.later))
         if anything_goes:
             ways *= walk.game.deck.size - seat - 1
             finishes = Weights(*[np.full(step.left.shape, ways)] * 2)
         else:
-            finishes = walk.backward(step, finishes, endings.later)
+            finishes = walk.backward(step, finishes, roles.later)
     return losing[::-1]
 
 
@@ -177,16 +177,16 @@ def deals_lost(walk: SeatWalk, joint: bool, tick: Callable[[], object] = int) ->
     """Count the deals in which each seat, and perhaps each pair, loses with this walk's rank."""
     players = walk.game.players
     losing, reach = ways_to_lose(walk), walk.start()
-    endings = list(map(walk.endings, range(players)))
+    roles = list(map(walk.roles, range(players)))
     counts = np.zeros((players, players), walk.dtype)
     for seat, step in enumerate(walk.steps):
         counts[seat, seat] = losing[seat].deals(reach)
         if joint and walk.game.ties == "all":
-            lost = walk.forward(step, reach, endings[seat].lowest)
+            lost = walk.forward(step, reach, roles[seat].lowest)
             for other in range(seat + 1, players):
                 counts[seat, other] = counts[other, seat] = losing[other].deals(lost)
-                lost = walk.forward(walk.steps[other], lost, endings[other].earlier)
-        reach = walk.forward(step, reach, endings[seat].earlier)
+                lost = walk.forward(walk.steps[other], lost, roles[other].earlier)
+        reach = walk.forward(step, reach, roles[seat].earlier)
         tick()
     return counts
 
@@ -200,7 +200,7 @@ def _deals_by_losers(walk: SeatWalk) -> Iterator[tuple[tuple[int, ...], Any]]:
     if walk.losing == turn.DREW_KING:
         yield (players - 1,), deals_lost(walk, joint=False)[-1, -1].item()
         return
-    loses, endings = walk.ranks == walk.losing, list(map(walk.endings, range(players)))
+    loses, roles = walk.ranks == walk.losing, list(map(walk.roles, range(players)))
     by_size = list(piles(walk.sizes, walk.in_piles & ~loses, players - 1))
 
     def left(seat: int, losers: int) -> Any:
@@ -211,16 +211,16 @@ def _deals_by_losers(walk: SeatWalk) -> Iterator[tuple[tuple[int, ...], Any]]:
             if losers:
                 yield losers, (reach.keeping + reach.asking).sum().item()
             return
-        own, after = left(seat, len(losers)), by_size[seat - len(losers)][1]
-        branches = [(endings[seat].safe, losers, after)]
+        cards_left, after = left(seat, len(losers)), by_size[seat - len(losers)][1]
+        branches = [(roles[seat].safe, losers, after)]
         if len(losers) < suits:
-            same_pile = np.where(loses, np.arange(len(own), dtype=np.int32)[:, None], -1)
-            branches.append((endings[seat].lowest, (*losers, seat), same_pile))
+            same_pile = np.where(loses, np.arange(len(after), dtype=np.int32)[:, None], -1)
+            branches.append((roles[seat].lowest, (*losers, seat), same_pile))
         for ends, now_losing, leads in branches:
             if seat == players - 1:
-                step = walk.step(seat, own, leads.clip(max=0), None)
+                step = walk.step(seat, cards_left, leads.clip(max=0), None)
             else:
-                step = walk.step(seat, own, leads, left(seat + 1, len(now_losing)))
+                step = walk.step(seat, cards_left, leads, left(seat + 1, len(now_losing)))
             yield from onward(seat + 1, now_losing, walk.forward(step, reach, ends))
 
     yield from onward(0, (), walk.start())

@@ -36,7 +36,7 @@ from numpy import ndarray
 from cardstats.compiling import inlined, row_kernel
 from cardstats.engines.chase_the_ace.solvers import showdown
 from cardstats.engines.chase_the_ace.solvers.piles import piles
-from cardstats.engines.chase_the_ace.solvers.showdown import Endings, Ends
+from cardstats.engines.chase_the_ace.solvers.showdown import Ends, Roles
 from cardstats.games.chase_the_ace import turn
 from cardstats.games.chase_the_ace.rules import ChaseTheAce
 
@@ -93,9 +93,9 @@ class SeatWalk:
         """Mark the kinds that a seat can end with."""
         return (self.ranks >= self.losing) | showdown.counts_pairs(self.game, self.losing)
 
-    def endings(self, seat: int) -> Endings:
+    def roles(self, seat: int) -> Roles:
         """Mark what a seat may end with."""
-        return showdown.endings(self.game, self.losing, self.ranks, seat)
+        return showdown.roles(self.game, self.losing, self.ranks, seat)
 
     @cached_property
     def steps(self) -> list[Step]:
@@ -147,15 +147,12 @@ class SeatWalk:
         return earlier
 
 
-def walk_for(game: ChaseTheAce, losing: int | None, *others: ChaseTheAce) -> SeatWalk:
-    """Make the walk for a losing rank, or for every deal, with as few kinds as will do.
-
-    The kinds will also do for the strategies of any `others`.
-    """
-    tables = np.array([each.swap_table for each in (game, *others)])
-    first, later = tables[:, 0, 0], tables[:, 1:]  # Seat 0 never loses a card before its turn.
+def walk_for(game: ChaseTheAce, losing: int | None) -> SeatWalk:
+    """Make the walk for a losing rank, or for every deal, with as few kinds as will do."""
+    table = game.swap_table
+    first, later = table[0, 0], table[1:]  # Seat 0 never loses a card before its turn.
     plays: list[object] = [
-        (first[:, rank - 1].tobytes(), later[..., rank - 1].tobytes(), later[:, :, rank].tobytes())
+        (first[rank - 1], later[..., rank - 1].tobytes(), later[:, rank].tobytes())
         for rank in range(1, game.deck.ranks + 1)
     ]
     return SeatWalk(game, losing or turn.DREW_KING, showdown.kinds_of(game, losing, plays))

@@ -27,8 +27,8 @@ class Ends(NamedTuple):
     takes: ndarray
 
 
-class Endings(NamedTuple):
-    """What one seat may end with, in the deals that a given rank loses."""
+class Roles(NamedTuple):
+    """What one seat may end with in each role, in the deals that a given rank loses."""
 
     lowest: Ends  # If it is the loser.
     safe: Ends  # If it stands above the loser.
@@ -49,7 +49,7 @@ def counts_pairs(game: ChaseTheAce, losing: int) -> bool:
     return game.pairs_cancel and losing > turn.DREW_KING
 
 
-def endings(game: ChaseTheAce, losing: int, ranks: ndarray, seat: int) -> Endings:
+def roles(game: ChaseTheAce, losing: int, ranks: ndarray, seat: int) -> Roles:
     """Mark what a seat may end with, given one rank of each kind."""
     fatal = game.deck.ranks if game.deck_king_loses and seat == game.players - 1 else None
     # A row for staying and a row for taking. Any other rank may yet be matched, if pairs cancel.
@@ -65,7 +65,7 @@ def endings(game: ChaseTheAce, losing: int, ranks: ndarray, seat: int) -> Ending
     lowest, safe, ties = standings == losing, standings > losing, turn.TIES.index(game.ties)
     earlier = safe | lowest & bool(turn.loses(1, 1, 0, ties))
     later = safe | lowest & bool(turn.loses(1, 0, 1, ties))
-    return Endings(Ends(*lowest), Ends(*safe), Ends(*earlier), Ends(*later))
+    return Roles(Ends(*lowest), Ends(*safe), Ends(*earlier), Ends(*later))
 
 
 def kinds_of(game: ChaseTheAce, losing: int | None, plays: Sequence[object]) -> ndarray:

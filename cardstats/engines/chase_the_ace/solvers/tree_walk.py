@@ -45,7 +45,7 @@ swaps, seen_as = inlined(turn.swaps), inlined(turn.move)
 
 KEPT = -1
 MOVES = len(turn.MOVES)
-LOWEST, SAFE, EARLIER, LATER = range(4)  # A seat's *role*: its `Endings`, in order.
+LOWEST, SAFE, EARLIER, LATER = range(4)  # A seat's `Roles`, in order.
 STAYS, TAKES = range(2)
 
 

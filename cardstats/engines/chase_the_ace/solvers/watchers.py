@@ -134,7 +134,7 @@ def arrivals_of(game: ChaseTheAce, table: ndarray, wanted: ndarray) -> ndarray:
 
 
 def losses_along(game: ChaseTheAce, route: Route, losing: list[int]) -> ndarray:
-    """Do as `losses_of` for some losing ranks, with the route's rows in place of histories."""
+    """Return the chance of losing with these ranks, by [move, route's row, lost or 0, held - 1]."""
     jobs = _jobs(game, route, losing)
     parts = (jobs[part::MOST_THREADS] for part in range(MOST_THREADS))
     with thread_pool(min(cores(), MOST_THREADS)) as pool:
