@@ -25,7 +25,7 @@ Work = Callable[[int, int], Result]  # It plays the trials from one number up to
 def local_pool(
     engines: Sequence[Simulator], seed: int, trials: range, workers: int
 ) -> Iterator[tuple[Executor, int]]:
-    """Lend the threads that suit these engines, and say how many blocks to hand them."""
+    """Yield a pool of threads that suits these engines, and how many blocks to submit at once."""
     for engine in engines:
         engine.prepare(seed, trials.start, trials.stop)
     threads = max(engine.threads for engine in engines)
@@ -39,7 +39,7 @@ def local_pool(
 
 
 def _timed(work: Work[Result], start: int, stop: int, call: str) -> tuple[Result, float]:
-    """Play and time a block. `call` keeps Dask from taking it for an earlier, cancelled one."""
+    """Play and time a block. `call` is unique, so Dask never reuses an earlier, cancelled task."""
     began = time.perf_counter()
     return work(start, stop), time.perf_counter() - began
 

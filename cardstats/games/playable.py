@@ -142,11 +142,6 @@ def each_trial(
                 raise
 
 
-def in_force(rules: Mapping[str, object]) -> list[str]:
-    """List the phrases whose conditions hold."""
-    return [phrase for phrase, holds in rules.items() if holds]
-
-
 def shared_description(games: Collection[Playable]) -> list[str]:
     """List the phrases that describe every one of some games."""
     return shared_phrases(game.description for game in games)

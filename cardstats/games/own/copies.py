@@ -1,7 +1,7 @@
 """Copying a user's function by value, with all that it reaches.
 
-cloudpickle names whatever can be imported, and within one process it gives back the very classes
-that it was given. `Copier` pickles all of the user's own code by value, and names only libraries.
+cloudpickle refers by name to whatever can be imported, and within one process it returns the
+original classes. `Copier` pickles all of the user's own code by value, and only libraries by name.
 """
 
 import builtins
@@ -18,7 +18,6 @@ from enum import Enum
 from functools import cache, cached_property, lru_cache, partial, singledispatch
 from importlib.util import find_spec
 from io import BytesIO
-from itertools import pairwise
 from operator import methodcaller
 from pathlib import Path
 from types import CellType, CodeType, FunctionType, MappingProxyType, ModuleType
@@ -63,7 +62,9 @@ class Copier(cloudpickle.Pickler):
     ) -> None:
         self.home, self.nameless = home, nameless
         self.names = set(SEE_EVERYTHING if whole_modules else ())
-        self._shared: dict[int, list[np.ndarray]] = {}  # Arrays that share memory, by its owner.
+        self._shared: dict[
+            int, list[np.ndarray]
+        ] = {}  # Arrays that share memory, by its owner's id.
         # Each pass can find more names and more shared arrays, which change what the next copies.
         while True:
             self.classes: list[type] = []
@@ -100,7 +101,9 @@ class Copier(cloudpickle.Pickler):
             return marshal.loads, (marshal.dumps(value),)
         if type(value) in DICT_VIEWS:
             return DICT_VIEWS[type(value)], tuple(gc.get_referents(value))
-        if isinstance(value, np.ndarray):
+        if type(value) is memoryview and not value.readonly:
+            raise TypeError("a memoryview would be cut off from its memory")
+        if isinstance(value, np.ndarray | np.void):
             return self._array(value)
         if self.copies_function(value):
             return self._function(value)
@@ -128,10 +131,10 @@ class Copier(cloudpickle.Pickler):
     def _namespace(self, names: dict[str, Any]) -> "_Namespace":
         return self._namespaces.setdefault(id(names), _Namespace(names.get("__name__")))
 
-    def _array(self, array: np.ndarray) -> Any:
+    def _array(self, array: Any) -> Any:
         """Keep a view as a view, if the function reaches the same memory in another way too."""
         owner = base = array
-        while (base := getattr(base, "base", None)) is not None:  # type: ignore[assignment]
+        while (base := getattr(base, "base", None)) is not None:
             owner = base if isinstance(base, np.ndarray) else owner
         self._arrays[id(owner)].append(array)
         if owner is array or id(owner) not in self._shared:
@@ -146,14 +149,16 @@ class Copier(cloudpickle.Pickler):
 
     def _module(self, module: ModuleType) -> Any:
         """Copy the attributes that some code names, and guard the rest."""
-        everything, used, left_out = self.names & SEE_EVERYTHING, {}, set()
+        everything, used, left_out = self.names & SEE_EVERYTHING, {}, {}
         named = self.names - {"__builtins__", "__loader__", "__spec__", "__getattr__"}
         for name, value in sorted(vars(module).items()):
             is_special = name.startswith("__") and name != "__getattr__"
-            if name in named or (everything and not is_special):
+            if luck := isinstance(value, ModuleType) and _luck_in(value.__name__):
+                left_out[name] = luck  # Code may name `random` and mean something else.
+            elif name in named or (everything and not is_special):
                 used[name] = value
             elif not is_special:
-                left_out.add(name)
+                left_out[name] = ""
         if left_out:
             used["__getattr__"] = used["__dir__"] = ModuleGuard(module.__name__, left_out)
         return _last, (self._namespace(vars(module)),), used
@@ -171,7 +176,7 @@ class Copier(cloudpickle.Pickler):
                 f"{function.__name__} imports {own[0] or 'a module'} as it runs, too late for it "
                 "to be copied; move the import to the top of the file"
             )
-        taken = sorted(_taken_from_modules(steps, used, imported))
+        taken = sorted(_taken_from_modules(steps, used))
         if lookups := LOOKUPS.intersection(loaded + taken):
             raise BadValue(
                 f"{function.__name__} uses {min(lookups)}, which a copy of it cannot follow; "
@@ -182,7 +187,7 @@ class Copier(cloudpickle.Pickler):
         state = {
             "globals": used,
             "attributes": {name: getattr(function, name) for name in ATTRIBUTES},
-            # Naming these makes a worker import them.
+            # Unpickling these submodules makes a worker import them.
             "_cloudpickle_submodules": [sys.modules[name] for name in taken if name in sys.modules],
         }
         made = code, self._namespace(names), function.__closure__
@@ -191,7 +196,7 @@ class Copier(cloudpickle.Pickler):
     def _class(self, kind: type) -> Any:
         if kind not in self.classes:
             self.classes.append(kind)
-            # Its bases may lead back to it. Pickling them first keeps it from being made twice.
+            # A base class may refer to this one. Pickling the bases first stops it being made twice.
             return _last, (*kind.__bases__, kind)
         make, arguments, (attributes, slots), *rest = _dynamic_class_reduce(kind)
         if issubclass(kind, Enum):
@@ -204,24 +209,28 @@ class Copier(cloudpickle.Pickler):
             arguments = *arguments[:3], members, "", None, None
         if "__subclasses__" in self.names:
             attributes["_copied_subclasses"] = kind.__subclasses__()
-        attributes.pop("__init_subclass__", None)  # What it did is being copied already.
-        untracked = *arguments[:-2], None, None  # An id there would lead back to the original.
+        attributes.pop("__init_subclass__", None)  # Its effects are copied, so it must not run.
+        untracked = *arguments[:-2], None, None  # With an id, cloudpickle reuses the original.
         return make, untracked, (dict(sorted(attributes.items())), slots), *rest
 
 
-def _taken_from_modules(
-    steps: list[dis.Instruction], used: dict[str, Any], imported: list[str]
-) -> Iterator[str]:
-    """Yield each ``module.attribute`` that a function's steps may use."""
-    in_variables = list(imported)  # Any attribute in the function may be one of these modules'.
-    for step, following in pairwise(step for step in steps if step.opname != "EXTENDED_ARG"):
-        if step.opname == "LOAD_GLOBAL" and type(module := used.get(step.argval)) is ModuleType:
-            if following.opname in ("LOAD_ATTR", "LOAD_METHOD"):
-                yield f"{module.__name__}.{following.argval}"
-            else:
-                in_variables.append(module.__name__)
-    names = {step.argval for step in steps if step.opcode in dis.hasname}
-    yield from (f"{module}.{name}" for module in in_variables for name in names)
+def _taken_from_modules(steps: list[dis.Instruction], used: dict[str, Any]) -> Iterator[str]:
+    """Yield each ``module.attribute`` in a function's steps, following modules into variables."""
+    modules = {name: each.__name__ for name, each in used.items() if type(each) is ModuleType}
+    latest = imported = None  # The module that the last step loaded, and the last to be imported.
+    for step in steps:
+        if step.opname == "IMPORT_NAME":
+            latest = imported = step.argval
+        elif step.opname in ("IMPORT_FROM", "LOAD_ATTR", "LOAD_METHOD"):
+            if source := imported if step.opname == "IMPORT_FROM" else latest:
+                yield (latest := f"{source}.{step.argval}")
+        elif latest and step.opname.startswith("STORE_"):
+            modules[step.argval] = latest
+        elif step.opname not in ("COPY", "EXTENDED_ARG"):
+            is_variable = step.opname == "LOAD_GLOBAL" or step.opcode in ON_VARIABLES
+            # From Python 3.13 a step can name two variables.
+            name = step.argval[-1] if is_variable and type(step.argval) is tuple else step.argval
+            latest = modules.get(name) if is_variable else None
 
 
 class _Namespace:
@@ -243,11 +252,12 @@ class ModuleGuard:
     """The `__getattr__` and `__dir__` of a partly copied module. The rest must not seem absent."""
 
     module: str
-    left_out: set[str]
+    left_out: dict[str, str]  # Each name, with the module of random numbers that it is, if any.
 
-    def __call__(self, name: str | None = None) -> Any:
+    def __call__(self, name: str = "") -> Any:
         """Raise the error for a missing attribute, or for a list of all the attributes."""
-        if name is not None and not self.left_out & {name, "__getattr__"}:
+        _refuse_luck(self.left_out.get(name))
+        if name and not self.left_out.keys() & {name, "__getattr__"}:
             raise AttributeError(f"module {self.module!r} has no attribute {name!r}")
         raise LeftOut(
             f"the function looks for {name or 'every name'} in {self.module}, but its copy has "
@@ -303,10 +313,14 @@ def _shared_generator() -> Any:
     return np.random.get_state.__self__  # type: ignore[attr-defined]
 
 
+def _luck_in(module: str | None) -> str:
+    """Return the module of random numbers that a dotted name is in, or else an empty string."""
+    return next((each for each in RANDOM_MODULES if f"{module}.".startswith(f"{each}.")), "")
+
+
 def _refuse_luck(module: str | None) -> None:
-    for source in RANDOM_MODULES:
-        if f"{module}.".startswith(f"{source}."):
-            raise BadValue(f"the game draws its own random numbers, from {source}; {USE_CHANCE}")
+    if source := _luck_in(module):
+        raise BadValue(f"the game draws its own random numbers, from {source}; {USE_CHANCE}")
 
 
 def _is_library(module: str) -> bool:
@@ -366,7 +380,7 @@ def too_deep() -> BadValue:
 
 
 class Copy:
-    """A function that no edit can reach. It is sent to a worker as it was before it was played.
+    """A function that later edits cannot change. A worker gets it as it was before any play.
 
     Attributes
     ----------

@@ -62,7 +62,7 @@ class OwnReplay(NamedTuple):
 
 @dataclass
 class Checked:
-    """How far the copy in one game has been checked.
+    """The checks that have been made so far on a game's copy of its function.
 
     Attributes
     ----------
@@ -271,7 +271,10 @@ class OwnGame(BaseGame):
             returned, rounds = play(chance, state=state), rounds + 1
         seats = self._seats(returned)
         if self.checked:
-            self.checked.probes.after_trial(self)
+            probes = self.checked.probes
+            probes.due_in -= 1
+            if probes.due_in <= 0:
+                probes.check_next(self)
         return seats, rounds
 
     def play_round(self, chance: Chance, state: tuple[Any, ...]) -> tuple[int, ...]:
@@ -302,7 +305,7 @@ class OwnGame(BaseGame):
 
     @property
     def recorded_chance(self) -> Callable[..., RecordedChance]:
-        """Makes the chance for a replay."""
+        """A function that makes the `Chance` for a replay."""
         return partial(RecordedChance, originals=self._copy.originals)
 
     def _seats(self, returned: Any) -> tuple[int, ...]:

@@ -47,29 +47,31 @@ def _outcome(game: Independent, number: int, may_cut_short: bool) -> Outcome:
 
 
 class Probes:
-    """How each probe of a game first came out. `behaviour` is a hash of their results."""
+    """How each probe of a game first came out.
+
+    `behaviour` is a hash of their results, and `due_in` counts down the trials to `check_next`.
+    """
 
     def __init__(self, game: Independent) -> None:
         self._outcomes: list[Outcome] = []
-        self._trials, draws, results = 0, 0, []
+        self.due_in, self._latest = EVERY, 0
+        draws, results = 0, []
         while len(self._outcomes) < MOST_TRIALS and draws <= MOST_DRAWS:
             result, drawn = _outcome(game, len(self._outcomes), may_cut_short=True)
             self._outcomes.append((result, drawn))
             if (draws := draws + drawn) <= MOST_DRAWS:
                 results.append(result)
         self.behaviour = hashed(results)
-        # Backwards, so that nothing which goes round in a cycle can be in step both times.
+        # In the same order, a memory that repeats, such as a moving dealer, could match by luck.
         for number in reversed(range(len(self._outcomes))):
             self._check(game, number)
 
-    def after_trial(self, game: Independent) -> None:
-        """Count a trial of a run, and now and then see that playing has not changed the game."""
-        self._trials += 1
-        if not self._trials % EVERY:
-            number = self._trials // EVERY % len(self._outcomes)
-            if self._was_cut_short(number):  # A run of such long trials has time to finish it.
-                self._outcomes[number] = _outcome(game, number, may_cut_short=False)
-            self._check(game, number)
+    def check_next(self, game: Independent) -> None:
+        """Play one probe again, to see that a run has not changed the game."""
+        self.due_in, self._latest = EVERY, (self._latest + 1) % len(self._outcomes)
+        if self._was_cut_short(self._latest):  # A run of such long trials has time to finish it.
+            self._outcomes[self._latest] = _outcome(game, self._latest, may_cut_short=False)
+        self._check(game, self._latest)
 
     def check_on_arrival(self, game: Independent) -> None:
         """Refuse a fresh copy of the game that plays differently in this process."""

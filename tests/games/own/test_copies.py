@@ -217,6 +217,7 @@ def importing(chance):
 
 NUMBERS = (n for n in range(9))
 CHAIN = reduce(lambda rest, _: [SimpleNamespace(rest=rest)], range(5000), [])
+BYTES = memoryview(bytearray(1))
 RAW = np.zeros(2, [("a", int)])
 RECORDS = RAW.view(np.recarray)
 
@@ -228,6 +229,8 @@ RECORDS = RAW.view(np.recarray)
         (lambda chance: globals().get("SEAT", 0), "uses globals"),
         (lambda chance: int(hasattr(sys.modules[__name__], "SEAT")), "uses sys.modules"),
         (lambda chance: importlib.import_module("rules").SEAT, "uses importlib.import_module"),
+        (lambda chance: PORTED.random.randrange(2), "its own random numbers, from random"),
+        (lambda chance: BYTES[0], "a memoryview would be cut off"),
         (lambda chance: len(CHAIN), "too long a chain.*keep them in a list"),
         (lambda chance: int(RECORDS.a[0] + RAW[0][0]), r"recarray that shares.*\.copy\(\)"),
         (lambda chance: next(NUMBERS), r"cannot be copied.*generator"),
@@ -278,6 +281,8 @@ def test_a_read_only_mapping_follows_its_dict():
 
 RULES = ModuleType("rules")
 exec("__all__ = ['rule_1']\ndef rule_1(): return 1", vars(RULES))
+PORTED = ModuleType("ported")
+exec("import random\nrule_1 = 1", vars(PORTED))
 
 
 @pytest.mark.parametrize(
@@ -285,6 +290,7 @@ exec("__all__ = ['rule_1']\ndef rule_1(): return 1", vars(RULES))
     [
         lambda chance: int(hasattr(RULES, f"rule_{chance.players - 1}")),
         lambda chance: sum(rule() for _, rule in inspect.getmembers(RULES, inspect.isfunction)),
+        lambda chance: int(hasattr(PORTED, f"rule_{chance.players - 1}")),
         lambda chance: len(getattr(RULES, "__all__", [])),
         lambda chance: 1 - hasattr(RULES, f"rule_{chance.players}"),
     ],
@@ -321,6 +327,12 @@ class Style(enum.Enum):
     random = 1
 
 
+def importing_numpy(chance):
+    import numpy as np
+
+    return np.sum([Style(chance.below(2)) is Style.random])
+
+
 @singledispatch
 def worth(cards):
     return sum(map(worth, cards))
@@ -335,9 +347,10 @@ worth.register(int, lambda card: card % 2)
         lambda chance: int(Points(9 + chance.below(2)) is Points.JACK),
         lambda chance: int(Suits.RED ^ Suits(chance.below(2) * 3) is Suits.NONE),
         lambda chance: np.sum([Style(chance.below(2)) is Style.random]),
+        importing_numpy,
+        lambda chance: chance.below(PORTED.rule_1 + Style.random.value),
         lambda chance: worth([chance.below(2), (2, 4)]),
     ],
-    ids=["alias", "flags", "random", "singledispatch"],
 )
 def test_ordinary_python_is_copied(play):
     assert chances_of(play) == (0.5, 0.5)

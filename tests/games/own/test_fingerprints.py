@@ -55,3 +55,17 @@ def test_saved_runs_merge_after_a_renaming():
 def test_using_one_captured_variable_for_another_is_a_change(old, new):
     changed = copied(written(old=old, new=new))
     assert all(changed != copied(written(names)) for names in permutations("abcd"))
+
+
+def test_a_strategy_may_rename_what_it_captures():
+    def above(a, z):
+        return lambda seat, sees: sees[0] > a - z
+
+    def renamed(z, a):
+        return lambda seat, sees: sees[0] > z - a
+
+    first, same, other = (
+        cs.OwnGame(written(), 2, strategy=each)
+        for each in (above(7, 1), renamed(7, 1), above(1, 7))
+    )
+    assert first == same != other

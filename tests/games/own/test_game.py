@@ -264,6 +264,17 @@ def test_a_misuse_of_chance_is_explained(play, message):
 GENERATOR, TICKS = np.random.default_rng(1), iter(range(10**9))
 
 
+def importing_from(chance):
+    from numpy import pi, random
+
+    return int(random.default_rng().random() < pi * 1e-9)
+
+
+def rarely_by_alias(chance):
+    library = np
+    return int(library.random.random() < 1e-9)
+
+
 def importing(chance):
     import secrets
 
@@ -279,7 +290,8 @@ def importing(chance):
         lambda chance: next(TICKS) % 3 % 2,
         partial(lambda draw, chance: draw([0, 1]), random.choice),
         importing,
-        lambda chance: int((library := np).pi < 4 and library.random.random() < 1e-9),
+        importing_from,
+        rarely_by_alias,
     ],
 )
 def test_a_function_with_luck_of_its_own_is_refused(play):

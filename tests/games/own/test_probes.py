@@ -1,6 +1,7 @@
 """A game must play the same trials in the same way: later in a run, and in another process."""
 
 import multiprocessing
+import os
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 
@@ -64,3 +65,19 @@ def test_a_worker_that_orders_a_set_differently_says_so(monkeypatch):
         for each in game, cs.Knockout(game):
             with pytest.raises(ValueError, match=f"another process.*{SET_ORDER}"):
                 cs.simulate(each, 1, rng=1, executor=pool, workers=1)
+
+
+@pytest.mark.parametrize("whole", [lambda game: game, cs.Knockout], ids=["hand", "knockout"])
+def test_a_run_whose_trials_differ_with_the_same_code_does_not_blame_an_edit(whole, monkeypatch):
+    # The environment stands in for the order of a set, which is fixed within one process.
+    game = whole(cs.OwnGame(lambda chance: int(os.getenv("LOSER")), 2))
+    monkeypatch.setenv("LOSER", "0")
+    saved = cs.simulate(game, 10, rng=1, checkpoint="run.json")
+    monkeypatch.setenv("LOSER", "1")
+    for use in (
+        lambda: cs.simulate(game, 20, checkpoint="run.json"),
+        lambda: saved + cs.simulate(game, 10, rng=2),
+        lambda: cs.verify(saved, game=game),
+    ):
+        with pytest.raises(ValueError, match=SET_ORDER):
+            use()
