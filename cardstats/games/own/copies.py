@@ -196,7 +196,7 @@ class Copier(cloudpickle.Pickler):
     def _class(self, kind: type) -> Any:
         if kind not in self.classes:
             self.classes.append(kind)
-            # A base class may refer to this one. Pickling the bases first stops it being made twice.
+            # A base may refer to this class. Pickling the bases first stops it being made twice.
             return _last, (*kind.__bases__, kind)
         make, arguments, (attributes, slots), *rest = _dynamic_class_reduce(kind)
         if issubclass(kind, Enum):
