@@ -1,5 +1,6 @@
 """``simulate`` and ``solve``: each has a subcommand for every game."""
 
+import shlex
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -39,6 +40,17 @@ def _chart(result: Any, name: str) -> Chart:
     return Chart(partial(cs.plot.seats, result, bars=name == "bars"), name)
 
 
+class GameGroup(click.Group):
+    """A command whose first word is a game."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        """Say that the game is missing, where click would only refuse the game's options."""
+        if args and args[0].startswith("-") and args[0] not in ctx.help_option_names:
+            example = f"cardstats {self.name} chase-the-ace {shlex.join(args)}"
+            raise BadValue(f"name a game first ({', '.join(self.commands)}), as in: {example}")
+        return super().parse_args(ctx, args)
+
+
 def _for_every_game(*options: click.Option) -> Callable[[Callable[..., Any]], click.Group]:
     """Turn a function of a game and these options into a group with a command for each game."""
 
@@ -71,7 +83,7 @@ def _for_every_game(*options: click.Option) -> Callable[[Callable[..., Any]], cl
             )
             for name, kind in GAMES.items()
         ]
-        return click.Group(
+        return GameGroup(
             run.__name__,
             commands,
             help=run.__doc__,

@@ -1,5 +1,6 @@
 """``--out``: the folder in which a command writes its figures and its page."""
 
+import warnings
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
@@ -61,10 +62,12 @@ class OutFolder:
 
         from cardstats import plot
 
-        with plot.preset(self.preset):
+        with plot.preset(self.preset), warnings.catch_warnings(record=True) as caught:
             for chart in named_charts(report):
                 ax = chart.draw(ax=Figure(layout="constrained").add_subplot())
                 plot.save(ax, self.file(chart.name))
+        for message in dict.fromkeys(str(warning.message) for warning in caught):
+            click.echo(message, err=True)
 
     def write_page(self, report: Report, name: str) -> None:
         """Write the report as a web page."""

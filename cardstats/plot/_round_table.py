@@ -127,7 +127,7 @@ def _name_seats(
         if like_spokes or (table.are_numbers and abs(np.cos(angles[seat])) > 0.5):
             names[seat] = f"{name}: {figure}"
         else:
-            names[seat] = f"{textwrap.fill(name, 14, break_long_words=False)}\n{figure}"
+            names[seat] = f"{textwrap.fill(name, 14)}\n{figure}"
 
     half_width, half_height = canvas.width(ax) / 2, canvas.height(ax) / 2
     size, half = canvas.tick_size(ax), min(half_width, half_height)

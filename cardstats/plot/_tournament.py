@@ -12,11 +12,11 @@ from cardstats.plot import canvas, theme
 from cardstats.plot._caption import finish
 from cardstats.plot.heatmaps import heatmap
 from cardstats.plot.subtitles import seeded_source
+from cardstats.results.chances import SAME_RATE
 from cardstats.results.column_kinds import facts_of
 from cardstats.results.wording import words_for
 
 COLUMNS = ("strategy", "field", "rate", "low", "high", "fair", "exact")
-ROUNDING = 1e-12  # Exact rates that are this close are the same.
 
 
 @canvas.without_tex
@@ -92,7 +92,7 @@ def _finding(table: pd.DataFrame, event: str) -> tuple[str, str | None]:
         worst, best = (
             (rows["low"], rows["high"]) if event == "wins" else (-rows["high"], -rows["low"])
         )
-        rivals = rows["strategy"][best >= worst.max() - ROUNDING]
+        rivals = rows["strategy"][best >= worst.max() - SAME_RATE]
         leaders |= set(rivals)
     does = f"{words_for([event]).does} {'most' if event == 'wins' else 'least'} often"
     if len(leaders) == 1:

@@ -1,7 +1,9 @@
 """The axes that all the figures share, and the size of their type."""
 
+import re
 import warnings
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from functools import lru_cache, wraps
 from math import ceil
 from typing import Any, TypeVar
@@ -27,6 +29,24 @@ Plot = TypeVar("Plot", bound=Callable[..., Axes])
 SMALLEST_TYPE = 6.5  # In points.
 LETTERS_ACROSS, LINES_DOWN = 28, 24  # A panel must be this many times the size of its type.
 HINTING = 1.05  # Drawn text can be this much wider than its outline.
+MISSING_LETTER = "Glyph .* missing from|Matplotlib currently does not support"
+
+
+@contextmanager
+def missing_letters() -> Iterator[list[str]]:
+    """Gather, and do not show, matplotlib's warning for each letter that the font lacks."""
+    missing, show = [], warnings.showwarning
+
+    def sort(message: Any, *where: Any, **more: Any) -> None:
+        if re.match(MISSING_LETTER, str(message)):
+            missing.append(str(message))
+        else:
+            show(message, *where, **more)
+
+    with warnings.catch_warnings():
+        warnings.filterwarnings("always", MISSING_LETTER)
+        warnings.showwarning = sort
+        yield missing
 
 
 def without_tex(plot: Plot) -> Plot:
@@ -34,7 +54,7 @@ def without_tex(plot: Plot) -> Plot:
 
     @wraps(plot)
     def plain(*arguments: Any, **options: Any) -> Axes:
-        with theme.settings({"text.usetex": False}):
+        with theme.settings({"text.usetex": False}), missing_letters():  # `save` tells of those.
             return plot(*arguments, **options)
 
     return plain  # type: ignore[return-value]

@@ -13,7 +13,8 @@ from cardstats.plot import canvas
 from cardstats.results.by_seat import BySeat
 from cardstats.results.wording import numbered, printable
 
-MOST_LINES = 3  # Names that need more than this are turned on their sides.
+MOST_LINES, MOST_LETTERS = 3, 32  # Of a name. The middle of a longer one is left out.
+TURNED_HEIGHT = 0.25  # The part of a panel that names may take, if turned on their sides.
 
 
 @dataclass(frozen=True)
@@ -73,7 +74,7 @@ def seats_of(
     last = None if has_names else len(own) - 1
     last = table.dealer if isinstance(table, BySeat) else last
     deals = last if dealer is None else checks.seat("dealer", dealer, own)
-    return Seats(tuple(map(printable, shown)), deals)
+    return Seats(tuple(_shortened(printable(label), MOST_LETTERS) for label in shown), deals)
 
 
 def seat_axis(
@@ -100,18 +101,8 @@ def seat_axis(
         ax.set_xlabel("Seat, in playing order")
         shown = _thinned(ax, shown, ticks, room)
         ticks = list(map(seats.tick, shown))
-    elif upright := _wrapped(ax, ticks, room):
-        ticks = upright
     else:
-        ticks = [
-            textwrap.shorten(tick.replace("\n", ", "), 30, placeholder="...") for tick in ticks
-        ]
-        ticks = [
-            tick if tick != "..." else seats.labels[s][:27] + tick
-            for s, tick in zip(shown, ticks, strict=True)
-        ]
-        ax.tick_params(axis="x", labelsize=min(canvas.tick_size(ax), 0.85 * room))
-        style = {"rotation": 90}
+        ticks, style = _fitted(ax, ticks, 0.9 * room)
     ax.set_xticks(
         [seat + offset for seat in shown], ticks, parse_math=False, **{"rotation": 0} | style
     )
@@ -133,13 +124,24 @@ def _thinned(ax: Axes, shown: list[int], ticks: list[str], room: float) -> list[
     return [*clear, shown[-1]]
 
 
-def _wrapped(ax: Axes, ticks: list[str], room: float) -> list[str] | None:
-    """Break each name into a few lines that fit, or return None if that cannot be done."""
-    wrapped = []
-    for tick in ticks:
-        if canvas.text_width(ax, tick) > 0.9 * room:
-            tick = "\n".join(tick.split())
-        if canvas.text_width(ax, tick) > 0.9 * room or tick.count("\n") >= MOST_LINES:
-            return None
-        wrapped.append(tick)
-    return wrapped
+def _fitted(ax: Axes, ticks: list[str], room: float) -> tuple[list[str], dict[str, Any]]:
+    """Break names into lines, or turn them on their sides if that shows more of them."""
+    broken = [t if canvas.text_width(ax, t) <= room else "\n".join(t.split()) for t in ticks]
+    if all(canvas.text_width(ax, t) <= room and t.count("\n") < MOST_LINES for t in broken):
+        return broken, {}
+    size, ticks = canvas.tick_size(ax), [tick.replace("\n", ", ") for tick in ticks]
+    smaller = min(size, 0.95 * room)
+    letter = canvas.text_width(ax, "".join(ticks)) / len("".join(ticks))  # The average width.
+    across = int(0.9 * room / letter)
+    down = int(TURNED_HEIGHT * canvas.panel_size(ax)[1] / (letter * smaller / size))
+    upright = (MOST_LINES - 1) * across  # A line is lost to breaking at the ends of words.
+    if upright > down and max(map(len, ticks)) > down:
+        return [textwrap.fill(_shortened(tick, upright), across) for tick in ticks], {}
+    ax.tick_params(axis="x", labelsize=smaller)
+    return [_shortened(tick, down) for tick in ticks], {"rotation": 90}
+
+
+def _shortened(name: str, letters: int) -> str:
+    """Leave out a long name's middle, since similar names often differ only at the end."""
+    end = max(1, letters // 3)
+    return name if len(name) <= letters else f"{name[: letters - end - 1]}…{name[-end:]}"

@@ -10,7 +10,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from cardstats import __version__
-from cardstats.plot import theme
+from cardstats.plot import canvas, theme
 from cardstats.plot._preset import preset
 from cardstats.plot._save import SAVING, UNDATED
 from cardstats.reports.blocks import (
@@ -30,7 +30,7 @@ FIGURE_INCHES = (3.9, 3.2)  # At this size its text can be read on a phone.
 STYLE = """
 .cardstats { max-width: 44rem; margin: auto; padding: 1rem; color: #222; background: #fff;
   font: 1rem/1.5 system-ui, sans-serif; overflow-wrap: break-word; }
-.cardstats :is(h1, h2) { line-height: 1.2; }
+.cardstats :is(h1, h2) { line-height: 1.2; break-after: avoid; }
 .cardstats h2 { margin-top: 2.2rem; font-size: 1.25rem; }
 .cardstats p { text-align: left; }
 .cardstats a { color: #0b5cad; overflow-wrap: anywhere; }
@@ -39,12 +39,17 @@ STYLE = """
 .cardstats table { width: 100%; border-collapse: collapse; table-layout: auto; color: inherit;
   font-size: 0.85rem; font-variant-numeric: tabular-nums; }
 .cardstats :is(th, td) { padding: 0.2em 0.4em; text-align: left; vertical-align: top; }
+.cardstats td:first-child { min-width: 4em; overflow-wrap: anywhere; }
+.cardstats tr { break-inside: avoid; }
+.cardstats .tests tbody th { break-after: avoid; }
 .cardstats thead th { vertical-align: bottom; border-bottom: 1px solid #777; }
 .cardstats table :is(thead, tbody) tr { background: #fff; }
 .cardstats .numbers tbody tr:nth-child(even), .cardstats .tests tbody th { background: #f1f1f1; }
 .cardstats .numbers :is(th, td) + :is(th, td) { text-align: right; }
 .cardstats footer { margin-top: 2rem; color: #555; font-size: 0.85rem; }
-@media (min-width: 44rem) { .cardstats .tests td:not(:last-child) { white-space: nowrap; } }
+@media print, (min-width: 44rem) {
+  .cardstats :is(.numbers td + td, .tests td + td:not(:last-child)) { white-space: nowrap; }
+}
 @media (max-width: 26rem) {
   .cardstats table { font-size: 0.7rem; }
   .cardstats :is(th, td) { padding: 0.2em; }
@@ -93,10 +98,10 @@ def _block(block: Block) -> str:
             rows = []
             for name, group in groups.items():
                 rows.append(f'<tr><th colspan="{len(Tests.HEADINGS)}">{_safe(name)}</th></tr>')
-                rows += [_row("td", row) for row in group]
+                rows += [_row(row) for row in group]
             return _table("tests", Tests.HEADINGS, rows)
         case Grid(columns):
-            rows = [_row("td", row) for row in zip(*columns.values(), strict=True)]
+            rows = [_row(row) for row in zip(*columns.values(), strict=True)]
             return _table("numbers", list(columns), rows)
         case Chart(draw):
             return _image(draw)
@@ -104,18 +109,19 @@ def _block(block: Block) -> str:
 
 def _table(kind: str, headings: Sequence[str], rows: list[str]) -> str:
     """Make a table that scrolls sideways if it must."""
-    parts = f"<thead>{_row('th', headings)}</thead><tbody>{''.join(rows)}</tbody>"
+    cells = (f"<th>{'<br>'.join(map(_safe, each.splitlines()))}</th>" for each in headings)
+    parts = f"<thead><tr>{''.join(cells)}</tr></thead><tbody>{''.join(rows)}</tbody>"
     return f'<div class="table"><table class="{kind}">{parts}</table></div>'
 
 
-def _row(tag: str, cells: Sequence[str]) -> str:
-    return f"<tr>{''.join(f'<{tag}>{_unbroken(cell)}</{tag}>' for cell in cells)}</tr>"
+def _row(cells: Sequence[str]) -> str:
+    return f"<tr>{''.join(f'<td>{_unbroken(cell)}</td>' for cell in cells)}</tr>"
 
 
 def _image(draw: Callable[..., Axes]) -> str:
     """Draw a figure into the page, with its title as the text for those who cannot see it."""
     drawn = io.BytesIO()
-    with preset("page"), theme.settings(SAVING | {"svg.fonttype": "path"}):
+    with preset("page"), theme.settings(SAVING), canvas.missing_letters():
         figure = Figure(FIGURE_INCHES, layout="constrained")
         ax = draw(ax=figure.add_subplot())
         figure.savefig(drawn, format="svg", metadata=UNDATED["svg"])

@@ -2,11 +2,14 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from cardstats import stats
 from cardstats.reports.blocks import Grid, Heading, Paragraph, Report
 from cardstats.results.by_seat import BySeat
-from cardstats.results.chances import Chances
+from cardstats.results.chances import SAME_RATE, Chances
 from cardstats.results.tally import Tally
+from cardstats.results.wording import listed
 from cardstats.stats._largest_gap import LargestGap
 from cardstats.stats.multiple_comparisons import ExtremeSeat
 from cardstats.stats.verdicts import Significance, evidence
@@ -46,13 +49,27 @@ def simulation_report(tally: Tally) -> Report:
 
 
 def chances_report(chances: Chances) -> Report:
-    """Give the exact chances, and any for pairs of seats."""
-    if chances.joint is None:
-        return seats_table(chances)
-    by_seat = zip(chances.labels, chances.joint, strict=True)
-    pairs = {seat: [f"{chance:.4%}" for chance in row] for seat, row in by_seat}
-    heading = Heading(f"The chance that both of two seats {chances.words.do}")
-    return [*seats_table(chances), heading, Grid({"seat": chances.labels, **pairs})]
+    """Give the exact chances, any for pairs of seats, and the verdict."""
+    report = seats_table(chances)
+    if chances.joint is not None:
+        by_seat = zip(chances.labels, chances.joint, strict=True)
+        pairs = {seat: [f"{chance:.4%}" for chance in row] for seat, row in by_seat}
+        heading = Heading(f"The chance that both of two seats {chances.words.do}")
+        report += [heading, Grid({"seat": chances.labels, **pairs})]
+    return [*report, Heading("Does the seat matter?"), Paragraph(_exact_verdict(chances))]
+
+
+def _exact_verdict(chances: Chances) -> str:
+    rates, does, trials = chances.probabilities, chances.words.do, f"{chances.trial_name}s"
+    fair = f"At a fair table each seat would {does} in {rates.mean():.3%} of {trials}."
+    if np.ptp(rates) <= SAME_RATE:
+        return f"No: all seats are alike. {fair}"
+    most, least = (
+        listed([*map(chances.seat_name, np.flatnonzero(abs(rates - end) <= SAME_RATE).tolist())])
+        + f" ({end:.3%})"
+        for end in (rates.max(), rates.min())
+    )
+    return f"Yes. {fair} The chance is highest for {most}, and lowest for {least}."
 
 
 def merge_report(total: Tally) -> Report:

@@ -12,6 +12,8 @@ from cardstats.results.by_seat import BySeat
 from cardstats.results.known_game import Game
 from cardstats.results.wording import numbered
 
+SAME_RATE = 1e-12  # Exact rates closer than this differ only by rounding.
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Chances(BySeat):

@@ -5,12 +5,12 @@ import pandas as pd
 
 from cardstats import checks
 from cardstats.errors import BadValue
+from cardstats.results.chances import SAME_RATE
 from cardstats.results.column_kinds import declared
 from cardstats.stats.tails import normal_quantile
 from cardstats.stats.verdicts import CONVENTIONAL
 
 SWEEP_COLUMNS = ("label", "players", "seat", "rate", "low", "high", "exact", "event")
-SAME_RATE = 1e-12  # Exact rates closer than this differ only by rounding.
 
 
 def worst_seats(rates: pd.DataFrame) -> pd.DataFrame:

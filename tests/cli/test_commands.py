@@ -169,3 +169,15 @@ def test_each_player_can_have_their_own_lives_and_threshold(command):
         status, _, error = command(f"solve knockout {options}")
         assert status
         assert message in error
+
+
+def test_solve_gives_the_fair_rate_and_a_verdict(command):
+    said = " ".join(command("solve chase-the-ace")[1].split())
+    assert "Yes. At a fair table each seat would lose in 12.068% of hands." in said
+    assert "highest for seat 8 (13.164%), and lowest for seat 0 (8.272%)" in said
+    assert "No: all seats are alike." in command("solve chase-the-ace --threshold 0")[1]
+
+
+def test_a_missing_game_is_named_as_the_mistake(command):
+    status, _, err = command("solve --players 6")
+    assert (status, err.split("as in: ")[1]) == (2, "cardstats solve chase-the-ace --players 6\n")
