@@ -4,18 +4,19 @@ PYTHON ?= $(firstword $(foreach name,python3 python3.13 python3.12 python3.11 py
 	$(shell $(name) $(NEW_ENOUGH) 2>/dev/null && echo $(name))) python3)
 BIN := .venv/bin
 
-.PHONY: reproduce test quick-test lowest-test lint lab notebooks gallery site site-test wheel-check benchmark calibration clean
+.PHONY: reproduce test slow-test lowest-test lint lab notebooks gallery site site-test wheel-check benchmark calibration clean
 
 reproduce: .venv/base
 	@$(BIN)/cardstats reproduce
 
 test: .venv/test
-	$(BIN)/pytest --numprocesses=2 --dist=worksteal
-
-quick-test: .venv/test
 	$(BIN)/pytest --numprocesses=2 --dist=worksteal -m "not slow"
 
-# The whole suite again, with each dependency at its lower bound.
+# The essays, the calibration, clusters, large solves and most compiled games of your own.
+slow-test: .venv/test
+	$(BIN)/pytest --numprocesses=2 --dist=worksteal -m slow --durations=10
+
+# Both again, with each dependency at its lower bound.
 lowest-test:
 	$(PYTHON) -m venv --clear .venv-lowest
 	sed -n '/^dependencies/,/^]/s/^ *"\(.*\)>=\(.*\)",/\1==\2/p' pyproject.toml > .venv-lowest/pins.txt

@@ -86,8 +86,11 @@ def text_shown(notebook):
         yield shown.split()
 
 
-@pytest.mark.parametrize("path", NOTEBOOKS, ids=short)
-@pytest.mark.slow
+@pytest.mark.parametrize(
+    "path",
+    [pytest.param(p, marks=() if "tour" in p.name else pytest.mark.slow) for p in NOTEBOOKS],
+    ids=short,
+)
 def test_a_notebook_runs_and_shows_the_committed_words_and_numbers(path, monkeypatch):
     monkeypatch.delenv("MPLBACKEND")
     monkeypatch.setenv("TQDM_DISABLE", "1")

@@ -22,6 +22,6 @@ def test_no_two_classes_share_a_name():
     "path", [p for p in SOURCES if p.name[0] == "_" != p.name[1]], ids=lambda p: p.stem
 )
 def test_a_module_with_an_underscore_holds_the_public_function_of_its_name(path):
-    package, name = path.parent.name, path.stem[1:]
+    package, name = path.relative_to(ROOT / "cardstats").parts[0], path.stem[1:]
     function = attrgetter(f"{package}.{name}" if package in ("stats", "plot") else name)(cs)
-    assert function.__module__.endswith(f".{package}.{path.stem}")
+    assert function.__module__.endswith(f".{path.parent.name}.{path.stem}")

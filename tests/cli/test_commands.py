@@ -124,14 +124,14 @@ def test_a_mistake_gets_one_line_and_status_2(command, line, message):
 def test_every_game_is_simulated_and_solved_alike(command, line, game):
     simulated = json.loads(command(f"simulate {line} -n 500 --seed 1 --json")[1])
     assert simulated["mean_length"] == cs.simulate(game, 500, rng=1).mean_length
-    assert command(f"solve {line}")[1] == f"{cs.solve(game)}\n"
+    assert command(f"solve {line}")[1].startswith(f"{cs.solve(game)}\n\nDoes the seat matter?")
 
 
 def test_strategy_prints_a_card_for_each_seat(command):
     _, out, _ = command("strategy --players 4 --out cards")
     assert "seat 0: swap a 6 or lower. Loses 20.023% of hands" in out
-    assert "0.620 points less than if this seat played Threshold(7)" in " ".join(out.split())
-    assert "31.463% of hands, the same as if this seat played Threshold(7)" in out
+    assert "0.620 points less than by that rule" in " ".join(out.split())
+    assert "31.463% of hands, the same as by that rule" in out
     assert "seat 3 (dealer): swap a 7 or lower; if handed a card" in out
     assert Path("cards/strategy.png").exists()
     assert json.loads(command("strategy --players 3 --json")[1])["converged"]

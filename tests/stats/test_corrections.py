@@ -59,7 +59,7 @@ def test_a_contrasts_title_allows_for_the_seats_that_were_looked_at(pvalue, name
 def test_a_seat_effect_has_a_continuity_correction_if_few_losses_are_expected(rounds, correction):
     # Each of three people deals three times a round, and loses as dealer twice and otherwise once.
     sheet = pd.DataFrame({"dealer": list("ABC" * 3 * rounds), "loser": list("ABCABCBCA" * rounds)})
-    result = stats.seat_effect(cs.read_night(sheet, list("ABC")))
+    result = stats.seat_effect(cs.read_night(sheet, list("ABC")).drop(columns="person"))
     excess, variance = 3 * rounds, 9 * rounds * (1 / 3) * (2 / 3)
     assert result.statistic == pytest.approx((excess - correction) ** 2 / variance, rel=1e-4)
 
