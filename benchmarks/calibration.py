@@ -1,6 +1,6 @@
 """How often each test raises a false alarm and each interval covers, found by simulation.
 
-Run ``python -m benchmarks.calibration``. It prints the tables in docs/methods.md.
+Run ``python -m benchmarks.calibration``. It prints the tables in docs/calibration.md.
 """
 
 from concurrent.futures import ProcessPoolExecutor
@@ -22,7 +22,6 @@ from cardstats.streams.rows import LANES
 HANDS = (20, 200, 100_000)
 OTHER_HANDS = (21, 25, 30, 37, 50, 75, 120, 500, 3000)
 REPEATS = 4000
-GAMES, GAMES_REPEATS = (20, 100, 1000), 1000
 ROUNDING = 1e-12
 FAIR = cs.ChaseTheAce(10, strategy=cs.Threshold(0))  # Nobody swaps, and ties still happen.
 STATED = cs.ChaseTheAce(10)
@@ -312,24 +311,6 @@ def show_ties(title, rates, names, seatings):
     show(rows, [title, *names])
 
 
-def show_games(pool):
-    """Print each design's false alarms and power, with each cell's sizes side by side."""
-    columns = []
-    for odds, repeats in (1, GAMES_REPEATS), (2, GAMES_REPEATS // 4):
-        jobs = zip(*product(nights.DESIGNS, GAMES), strict=True)
-        found = list(pool.map(partial(nights.findings, odds=odds, repeats=repeats), *jobs))
-        columns.append(np.mean(found, axis=-1).reshape(len(nights.DESIGNS), len(GAMES), -1))
-    cells = np.transpose(columns, (1, 3, 0, 2)).reshape(len(nights.DESIGNS), -1, len(GAMES))
-    rows = [
-        [name, *(" / ".join(f"{100 * rate:.1f}" for rate in cell) for cell in row)]
-        for name, row in zip(nights.DESIGNS, cells, strict=True)
-    ]
-    show(rows, ["%", *(f"{t}, {of}" for t in nights.TESTS for of in ("false alarms", "power"))])
-    for name in [name for name in nights.DESIGNS if "loser deals" in name]:
-        rates = [np.mean(nights.covered(name, GAMES[-1], odds, 250)) for odds in (0.5, 2, 4)]
-        print(f"{name}: odds of 0.5, 2 and 4 are covered in", *(f"{rate:.0%}" for rate in rates))
-
-
 def main(pool):
     print(f"{REPEATS:,} tallies for each figure\n")
     for title, names, measure in [
@@ -354,7 +335,7 @@ def main(pool):
     found = grid(pool, detections, POWER, VIEWS).mean(axis=-1)
     rows = [[name, POWER[name][1], *row] for name, row in zip(POWER, found, strict=True)]
     show(rows, ["Power", "Hands", *map(str.capitalize, VIEWS)])
-    show_games(pool)
+    nights.show(each=pool.map)
     show_plans()
     for hands in 10**5, 10**6:
         powers = planned_powers(hands, REPEATS)

@@ -1,7 +1,6 @@
 """A figure of a games night."""
 
 from collections.abc import Mapping
-from math import isnan
 from typing import Any
 
 import numpy as np
@@ -15,13 +14,19 @@ from cardstats.plot._seats import dashes
 from cardstats.plot.seat_labels import seat_axis, seats_of
 from cardstats.results.games import Games
 from cardstats.results.wording import plural
-from cardstats.stats._seat_effect import SeatEffect, by_person, effect_of
+from cardstats.stats.real_results._seat_effect import SeatEffect, effect_of
+from cardstats.stats.real_results.scores import Scores
 from cardstats.stats.verdicts import evidence
 
 
 @canvas.without_tex
 def night(
-    hands: pd.DataFrame, *, color: Any = None, palette: Any = None, ax: Axes | None = None
+    hands: pd.DataFrame,
+    *,
+    random_seats: bool = False,
+    color: Any = None,
+    palette: Any = None,
+    ax: Axes | None = None,
 ) -> Axes:
     """Draw the losses of each person, and of whoever dealt, beside those of a fair table.
 
@@ -29,7 +34,7 @@ def night(
     ----------
     hands : DataFrame
         From `read_night`.
-    color, palette, ax
+    random_seats, color, palette, ax
         As for `seats`.
 
     Returns
@@ -46,7 +51,7 @@ def night(
     games = Games.of(hands, "hands")
     if not games.has_dealer:
         raise BadValue("hands must count losses, by seats from 0; use plot.seats for other games")
-    people, dealer = by_person(games), effect_of(games, -1)
+    people, (dealer, scores) = games.by_person(), effect_of(games, -1, random_seats)
     places = np.arange(len(people) + 1)
     ax = canvas.axes(ax)
     if isinstance(palette, Mapping):
@@ -62,15 +67,18 @@ def night(
     canvas.whole_ticks(ax.yaxis)
     names = seats_of([*map(str, people.index), "any dealer"], 0)
     seat_axis(ax, names, named=[len(people)], accent=accent)
-    record = f"The dealer lost {dealer.observed:,} hands against a fair {dealer.expected:,.1f}"
     subtitle = f"Recorded games, {len(people)} people, {plural(len(games.sizes), 'hand')}"
-    return finish(ax, f"{record}, {_verdict(dealer)}", subtitle, ends=[(fair, "fair table")])
+    return finish(ax, _title(dealer, scores), subtitle, ends=[(fair, "fair table")])
 
 
-def _verdict(dealer: SeatEffect) -> str:
-    if isnan(dealer.odds_ratio):
-        return "but seat and person cannot be told apart"
-    if not evidence(dealer.log10_pvalue):
-        unusual_dealers = abs(dealer.adjusted - dealer.expected) > 0.1 * dealer.expected
-        return f"which {'chance and who dealt' if unusual_dealers else 'chance'} can explain"
-    return f"and dealing {'raises' if dealer.odds_ratio > 1 else 'lowers'} a player's risk"
+def _title(dealer: SeatEffect, scores: Scores) -> str:
+    record = f"dealer lost {dealer.observed:,} hands against a fair {dealer.expected:,.1f}"
+    if evidence(dealer.log10_pvalue):
+        way = "raises" if scores.model.excess[0] > 0 else "lowers"
+        return f"The {record}, and dealing {way} a player's risk"
+    if scores.doubt:
+        return f"{scores.doubt}: the {record}"
+    usual_dealers = abs(dealer.adjusted - dealer.expected) <= 0.1 * dealer.expected
+    return (
+        f"The {record}, which {'chance' if usual_dealers else 'chance and who dealt'} can explain"
+    )

@@ -18,14 +18,14 @@ from cardstats.plot.canvas import Entry
 from cardstats.plot.seat_labels import Seats, seat_axis, seats_of
 from cardstats.plot.subtitles import about_ties, source_of, subtitle_of
 from cardstats.results.chances import Chances
-from cardstats.results.games import Games
+from cardstats.results.games import Games, Groups
 from cardstats.results.tally import Tally
 from cardstats.results.wording import EVENTS, listed, words_for
 from cardstats.stats._equal_seats import equal_seats
 from cardstats.stats._intervals import intervals
-from cardstats.stats._seat_effect import Seating, seating_of
 from cardstats.stats._worst_seats import SAME_RATE
 from cardstats.stats.multiple_comparisons import highest_seat
+from cardstats.stats.real_results._by_seat import AllSeats, all_seats
 from cardstats.stats.verdicts import evidence
 
 Result = Tally | Chances
@@ -112,6 +112,7 @@ def seats(
     only: Sequence[int | str] | None = None,
     highlight: Sequence[int | str] | None = None,
     confidence_level: float = 0.95,
+    random_seats: bool = False,
     bars: bool = False,
     first_seat: int = 0,
     labels: Sequence[object] | None = None,
@@ -138,6 +139,8 @@ def seats(
         The seats to pick out, to suit a title of your own; ``[]`` for none. By default they are
         those that the title names.
     confidence_level : float, default 0.95
+    random_seats : bool, default False
+        For games, as in `stats.seat_effect`.
     bars : bool, default False
         Draw bars from zero, in place of points.
     first_seat : {0, 1}, default 0
@@ -168,11 +171,9 @@ def seats(
         if any(option is not None for option in (exact, measure, only, highlight, dealer)):
             raise BadValue("exact, measure, only, highlight and dealer are not for games")
         level = checks.level("confidence_level", confidence_level)
-        seating, colour = (
-            seating_of(Games.of(result, "result"), level),
-            theme.colours([0], color, palette)[0],
-        )
-        return ratios(seating, level, checks.flag("bars", bars), first_seat, labels, colour, ax)
+        games, colour = Games.of(result, "result"), theme.colours([0], color, palette)[0]
+        found, bars = all_seats(games, random_seats, level), checks.flag("bars", bars)
+        return ratios(games, found, level, bars, first_seat, labels, colour, ax)
     results = _checked(result, exact)
     first, every = next(iter(results.values())), list(results.values())
     table, measure = (
@@ -269,7 +270,8 @@ def dashes(ax: Axes, places: ndarray, heights: Any) -> Line2D:
 
 @canvas.without_tex
 def ratios(
-    seating: Seating,
+    games: Games | Groups,
+    found: AllSeats,
     level: float = 0.95,
     bars: bool = False,
     first_seat: int = 0,
@@ -278,21 +280,29 @@ def ratios(
     ax: Axes | None = None,
 ) -> Axes:
     """Draw each seat's events as a multiple of a fair table's."""
-    table, words, ax = seating.table, EVENTS[seating.event], canvas.axes(ax)
+    table, words, ax = found.table, EVENTS[games.event], canvas.axes(ax)
     places, (style,) = np.arange(len(table)), theme.series([""], color, None)
     numbers = Estimates(*table[["ratio", "low", "high"]].to_numpy().T)
     draw, size = (_bars, BARS_WIDTH) if bars else (_points, canvas.marker_size(ax, len(table)))
     draw(ax, places, numbers, size, style)
-    ends, allowing = [(canvas.reference(ax, 1), "fair table")], ""
-    if seating.adjusted is not None:
-        heights, allowing = seating.adjusted / table["expected"], ", allowing for skill"
-        ends.append((dashes(ax, places, heights), "expected from skill alone"))
+    ends = [(canvas.reference(ax, 1), "fair table")]
+    if (
+        found.adjusted is not None
+        and np.isfinite(heights := found.adjusted / table["expected"]).any()
+    ):
+        known = np.flatnonzero(np.isfinite(heights))
+        ends.append((dashes(ax, known, heights[known]), "expected from skill alone"))
     ax.set_ylabel(f"{words.plural.capitalize()}, as a multiple of a fair table's")
-    seat_axis(ax, Seats(seats_of(list(table["label"]), first_seat, labels).labels, seating.dealer))
-    if evidence(seating.verdict.log10_pvalue, 1 - level):
-        title = f"The seats do not all {words.do} equally often{allowing}"
-    else:
-        title = f"The seats differ no more than chance can explain{allowing}"
+    names = Seats(seats_of(list(table["label"]), first_seat, labels).labels, games.dealer)
+    accent = theme.accent(ax, color, None)
+    allowing, named = "" if found.adjusted is None else ", allowing for skill", []
+    title = found.doubt or f"The seats differ no more than chance can explain{allowing}"
+    if evidence(found.verdict.log10_pvalue, 1 - level):
+        named = [found.clearest]
+        pick_out(ax, found.clearest, accent)
+        title = f"The seats do not all {words.do} equally often{allowing}. "
+        title += f"Most clearly, {names.name(found.clearest)} {found.way}"
+    seat_axis(ax, names, named=named, accent=accent)
     subtitle = f"Recorded games, {len(table)} seats, {table['observed'].sum():,.0f} {words.plural}"
     return finish(ax, title, subtitle, f"Whiskers are {100 * level:g}% intervals.", ends=ends)
 

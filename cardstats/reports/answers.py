@@ -15,10 +15,11 @@ POINTS = "A point is one percentage point."
 GRADES = f'"Yes" needs p below {CLEAR}, and "probably" below {CONVENTIONAL}.'
 
 
-def answer(test: Significance) -> str:
-    """Say whether there is the difference that a test looks for."""
-    words = {"clear": "Yes.", "some": "Probably.", None: "These results cannot tell."}
-    return words[evidence(test.log10_pvalue)]
+def answer(test: Significance, claim: str, doubt: str = "") -> str:
+    """Answer a question with the `claim`, if the test supports it, or else with any `doubt`."""
+    if grade := evidence(test.log10_pvalue):
+        return f"{'Yes' if grade == 'clear' else 'Probably'}: {claim}."
+    return f"{doubt or 'These results cannot tell'}."
 
 
 def row(label: str, size: str, test: Significance) -> list[str]:

@@ -9,6 +9,7 @@ import pandas as pd
 
 from cardstats import plot, stats
 from cardstats.checks import MOST_PLAYERS
+from cardstats.errors import BadValue
 from cardstats.experiments._solve import solve
 from cardstats.games.chase_the_ace.rules import ChaseTheAce
 from cardstats.plot._seats import ratios
@@ -17,11 +18,13 @@ from cardstats.reports.answers import GRADES, POINTS, answer, gap_between, gap_r
 from cardstats.reports.blocks import Chart, Grid, Heading, Paragraph, Report, Title
 from cardstats.reports.results import SeatVerdicts
 from cardstats.results.column_kinds import declared
-from cardstats.results.games import FIRST, Games, Groups
+from cardstats.results.games import FIRST, Games, Groups, seat_called
 from cardstats.results.tally import Tally
 from cardstats.results.wording import EVENTS, plural, printable
-from cardstats.stats._seat_effect import SeatEffect, Seating, by_person, effect_of, seating_of
 from cardstats.stats.multiple_comparisons import any_of
+from cardstats.stats.real_results._by_seat import AllSeats, all_seats, ratio_to_fair
+from cardstats.stats.real_results._seat_effect import SeatEffect, effect_of
+from cardstats.stats.real_results.scores import Scores
 from cardstats.stats.verdicts import Significance, evidence, measure_of, measured
 
 Results = Tally | Games | Groups
@@ -41,11 +44,15 @@ class Findings:
     tables: dict[str, pd.DataFrame]
 
 
-def findings_in(result: Results, name: str, notes: list[str]) -> Findings:
+def findings_in(
+    result: Results, name: str, notes: list[str], random_seats: bool = False
+) -> Findings:
     """Test some results, whose file has this name and was read as the `notes` say."""
+    if random_seats and not (isinstance(result, Games) and result.people):
+        raise BadValue("--random-seats is for games that say who sat where, and these do not")
     if isinstance(result, Games) and result.at_one_table and not result.people:
         result = result.to_tally()
-    found = _of_a_tally(result) if isinstance(result, Tally) else _of_games(result)
+    found = _of_a_tally(result) if isinstance(result, Tally) else _of_games(result, random_seats)
     report = [Title("Does the seat matter?"), Paragraph(name, lead="Data"), *found.report]
     if notes:
         report += [Heading("How the file was read"), *map(Paragraph, notes)]
@@ -57,6 +64,7 @@ def _of_a_tally(tally: Tally) -> Findings:
     intervals = stats.intervals(tally, measure=measure)
     limits = [f"{low:.3%} to {high:.3%}" for _, low, high in intervals.to_numpy()]
     equal, gap, highest = verdicts.equal_seats, verdicts.largest_gap, verdicts.highest_seat
+    claim = f"in these counts, {tally.seat_name(highest.leader)} {tally.words.does} most often"
     differ, size = evidence(equal.log10_pvalue), ""
     if differ:
         size = (
@@ -66,7 +74,7 @@ def _of_a_tally(tally: Tally) -> Findings:
     report: Report = [
         Paragraph(f"{tally.words.plural.capitalize()} by seat: {subtitle_of([tally])}."),
         Heading(f"Do some seats {tally.words.do} more often than others?"),
-        Paragraph(f"{answer(equal)}{size} {equal.caveats}"),
+        Paragraph(f"{answer(equal, claim)}{size} {equal.caveats}"),
         Chart(partial(plot.seats, tally), "seats"),
     ]
     tests = {
@@ -99,43 +107,51 @@ def _about_the_highest(tally: Tally, candidates: tuple[int, ...]) -> Report:
     ]
 
 
-def _of_games(games: Games | Groups) -> Findings:
-    seating, words = seating_of(games), EVENTS[games.event]
-    equal, table = seating.verdict, seating.table
+def _of_games(games: Games | Groups, random_seats: bool) -> Findings:
+    found, words = all_seats(games, random_seats), EVENTS[games.event]
+    equal, table = found.verdict, found.table
     data: dict[str, Any] = {"by_seat": table.astype(object).replace({pd.NA: None}).to_dict("list")}
     tables = {"by_seat": table.drop(columns="seat").set_index("label")}
     about, allowing = _what_was_compared(games)
-    causes = "chance and the players' skill" if allowing else "chance"
-    said = answer(equal)
-    if not evidence(equal.log10_pvalue):
+    name = (
+        "the dealer"
+        if found.clearest == games.dealer
+        else seat_called(table["label"][found.clearest])
+    )
+    said = answer(equal, f"most clearly, {name} {found.way} than the others", found.doubt)
+    if not (evidence(equal.log10_pvalue) or found.doubt):
+        causes = "chance and the players' skill" if allowing else "chance"
         said += f" The seats' records differ by no more than {causes} can explain."
     report: Report = [
         Paragraph(about),
         Heading(f"Do some seats {words.do} more often than others{allowing}?"),
         Paragraph(f"{said} {equal.caveats}"),
-        Chart(partial(ratios, seating), "seats"),
+        Chart(partial(ratios, games, found), "seats"),
     ]
     tests = {"Whether the seats differ": [row("all at once", "", equal)]}
-    details = _by_seat(seating)
     if isinstance(games, Groups) or games.are_separate:
         data["equal_rates"] = equal
-        return Findings([*report, *details, *tests_table(tests, GRADES, GROWING)], data, tables)
+        report += [*_by_seat(games, found), *tests_table(tests, GRADES, GROWING)]
+        return Findings(report, data, tables)
 
-    data["equal_seats"] = equal
+    data["equal_seats"], details = equal, _by_seat(games, found)
     if games.at_one_table:
         data["tally"] = games.to_tally()
     if games.has_dealer or list(games.labels) == [FIRST]:
         seat = -1 if games.has_dealer else 0
-        effect = data["seat_effect"] = effect_of(games, seat)
-        if len(table) == 2:  # Then the two are one test.
+        effect, scores = effect_of(games, seat, random_seats)
+        data["seat_effect"] = effect
+        if games.has_dealer:
+            details = _by_seat(games, found, effect)
+        if len(table) == 2:  # With two seats, the test of one is the test of both.
             report, tests = [report[0], report[-1]], {}
-        report += _about_one_seat(games, seat, effect, equal)
+        report += _about_one_seat(games, seat, effect, scores, equal)
         odds = f"{effect.odds_ratio:.2f} ({effect.low:.2f} to {effect.high:.2f})"
         tests[f"How a seat multiplies a player's odds of {words.doing}"] = [
             row(games.seat_name(seat), "unknown" if isnan(effect.odds_ratio) else odds, effect)
         ]
     if games.people:
-        people = tables["people"] = by_person(games)
+        people = tables["people"] = games.by_person()
         data["people"] = people.to_dict("index")
         details += _people(people)
     if games.people and games.has_dealer:
@@ -143,7 +159,7 @@ def _of_games(games: Games | Groups) -> Findings:
         rules = "Under the rules of Chase the Ace, swapping a 7 or lower, the dealer would be"
         report.append(Paragraph(f"{rules} expected to lose {expected:,.1f} of these hands."))
         if len(people) <= MOST_PLAYERS:
-            report.append(Chart(partial(plot.night, games), "night"))
+            report.append(Chart(partial(plot.night, games, random_seats=random_seats), "night"))
     return Findings([*report, *details, *tests_table(tests, GRADES, GROWING)], data, tables)
 
 
@@ -162,35 +178,57 @@ def _what_was_compared(games: Games | Groups) -> tuple[str, str]:
     return f"{trials}. {judged} {unknown}", ""
 
 
-def _about_one_seat(games: Games, seat: int, effect: SeatEffect, all_seats: Significance) -> Report:
+def _about_one_seat(
+    games: Games, seat: int, effect: SeatEffect, scores: Scores, equal: Significance
+) -> Report:
     name, words = games.seat_name(seat), games.words
-    record = f"{words.did} {effect.observed:,} of {plural(effect.hands, games.trial_name)}"
-    fair = f"{effect.expected:,.1f} were expected at a fair table"
-    said = f"{answer(effect)} That seat {record}, and {fair}"
+    claim = f"{name} {words.does} {'more' if scores.model.excess[0] > 0 else 'less'} often"
     if games.people:
-        said += f" ({effect.adjusted:,.1f}, allowing for who sat there)"
+        claim += ", allowing for each person's usual skill"
+    record = f"{words.did} {effect.observed:,} of {plural(effect.hands, games.trial_name)}"
+    said = f"That seat {record}, and {effect.expected:,.1f} were expected at a fair table"
+    if games.people and not isnan(effect.adjusted):
+        said += f" ({effect.adjusted:,.1f}, allowing for skill)"
     report: Report = [
         Heading(f"Does {name} {words.do} more or less often than the others?"),
-        Paragraph(f"{said}. {effect.caveats}"),
+        Paragraph(f"{answer(effect, claim, scores.doubt)} {said}. {effect.caveats}"),
     ]
-    if evidence(effect.log10_pvalue) and not evidence(all_seats.log10_pvalue):
+    if evidence(effect.log10_pvalue) and not evidence(equal.log10_pvalue):
         why = "A test of one seat is keener than a test of all."
         when = "Go by it only if you asked about that seat before seeing the results."
         report.append(Paragraph(f"{why} {when}"))
     return report
 
 
-def _by_seat(seating: Seating) -> Report:
-    table, events = seating.table, EVENTS[seating.event].plural
+def _by_seat(games: Games | Groups, found: AllSeats, dealer: SeatEffect | None = None) -> Report:
+    """Tabulate the seats, and the `dealer`, who has a row even if tables differ in size."""
+    table, notes = found.table.assign(adjusted=found.adjusted), []
+    if dealer is not None:
+        last = len(table) if games.dealer is None else games.dealer
+        counts = dealer.hands, dealer.observed, dealer.expected
+        label = "dealer" if games.dealer is None else f"{last} (dealer)"
+        table.loc[last, ["label", "played", "observed", "expected"]] = label, *counts
+        table.loc[last, ["ratio", "low", "high"]] = ratio_to_fair(0.95, *counts)
+        if found.adjusted is not None:
+            table.loc[last, "adjusted"] = dealer.adjusted
+        if games.dealer is None:
+            notes = [
+                Paragraph("The dealer has each hand's last seat, so is in the other rows too.")
+            ]
+    table = table.astype({"played": int, "observed": int})
     columns = _written(table[["played", "observed", "expected"]], "seat", table["label"])
-    if seating.dealer is not None:
-        columns["seat"][seating.dealer] += " (dealer)"
-    if seating.adjusted is not None:
-        columns["allowing for skill"] = [f"{count:,.1f}" for count in seating.adjusted]
+    if table["adjusted"].notna().any():
+        columns["allowing for skill"] = [
+            "unknown" if isnan(count) else f"{count:,.1f}" for count in table["adjusted"]
+        ]
     limits = table[["ratio", "low", "high"]].to_numpy()
     columns["ratio (95% interval)"] = ["{:.2f} ({:.2f} to {:.2f})".format(*row) for row in limits]
-    heading = Heading(f"{events.capitalize()} by seat, against those expected at a fair table")
-    return [heading, Grid(columns)]
+    events = EVENTS[games.event].plural.capitalize()
+    return [
+        Heading(f"{events} by seat, against those expected at a fair table"),
+        Grid(columns),
+        *notes,
+    ]
 
 
 def _people(people: pd.DataFrame) -> Report:

@@ -28,6 +28,10 @@ class Groups(NamedTuple):
     trials: ndarray
     event: str
 
+    @property
+    def dealer(self) -> None:
+        """No seat is known to deal."""
+
 
 @dataclass(frozen=True, eq=False)
 class Games:
@@ -36,7 +40,7 @@ class Games:
     Attributes
     ----------
     trial : ndarray
-        Numbered from 0, with no gaps and in order.
+        Numbered from 0, with no gaps and in the order of play.
     seat, person : ndarray
         Places in `labels` and in `people`, or `UNKNOWN`. With no `people`, `person` is None.
     had : ndarray
@@ -44,7 +48,7 @@ class Games:
     ordered : bool
         Whether `labels` are known to be in playing order.
     date : ndarray or None
-        What tells one sitting from the next.
+        Any values that tell one sitting from the next.
     """
 
     trial: ndarray
@@ -68,8 +72,7 @@ class Games:
             raise BadType(f"games must have just one of the columns {', '.join(EVENTS)}")
         if frame["trial"].isna().any() or not frame[events[0]].isin([0, 1]).all():
             raise BadValue(f"each row of games needs a trial, and true or false under {events[0]}")
-        frame = frame.assign(trial=pd.factorize(frame["trial"])[0])
-        frame = frame.sort_values("trial", kind="stable")
+        frame = _in_order_of_play(frame)
         seated = frame["seat"].notna()
         if not (seated.any() and frame["seat"][seated].isin(range(checks.MOST_PLAYERS)).all()):
             raise BadValue(f"the seats in games must be from 0 to {checks.MOST_PLAYERS - 1}")
@@ -86,7 +89,7 @@ class Games:
         if "person" in given:
             person, names = pd.factorize(frame["person"], sort=frame["person"].dtype == "category")
             people = list(map(str, names))
-        date = pd.factorize(frame["date"])[0] if "date" in frame else None
+        date = frame["date"].to_numpy() if "date" in frame else None
         had = frame[events[0]].to_numpy(bool)
         return cls(
             frame["trial"].to_numpy(), seat, had, events[0], labels, person, people, date=date
@@ -105,6 +108,8 @@ class Games:
             "person": pd.Categorical.from_codes(person, list(self.people)),
             self.event: self.had,
         }
+        if self.date is not None:
+            columns["date"] = self.date
         return declared(pd.DataFrame(columns), serial=["trial"], seat=["seat"])
 
     def to_tally(self) -> Tally:
@@ -129,6 +134,64 @@ class Games:
         """How many played in each trial."""
         return np.diff(self.starts, append=len(self.trial))
 
+    @cached_property
+    def identities(self) -> ndarray:
+        """Each row's person as a number. Someone with no name is taken to play only once."""
+        if self.person is None:
+            return np.zeros(len(self.trial), np.int64)
+        unnamed = self.person == UNKNOWN
+        return np.where(unnamed, len(self.people) + unnamed.cumsum() - 1, self.person)
+
+    @cached_property
+    def tables(self) -> ndarray:
+        """A number for each trial, shared by those among the same people on the same date."""
+        date = 0 if self.date is None else pd.factorize(self.date)[0]
+        return self._fingerprints(self.identities, date)
+
+    def distinct_trials(self, *marks: ndarray) -> tuple[ndarray, ndarray, ndarray]:
+        """Group trials by people, events and marks. Return the rows, size and count of each."""
+        kinds = self._fingerprints(self.identities, self.had, *marks)
+        _, first, repeats = np.unique(kinds, return_index=True, return_counts=True)
+        sizes = self.sizes[first]
+        skipped = self.starts[first] - (sizes.cumsum() - sizes)
+        return np.arange(sizes.sum()) + skipped.repeat(sizes), sizes, repeats
+
+    def _fingerprints(self, *columns: ndarray | int) -> ndarray:
+        """Hash each trial's rows of these columns, whatever order the rows are in."""
+        hashes = np.zeros(len(self.trial), np.uint64)
+        for column in columns:
+            hashes = pd.util.hash_array(hashes + pd.util.hash_array(np.ravel(column) + 2.0))
+        return np.add.reduceat(hashes, self.starts)
+
+    @cached_property
+    def past_results(self) -> ndarray:
+        """For each row, what house rules most often seat people by.
+
+        The columns say whether the person had the event last time, how often they have so far, and
+        whether that is the most and the least in this trial. People who are level share those two.
+        Each column is measured from the person's own mean.
+        """
+        events = pd.Series(self.had * 1.0).groupby(self.identities)
+        so_far = events.cumsum().to_numpy() - self.had
+        ends = (
+            so_far == end.reduceat(so_far, self.starts)[self.trial]
+            for end in (np.maximum, np.minimum)
+        )
+        shares = (at_end / np.bincount(self.trial, at_end)[self.trial] for at_end in ends)
+        past = pd.DataFrame(np.column_stack([events.shift(fill_value=0), so_far, *shares]))
+        return (past - past.groupby(self.identities).transform("mean")).to_numpy()
+
+    def by_person(self) -> pd.DataFrame:
+        """Count each person's trials and events, and the events expected at a fair table."""
+        if self.person is None:
+            raise BadValue("these games do not say who played")
+        parts: dict[str, object] = {f"{self.trial_name}s": 1}
+        if self.has_dealer:
+            parts["dealt"] = self.in_seat(-1)
+        parts |= {self.words.plural: self.had, "expected": self.fair}
+        people = pd.Categorical.from_codes(self.person, list(self.people))
+        return pd.DataFrame(parts).groupby(people, observed=True).sum().rename_axis("person")
+
     @property
     def at_one_table(self) -> bool:
         """Whether every trial has all the seats, and no others."""
@@ -140,23 +203,20 @@ class Games:
         """Whether each row is a trial of its own, as in one player's log."""
         return len(self.sizes) == len(self.trial)
 
-    @property
+    @cached_property
     def fair(self) -> ndarray:
         """Each row's chance of the event if all who played were alike."""
         if self.are_separate:
             return np.full(len(self.had), self.had.mean())
         return (np.bincount(self.trial, self.had) / self.sizes)[self.trial]
 
-    @property
-    def fair_variances(self) -> ndarray:
-        """The hypergeometric variance of each played seat's count, if all who played were alike."""
+    def fair_variances(self, group: ndarray) -> ndarray:
+        """Return the variance of the events in each group of rows, if all players were alike."""
         stratum = np.zeros(len(self.had), int) if self.are_separate else self.trial
-        group, labels = self.groups
-        cell = stratum.astype(np.int64) * len(labels) + group
-        _, cell, in_cell = np.unique(cell, return_inverse=True, return_counts=True)
+        cell = stratum.astype(np.int64) * (int(group.max()) + 1) + group
         size = np.bincount(stratum)[stratum]
-        shrinking = (size - in_cell[cell]) / np.maximum(1, size - 1)
-        return np.bincount(group, self.fair * (1 - self.fair) * shrinking)[np.bincount(group) > 0]
+        shrinking = (size - np.bincount(cell)[cell]) / np.maximum(1, size - 1)  # Hypergeometric.
+        return np.bincount(group, self.fair * (1 - self.fair) * shrinking)
 
     @property
     def groups(self) -> tuple[ndarray, list[str]]:
@@ -191,14 +251,33 @@ class Games:
         seats_from_0 = tuple(self.labels) == numbered(len(self.labels)) and UNKNOWN not in self.seat
         return self.event == "loses" and seats_from_0 and not self.are_separate
 
+    @property
+    def dealer(self) -> int | None:
+        """The seat that deals, if it is always the same one."""
+        return len(self.labels) - 1 if self.has_dealer and self.at_one_table else None
+
     def seat_name(self, seat: int, first_seat: int = 0) -> str:
         """Name a seat in a sentence, in which seats that have no names count from `first_seat`."""
         first_seat = checks.whole("first_seat", first_seat, 0, 1)
         if seat >= 0 and tuple(self.labels) == numbered(len(self.labels)):
             return f"seat {seat + first_seat}"
         if seat >= 0:
-            label = printable(self.labels[seat])
-            return "the first player" if label == FIRST else f"seat {label}"
+            return seat_called(self.labels[seat])
         if seat == -1 and self.has_dealer:
             return "the dealer"
         return {-1: "the last seat", -2: "the second-to-last seat"}.get(seat, f"seat {seat}")
+
+
+def seat_called(label: str) -> str:
+    """Name the seat with this label, in a sentence."""
+    return {FIRST: "the first player", OTHERS: "the others"}.get(label, f"seat {printable(label)}")
+
+
+def _in_order_of_play(frame: pd.DataFrame) -> pd.DataFrame:
+    """Number the trials by any datetimes, then by their own numbers, or else as they come."""
+    if frame["trial"].dtype.kind in "iuf":
+        frame = frame.sort_values("trial", kind="stable")
+    if "date" in frame and frame["date"].dtype.kind == "M":
+        frame = frame.sort_values("date", kind="stable")
+        frame = frame.assign(date=frame["date"].dt.normalize())
+    return frame.assign(trial=pd.factorize(frame["trial"])[0]).sort_values("trial", kind="stable")

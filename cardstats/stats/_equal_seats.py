@@ -52,7 +52,9 @@ class EqualSeats(Significance):
     residuals: np.ndarray
 
 
-def equal_seats(tally: "Tally | pd.DataFrame", *, method: str = "auto") -> EqualSeats:
+def equal_seats(
+    tally: "Tally | pd.DataFrame", *, method: str = "auto", random_seats: bool = False
+) -> EqualSeats:
     """Test whether all seats have the same rate.
 
     If it finds no difference, the sentence says how large a gap the counts still allow.
@@ -66,6 +68,8 @@ def equal_seats(tally: "Tally | pd.DataFrame", *, method: str = "auto") -> Equal
         By default Cochran's Q if there are pair counts, and otherwise Pearson's chi-square on the
         rarer outcome, each with a tail that allows for ties and small counts. The other two are
         the textbook tests, on players - 1 degrees of freedom. ``"cochran"`` needs pair counts.
+    random_seats : bool, default False
+        For games that say who played, as in `seat_effect`.
 
     Returns
     -------
@@ -85,7 +89,7 @@ def equal_seats(tally: "Tally | pd.DataFrame", *, method: str = "auto") -> Equal
     import pandas as pd  # This and the next two are slow to import, and a tally does without them.
 
     from cardstats.results.games import Games
-    from cardstats.stats._seat_effect import seating_of
+    from cardstats.stats.real_results._by_seat import all_seats
 
     if not isinstance(tally, Games):
         checks.instance("tally", tally, Tally, pd.DataFrame)
@@ -94,9 +98,11 @@ def equal_seats(tally: "Tally | pd.DataFrame", *, method: str = "auto") -> Equal
         return _of_a_tally(games.to_tally(), method)
     if method != "auto":
         raise BadValue(f"method={method!r} needs the same seats in every trial, and no people")
-    seating = seating_of(games)
-    observed, expected = seating.table[["observed", "expected"]].to_numpy(float).T
-    return _with_residuals(seating.verdict, observed, expected, games.fair_variances)
+    found = all_seats(games, random_seats)
+    observed, expected = found.table[["observed", "expected"]].to_numpy(float).T
+    group, _ = games.groups
+    variances = games.fair_variances(group)[np.bincount(group) > 0]
+    return _with_residuals(found.verdict, observed, expected, variances)
 
 
 def _with_residuals(

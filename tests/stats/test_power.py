@@ -50,6 +50,15 @@ def test_the_power_of_equal_seats_without_ties_is_the_noncentral_chi_squares():
     np.testing.assert_allclose(found, expected, atol=0.01)
 
 
+def test_the_power_of_equal_seats_has_the_degrees_of_freedom_that_ties_leave():
+    # One of three teams of three loses each hand, so this is the test of three seats.
+    teams, trials = np.array([0.36, 0.33, 0.31]), np.array([1000, 4000])
+    model = cs.Chances(teams.repeat(3), np.kron(np.diag(teams), np.ones((3, 3))))
+    noncentrality = trials * np.sum((teams - 1 / 3) ** 2 * 3)
+    expected = scipy.stats.ncx2.sf(scipy.stats.chi2.isf(0.05, 2), 2, noncentrality)
+    np.testing.assert_allclose(stats.power(model, trials=trials), expected, atol=0.015)
+
+
 def test_the_power_for_one_seat_without_ties_is_the_binomial_tests():
     rejected = [n for n in range(61) if stats.compare(counts_with(n), 0).pvalue < 0.05]
     expected = scipy.stats.binom.pmf(rejected, 60, 0.5).sum()

@@ -1,0 +1,113 @@
+"""Each seat's counts beside those of a fair table, and the test of all the seats at once."""
+
+from math import nan
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+from numpy import ndarray
+
+from cardstats import checks
+from cardstats.results.column_kinds import declared
+from cardstats.results.games import Games, Groups, seat_called
+from cardstats.results.wording import EVENTS, listed
+from cardstats.stats.real_results._equal_rates import equal_rates
+from cardstats.stats.real_results.scores import Scores
+from cardstats.stats.tails import clopper_pearson
+from cardstats.stats.verdicts import Significance, evidence, people_or_seats
+
+
+def by_seat(games: pd.DataFrame, confidence_level: float = 0.95) -> pd.DataFrame:
+    """Count each seat's events, beside those of a fair table with the same players in each trial.
+
+    The counts do not allow for skill, as `equal_seats` and `seat_effect` do.
+
+    Parameters
+    ----------
+    games : DataFrame
+        From `read_games`, `read_night` or `records`.
+    confidence_level : float, default 0.95
+
+    Returns
+    -------
+    DataFrame
+        For each `seat` and its `label`: the trials `played`, the events `observed` and `expected`,
+        their `ratio`, and its Clopper-Pearson limits `low` and `high`. Players whose seats are
+        unknown share a last row, with the label ``"others"``.
+
+    Examples
+    --------
+    >>> games = pd.DataFrame({"trial": [1, 1, 2, 2, 2, 2], "seat": [0, 1, 0, 1, 2, 3]})
+    >>> by_seat(games.assign(wins=games.seat == 0))["expected"].tolist()
+    [0.75, 0.75, 0.25, 0.25]
+    """
+    return _counts(Games.of(games), checks.level("confidence_level", confidence_level))
+
+
+def _counts(games: Games | Groups, level: float) -> pd.DataFrame:
+    if isinstance(games, Groups):
+        labels, observed, played, _ = games
+        expected = played * (observed.sum() / played.sum())
+    else:
+        group, labels = games.groups
+        played, observed, expected = (
+            np.bincount(group, weights, len(labels)) for weights in (None, games.had, games.fair)
+        )
+    seat = pd.array([*range(len(games.labels)), pd.NA][: len(labels)], "Int64")
+    columns = {"played": played, "observed": observed.astype(np.int64), "expected": expected}
+    table = pd.DataFrame({"seat": seat, "label": labels} | columns)[played > 0].copy()
+    rows = table[list(columns)].itertuples(index=False)
+    table[["ratio", "low", "high"]] = [ratio_to_fair(level, *row) for row in rows]
+    return declared(table.reset_index(drop=True), seat=["seat"])
+
+
+def ratio_to_fair(level: float, played: int, observed: int, expected: float) -> list[float]:
+    """Return a count and its Clopper-Pearson limits, each over the count that was expected."""
+    low, high = clopper_pearson(observed, played, 1 - level)
+    return [count / (expected or nan) for count in (observed, low * played, high * played)]
+
+
+class AllSeats(NamedTuple):
+    """`by_seat` and `equal_seats` together, for reports and figures."""
+
+    table: pd.DataFrame
+    verdict: Significance
+    clearest: int  # The row of the seat that differs most clearly from the rest.
+    way: str  # Which way it does, such as "wins more often".
+    doubt: str = ""  # These two are as in `Scores`, if the games say who played.
+    adjusted: ndarray | None = None
+
+
+def all_seats(games: Games | Groups, random_seats: bool = False, level: float = 0.95) -> AllSeats:
+    """Count and test all the seats."""
+    table, words = _counts(games, level), EVENTS[games.event]
+    if isinstance(games, Groups) or games.are_separate:
+        played, observed, expected = table[["played", "observed", "expected"]].to_numpy().T
+        row, way = _clearest(observed - expected, played * (played.sum() - played), words.does)
+        return AllSeats(table, equal_rates(observed, played), row, way)
+
+    scores = Scores(games, np.unique(games.groups[0], return_inverse=True)[1], random_seats)
+    outcome, names, doubt = scores.test(), table["label"].map(seat_called), scores.doubt
+    excess = scores.model.excess * (scores.informed & table["seat"].notna().to_numpy())
+    row, way = _clearest(excess, scores.model.covariance.diagonal(), words.does)
+    if doubt and not scores.confounded.all():
+        doubt += f" for {listed(list(names[scores.confounded]))}"
+    allowing = ", allowing for each person's usual skill" if games.people else ""
+    if grade := evidence(outcome.log10_p):
+        finding = f"There is {grade} evidence that the seats do not all {words.do} equally often"
+        finding += f"{allowing}. Most clearly, {names[row]} {way}"
+        more = f" {doubt}." if (scores.confounded & ~scores.informed).any() else ""
+    else:
+        alike = f"Taken all at once, the seats {words.do} no more unequally than chance can explain"
+        finding, more = doubt or alike + allowing, scores.caveats
+    verdict = outcome.saying(
+        finding, more + ("" if games.people else people_or_seats(games.labels))
+    )
+    return AllSeats(table, verdict, row, way, doubt, scores.adjusted if games.people else None)
+
+
+def _clearest(excess: ndarray, variances: ndarray, does: str) -> tuple[int, str]:
+    """Find the first of the seats that are the most standard errors out, and say which way."""
+    squares = excess**2 / variances.clip(1e-9)
+    row = int(np.argmax(squares >= squares.max() * (1 - 1e-6)))
+    return row, f"{does} {'more' if excess[row] > 0 else 'less'} often"
