@@ -1,14 +1,11 @@
 """A page on which a reader can play with Chase the Ace.
 
-Every number, hand and verdict is worked out here, for every setting of the page's controls. The
-script in ``explorer_page`` only looks them up and draws them, so it knows no rule of the game.
+Every number, move and verdict is worked out here, for every setting of the page's controls. The
+script in ``explorer_page`` looks them up, draws them and narrates the hands. It decides nothing.
 """
 
-import base64
-import gzip
 import json
 from dataclasses import replace
-from html import escape
 from importlib.resources import files
 from itertools import product
 from string import Template
@@ -18,12 +15,14 @@ import numpy as np
 
 from cardstats import __version__
 from cardstats.best_play._equilibrium import with_best_play
-from cardstats.cards import Deck, said
+from cardstats.best_play.rules_of_thumb import card_in_words, up_to
+from cardstats.cards import Deck
 from cardstats.experiments._simulate import simulate
 from cardstats.experiments._solve import solve
-from cardstats.games.chase_the_ace.replay import HandReplay, Move
+from cardstats.games.chase_the_ace.replay import HandReplay
 from cardstats.games.chase_the_ace.rules import ChaseTheAce
 from cardstats.games.chase_the_ace.strategies import Threshold
+from cardstats.games.chase_the_ace.turn import Turn
 from cardstats.progress import progress_bar
 from cardstats.results.runs import whole_seed
 from cardstats.results.wording import listed
@@ -31,6 +30,7 @@ from cardstats.stats.confidence_sequences import anytime_interval
 from cardstats.threads import cores, thread_pool
 
 DECK = Deck()
+RANKS = range(1, DECK.ranks + 1)
 POSTS_THRESHOLD = 7
 # `pairs_cancel` and `deck_king_loses` are left out, as their best play takes too long.
 HOUSE_RULES: dict[str, dict[str, Any]] = {
@@ -39,13 +39,13 @@ HOUSE_RULES: dict[str, dict[str, Any]] = {
     "All kings block": {"king_blocks": True, "deck_king_blocks": True},
     "Earliest seat loses ties": {"ties": "first"},
 }
-THRESHOLDS = range(DECK.ranks + 1)
+PLAYS = ["best", 0, *RANKS]  # Best play, first as it takes longest, and then each threshold.
 HANDS_SHOWN = 12
 RUN_LENGTHS = [step * 10**power for power in range(1, 6) for step in (10, 15, 20, 30, 50, 70)]
 RUN_LENGTHS.append(10**7)
 ALPHA = 0.05
 EQUAL_WITHIN = 1e-9  # Chances that differ by less than this differ only by rounding.
-MOST_THREADS = 2  # Best play for ten needs about 700 MB on each.
+MOST_THREADS = 2  # Each needs memory of its own, and more would mostly wait for the GIL.
 
 
 def explorer_page(players: int, seed: int) -> str:
@@ -53,23 +53,37 @@ def explorer_page(players: int, seed: int) -> str:
     seed = whole_seed(seed)
     game = ChaseTheAce(players, strategy=Threshold(POSTS_THRESHOLD))
     chances = solve(game).probabilities
+    settings = list(product(PLAYS, HOUSE_RULES))
+    with thread_pool(min(cores(), MOST_THREADS)) as pool:
+        found = pool.map(lambda pair: _setting(pair[0], pair[1], players, seed), settings)
+        shown = progress_bar(None, iterable=found, total=len(settings), unit=" settings")
+        by_setting = {f"{r}/{play}": each for (play, r), each in zip(settings, shown, strict=True)}
     content = {
-        "thresholds": [_threshold_name(rank) for rank in THRESHOLDS],
+        "cards": {rank: {"face": DECK.name(rank), "said": _card(rank)} for rank in RANKS},
+        "thresholds": [up_to(DECK, rank) for rank in (0, *RANKS)],
+        # Rules and strategies never change the cards that a seed deals.
+        "deals": {
+            size: [hand.dealt for hand in _hands(ChaseTheAce(size), seed)]
+            for size in range(2, players + 1)
+        },
+        "settings": by_setting,
         "run": _run(game, chances, seed),
-        "tables": _tables(players, seed),
     }
-    # The hands repeat one another's sentences, so they pack to a small part of their size.
-    packed = gzip.compress(json.dumps(content, separators=(",", ":")).encode(), mtime=0)
+    worse_still = f"The player just before the dealer does worse still, at {chances[-2]:.2%}."
     parts = files(__package__) / "explorer_page"
     return Template((parts / "page.html").read_text("utf-8")).substitute(
         style=(parts / "style.css").read_text("utf-8"),
         script=(parts / "script.js").read_text("utf-8"),
-        content=base64.b64encode(packed).decode(),
-        answer=escape(_verdict(chances)),
-        rules="".join(f"<option>{escape(name)}</option>" for name in HOUSE_RULES),
+        content=json.dumps(content, separators=(",", ":")),
+        curse=_curse(chances),
+        dealer=f"{chances[-1]:.2%}",
+        first=f"{chances[0]:.2%}",
+        worse_still=worse_still if _dealer_beats_seat_before(chances) else "",
+        by_size=by_setting[f"None/{POSTS_THRESHOLD}"]["bySize"],
+        rules="".join(f"<option>{name}</option>" for name in HOUSE_RULES),
         players=players,
         threshold=POSTS_THRESHOLD,
-        highest_threshold=THRESHOLDS[-1],
+        highest_threshold=DECK.ranks,
         last_look=len(RUN_LENGTHS) - 1,
         rival=players - 2,
         seed=seed,
@@ -77,34 +91,56 @@ def explorer_page(players: int, seed: int) -> str:
     )
 
 
-def _tables(most_players: int, seed: int) -> dict[str, Any]:
-    """Work out every setting, under the key "players/house rule/threshold or best"."""
-    # The largest tables come first, so that no thread is left with a long job at the end.
-    sizes = range(most_players, 1, -1)
-    settings = list(product(sizes, range(len(HOUSE_RULES)), ["best", *THRESHOLDS]))
-    with thread_pool(min(cores(), MOST_THREADS)) as pool:
-        found = pool.map(lambda setting: _table(_game(*setting), seed), settings)
-        tables = list(progress_bar(None, iterable=found, total=len(settings), unit=" tables"))
-    return {"/".join(map(str, key)): table for key, table in zip(settings, tables, strict=True)}
+def _setting(play: Any, rule: str, most_players: int, seed: int) -> dict[str, Any]:
+    """Work out every size of table, for one house rule and one way of playing."""
+    tables, cursed, worse_before = {}, [], []
+    for players in range(2, most_players + 1):
+        game = ChaseTheAce(players, **HOUSE_RULES[rule])
+        if play == "best":
+            game = with_best_play(game, watching=False)
+        else:
+            game = replace(game, strategy=Threshold(play))
+        chances = solve(game, progress=False).probabilities
+        tables[players] = _table(game, chances, seed)
+        if play == "best":
+            tables[players]["seatRules"] = list(map(_seat_rule, game.swap_table[:, 0]))
+            tables[players]["keepsEqual"] = not game.strategy_table(Turn(players, 1, 1, lost=1))
+        if _is_cursed(chances):
+            cursed.append(players)
+        if _dealer_beats_seat_before(chances):
+            worse_before.append(players)
+    by_size = (
+        f"the dealer is {_when('cursed', cursed, most_players)}, and the seat before is "
+        f"{_when('worse off than the dealer', worse_before, most_players)}."
+    )
+    return {"houseRules": game.house_rules, "bySize": by_size, "tables": tables}
 
 
-def _game(players: int, rule: int, threshold: Any) -> ChaseTheAce:
-    game = ChaseTheAce(players, **list(HOUSE_RULES.values())[rule])
-    if threshold == "best":
-        return with_best_play(game, watching=False)
-    return replace(game, strategy=Threshold(threshold))
-
-
-def _table(game: ChaseTheAce, seed: int) -> dict[str, Any]:
-    chances = solve(game, progress=False).probabilities
+def _table(game: ChaseTheAce, chances: np.ndarray, seed: int) -> dict[str, Any]:
     return {
-        "seats": [_seat_label(seat, game.players) for seat in range(game.players)],
         "chances": [_percent(chance) for chance in chances],
         "fair": _percent(chances.mean()),
+        "losersPerHand": round(float(chances.sum()), 3),
         "worst": _seats_at(chances.max(), chances) if np.ptp(chances) > EQUAL_WITHIN else [],
         "verdict": _verdict(chances),
-        "hands": [_steps(cast(HandReplay, hand)) for hand in game.replays(seed, 0, HANDS_SHOWN)],
+        # A hand is the initial of each seat's move ("keep", "swap" or "blocked"), and who lost.
+        "hands": [("".join(m.name[0] for m in h.moves), h.seats) for h in _hands(game, seed)],
     }
+
+
+def _hands(game: ChaseTheAce, seed: int) -> list[HandReplay]:
+    return cast(list[HandReplay], list(game.replays(seed, 0, HANDS_SHOWN)))
+
+
+def _seat_rule(swap_chances: np.ndarray) -> str:
+    """Say what a seat does with the card that it was dealt, given its chance for each rank."""
+    always = int(np.sum(swap_chances == 1))
+    sometimes = [f"{p:.1%} of the time {_card(r)}" for r, p in enumerate(swap_chances, 1) if p % 1]
+    return ", and ".join([up_to(DECK, always), *sometimes])
+
+
+def _card(rank: int) -> str:
+    return card_in_words(DECK, rank)
 
 
 def _percent(chance: float) -> float:
@@ -115,75 +151,37 @@ def _seats_at(chance: float, chances: np.ndarray) -> list[int]:
     return np.flatnonzero(abs(chances - chance) <= EQUAL_WITHIN).tolist()
 
 
+def _is_cursed(chances: np.ndarray) -> bool:
+    return chances[-1] > chances.mean() + EQUAL_WITHIN
+
+
+def _dealer_beats_seat_before(chances: np.ndarray) -> bool:
+    return chances[-2] > chances[-1] + EQUAL_WITHIN
+
+
+def _curse(chances: np.ndarray) -> str:
+    return "cursed" if _is_cursed(chances) else "not cursed"
+
+
+def _when(finding: str, sizes: list[int], most_players: int) -> str:
+    """Say at which sizes of table a finding holds."""
+    if len(sizes) in (0, most_players - 1):
+        return f"{'always' if sizes else 'never'} {finding}"
+    if len(sizes) > 2 and sizes[-1] - sizes[0] == len(sizes) - 1:
+        return f"{finding} with {sizes[0]} to {sizes[-1]} players"
+    return f"{finding} with {listed(list(map(str, sizes)), 'or')} players"
+
+
 def _verdict(chances: np.ndarray) -> str:
-    """Say which seats lose most and least, and how the dealer fares."""
-    players, highest, lowest = len(chances), chances.max(), chances.min()
+    """Say how the dealer fares, and which seats lose most and least."""
+    dealer, highest, lowest = len(chances) - 1, chances.max(), chances.min()
+    verdict = f"The dealer is {_curse(chances)}, and loses {chances[dealer]:.2%} of hands."
     if highest - lowest <= EQUAL_WITHIN:
-        return f"Every seat is alike, and loses {highest:.2%} of hands."
-    worst, best = _seats_at(highest, chances), _seats_at(lowest, chances)
-    verdict = (
-        f"The worst off is {_seat_names(worst, players, 'or')}, who loses {highest:.2%} of hands. "
-        f"The best off is {_seat_names(best, players, 'or')}, at {lowest:.2%}."
-    )
-    if players - 1 not in worst + best:
-        verdict += f" The dealer loses {chances[-1]:.2%}."
+        return f"{verdict} Every seat is alike."
+    for which, chance in ("worst", highest), ("best", lowest):
+        seats = ["the dealer" if s == dealer else f"seat {s}" for s in _seats_at(chance, chances)]
+        verdict += f" The {which} off is {listed(seats, 'or')}, at {chance:.2%}."
     return verdict
-
-
-def _seat_label(seat: int, players: int) -> str:
-    return "Dealer" if seat == players - 1 else f"Seat {seat}"
-
-
-def _seat_names(seats: Any, players: int, joiner: str = "and") -> str:
-    return listed(["the dealer" if s == players - 1 else f"seat {s}" for s in seats], joiner)
-
-
-def _threshold_name(rank: int) -> str:
-    if rank == THRESHOLDS[0]:
-        return "nothing"
-    if rank == THRESHOLDS[-1]:
-        return "any card"
-    return "only an ace" if rank == 1 else f"{_card(rank)} or lower"
-
-
-def _card(rank: int) -> str:
-    return said(DECK.name(rank))
-
-
-def _steps(hand: HandReplay) -> list[dict[str, Any]]:
-    """Tell a hand as the deal, each turn and the showdown.
-
-    A step has the cards as they then lie, ending with the top of the pack, and the places to mark.
-    """
-    players, cards = len(hand.final), list(hand.dealt)
-
-    def step(says: str, marked: list[int]) -> dict[str, Any]:
-        names = [DECK.name(card) for card in cards]
-        return {"cards": names, "marked": marked, "says": says[0].upper() + says[1:]}
-
-    steps = [step("Each player is dealt one card. You can see them all, but they cannot.", [])]
-    for seat, move in enumerate(hand.moves):
-        if move.name == "swap":
-            cards[seat], cards[seat + 1] = cards[seat + 1], cards[seat]
-        marked = [seat] if move.name == "keep" else [seat, seat + 1]
-        steps.append(step(_turn(move, seat, players), marked))
-    losers = _seat_names(hand.seats, players)
-    verb = "loses" if len(hand.seats) == 1 else "lose"
-    showdown = f"{losers} {verb}, with {_card(hand.final[hand.seats[0]])}."
-    return [*steps, step(showdown, list(hand.seats))]
-
-
-def _turn(move: Move, seat: int, players: int) -> str:
-    holds = f"holds {_card(move.held)}"
-    if move.lost:
-        holds = f"has been handed {_card(move.held)} for {_card(move.lost)}"
-    opening = f"{_seat_names([seat], players)} {holds}"
-    if move.found is None:
-        return f"{opening}, and keeps it."
-    neighbour = "the pack" if seat == players - 1 else _seat_names([seat + 1], players)
-    if move.blocked:
-        return f"{opening}, and tries to swap with {neighbour}, but {_card(move.found)} blocks it."
-    return f"{opening}, and swaps it with {neighbour} for {_card(move.found)}."
 
 
 def _run(game: ChaseTheAce, chances: np.ndarray, seed: int) -> dict[str, Any]:
