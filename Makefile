@@ -45,7 +45,8 @@ build/explore.html: .venv/base $(shell find cardstats -type f -not -path '*/__py
 
 # Always from nothing, so that no page outlives its source and no warning is skipped.
 site: .venv/site build/explore.html
-	rm -rf site build/sphinx
+	rm -rf site build/sphinx build/wheel
+	$(BIN)/pip wheel --quiet --no-deps --wheel-dir build/wheel .
 	$(BIN)/sphinx-build --quiet --fail-on-warning --conf-dir docs/site \
 		--doctree-dir build/sphinx/doctrees . build/sphinx/html
 	mv build/sphinx/html site

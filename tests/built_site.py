@@ -3,9 +3,12 @@
 import re
 from html import unescape
 from urllib.parse import unquote
+from zipfile import ZipFile
 
 import nbformat
 import pytest
+from selenium.webdriver import Keys
+from selenium.webdriver.common.by import By
 
 import cardstats as cs
 from cardstats.cli.main import cardstats
@@ -40,13 +43,43 @@ def test_the_front_page_is_small_and_shows_the_exact_chances(browser):
     find(browser, "#run circle")
     chances = exact_chances(cs.ChaseTheAce(10))
     assert texts(browser, ".chance") == chances
-    assert f"seat 8, who loses {chances[8]}" in find(browser, "#answer").text
+    answer, conditions = texts(browser, "#answer, #conditions")
+    assert f"The dealer loses {chances[9]} of hands" in answer
+    assert f"just before the dealer does worse still, at {chances[8]}" in answer
+    assert (
+        "always cursed, and the seat before is worse off than the dealer with 6 to 10" in conditions
+    )
+    assert "12.07%" in find(browser, "#fair").text
+
+
+@pytest.mark.parametrize(
+    ("rule", "threshold"), list(zip(browsing.RULES, [7, 4, 8, 9], strict=True))
+)
+def test_the_front_page_is_right_at_every_size_of_table(browser, rule, threshold):
+    visit(browser, (SITE / "index.html").as_uri())
+    for play in threshold, "best":
+        browsing.check_findings(browser, 10, rule, play)
+
+
+@pytest.mark.parametrize("width", [320, 390, 700, 1280])
+def test_the_pack_is_beside_the_dealer(browser, width):
+    visit(browser, (SITE / "index.html").as_uri(), (width, 800))
     for players in range(2, 11):
-        for rule, threshold in zip(browsing.RULES, [4, 7, 8, 9], strict=True):
-            game = choose(browser, players, rule, threshold)
-            assert texts(browser, ".chance") == exact_chances(game)
-    game = choose(browser, 7, "None", "best")
-    assert texts(browser, ".chance") == exact_chances(game)
+        choose(browser, players, "None", 7)
+        dealer, pack = (find(browser, f"#cards li:nth-child({players + n})").rect for n in (0, 1))
+        assert pack["y"] == dealer["y"]
+        assert not scrolls_sideways(browser)
+
+
+def test_the_front_page_leads_to_the_tour_and_to_a_wheel_of_this_source(browser):
+    visit(browser, (SITE / "index.html").as_uri())
+    assert browser.find_element(By.LINK_TEXT, "Tour").get_attribute("href").endswith("_tour.html")
+    browser.find_element(By.LINK_TEXT, "Install").click()
+    link = find(browser, ":target a.download")
+    assert f"pip install {link.text}" in find(browser, ":target").text
+    with ZipFile(SITE / link.get_dom_attribute("href")) as wheel:
+        for source in (ROOT / "cardstats").rglob("*.py"):
+            assert wheel.read(source.relative_to(ROOT).as_posix()) == source.read_bytes()
 
 
 def test_every_page_fits_a_phone_and_loads_with_no_network(browser):
@@ -63,13 +96,35 @@ def test_code_scrolls_on_a_phone_and_keeps_its_indentation(browser):
     for page in "docs/your-games.html", "notebooks/8_your_own_games.html":
         visit(browser, (SITE / page).as_uri(), PHONE)
         blocks = browser.execute_script("""
-            return [...document.querySelectorAll(".highlight pre")].map(pre => {
+            return [...document.querySelectorAll(":not(.output) > .highlight pre")].map(pre => {
                 pre.scrollLeft = 10;
                 return [getComputedStyle(pre).whiteSpace, pre.scrollLeft, pre.innerText];
             })
         """)
         assert {spacing for spacing, _, _ in blocks} == {"pre"}
         assert any(moved and "\n    " in code for _, moved, code in blocks)
+
+
+def test_in_the_essays_sentences_wrap_and_tables_are_alike_and_whole(browser):
+    too_wide, looks, with_nan = [], set(), []
+    for path in NOTEBOOKS:
+        visit(browser, (SITE / f"notebooks/{path.stem}.html").as_uri(), PHONE)
+        too_wide += browser.execute_script("""
+            return [...document.querySelectorAll(".cell_output pre")]
+                .filter(pre => pre.scrollWidth > pre.clientWidth).map(pre => pre.innerText)
+        """)
+        styles = browser.execute_script("""
+            return [...document.querySelectorAll("article td")].map(cell => {
+                const style = getComputedStyle(cell);
+                return `${style.borderWidth} ${style.padding} ${style.fontSize}`;
+            })
+        """)
+        looks.update(styles)
+        if {"NaN", "nan", "<NA>"} & set(texts(browser, "article td")):
+            with_nan.append(path.name)
+    assert [text for text in too_wide if not re.search(r"\S  +\S", text)] == []
+    assert len(looks) == 1
+    assert with_nan == []
 
 
 def test_formulas_are_typeset(browser):
@@ -79,10 +134,13 @@ def test_formulas_are_typeset(browser):
     assert len(texts(browser, "mjx-container")) == len(texts(browser, ".math"))
 
 
-def test_search_finds_a_page_and_a_function(browser):
-    visit(browser, (SITE / "search.html").as_uri() + "?q=settle")
-    find(browser, ".search a[href*='methods.html']")
-    find(browser, ".search a[href$='#cardstats.settle']")
+@pytest.mark.parametrize("name", ["settle", "cs.simulate", "cs.stats.compare", "cardstats.solve"])
+def test_search_works_on_a_phone_and_puts_a_function_first(browser, name):
+    visit(browser, (SITE / "search.html").as_uri(), PHONE)
+    find(browser, "article input").send_keys(name, Keys.ENTER)
+    entry = "#cardstats." + re.sub(r"^(cs|cardstats)\.", "", name)
+    assert find(browser, ".search a").get_attribute("href").endswith(entry)
+    find(browser, ".search .kind-text a")  # It finds pages too.
     # Opened as a file, a page may not fetch others, so the results come without their excerpts.
     visit(browser, "about:blank")
     browser.get_log("browser")

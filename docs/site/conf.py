@@ -1,12 +1,13 @@
 """Sphinx's settings for ``make site``. Its sources are the repository's own files, where they lie.
 
 The pages stay plain Markdown and the essays plain notebooks, so the hooks here add what only a site
-needs: the menu, the reference, and the page of ``cardstats explore`` at the front.
+needs: the menu, the reference, the wheel, and the page of ``cardstats explore`` at the front.
 """
 
 import re
 import sys
 from pathlib import Path
+from string import Template
 
 import cardstats
 
@@ -70,6 +71,15 @@ def add_menu(app, name, source):
     source[0] = source[0].replace("\n## ", f"{menu}\n## ", 1)
 
 
+def add_wheel(app, name, source):
+    """Offer the wheel that ``make`` built, in a section before the README's first."""
+    if name != "README":
+        return
+    (wheel,) = (ROOT / "build" / "wheel").glob("*.whl")
+    section = Template((HERE / "install.md").read_text("utf-8")).substitute(wheel=wheel.name)
+    source[0] = source[0].replace("\n## ", f"\n{section}\n## ", 1)
+
+
 def add_front_page(app, error):
     """Put the page that ``make`` had ``cardstats explore`` write at the front, with links."""
     if error:
@@ -81,4 +91,5 @@ def add_front_page(app, error):
 
 def setup(app):
     app.connect("source-read", add_menu)
+    app.connect("source-read", add_wheel)
     app.connect("build-finished", add_front_page)

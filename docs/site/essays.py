@@ -1,10 +1,11 @@
 """A Sphinx extension that shows a notebook as an essay.
 
-It hides the asserts, gives each figure the ``alt`` text in its cell's metadata, and links to the
-notebook itself, which is left as it was.
+It hides the asserts, gives each figure the ``alt`` text in its cell's metadata, marks the printed
+output that must not wrap, and links to the notebook itself, which is left as it was.
 """
 
 import ast
+import re
 from pathlib import Path
 
 import nbformat
@@ -28,6 +29,12 @@ def without_asserts(code):
     return "\n".join(lines).strip()
 
 
+def prints_columns(cell):
+    """Say whether a cell's printed output is lined up with spaces, as a table is."""
+    printed = "".join(output.get("text", "") for output in cell.outputs)
+    return bool(re.search(r"\S  +\S", printed))
+
+
 def as_essay(app, name, source):
     path = Path(app.env.doc2path(name))
     if path.suffix != ".ipynb":
@@ -39,6 +46,8 @@ def as_essay(app, name, source):
         cell.source = without_asserts(cell.source)
         if not cell.source:
             cell.metadata.setdefault("tags", []).append("remove-input")
+        if prints_columns(cell):
+            cell.metadata.setdefault("tags", []).append("columns")
         if "alt" in cell.metadata:
             cell.metadata["mystnb"] = {"image": {"alt": cell.metadata["alt"]}}
     title, _, rest = notebook.cells[0].source.partition("\n")
