@@ -3,6 +3,9 @@
 Run as ``python -m benchmarks.equilibria``. It takes about two minutes on two cores.
 """
 
+import os
+import tracemalloc
+from tempfile import TemporaryDirectory
 from time import perf_counter
 
 from tabulate import tabulate
@@ -23,9 +26,18 @@ ROWS = [
 
 
 def measure(players, rules, watching):
-    began = perf_counter()
-    found = cs.equilibrium(cs.ChaseTheAce(players, **rules), watching=watching, progress=False)
-    return perf_counter() - began, found.nash_conv
+    with TemporaryDirectory() as os.environ["CARDSTATS_EQUILIBRIA_DIR"]:  # So that it searches.
+        began = perf_counter()
+        found = cs.equilibrium(cs.ChaseTheAce(players, **rules), watching=watching, progress=False)
+        return perf_counter() - began, found.nash_conv
+
+
+def peak_bytes(watching):
+    tracemalloc.start()
+    measure(10, {}, watching)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return peak
 
 
 def main():
@@ -42,6 +54,9 @@ def main():
     headings = ["The players", "The rules", *(f"Up to {limit} players" for limit in LIMITS)]
     print(tabulate(table, headings, "github", disable_numparse=True))
     print(f"\nThe largest nash_conv was {max(left):.1e}.")
+    seconds = measure(10, {}, False)[0] / measure(10, {}, True)[0]
+    memory = peak_bytes(False) / peak_bytes(True)
+    print(f"Ten non-watchers take {seconds:.2f} of watchers' time, and {memory:.2f} of the memory.")
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Time whole commands, when they must compile and after. ``python -m benchmarks.waiting``"""
+"""Time whole commands, when they must compile or search, and after. ``python -m benchmarks.waiting``"""
 
 import os
 import subprocess
@@ -18,12 +18,21 @@ COMMANDS = [
     "solve chase-the-ace",
     "reproduce",
 ]
+# Their first run searches for equilibria, and their second finds them kept.
+SEARCHING = [
+    "advise --players 10 --king-blocks --held 5",
+    "strategy",
+    "strategy --watching",
+    "solve chase-the-ace --best-play",
+    "solve chase-the-ace --watching",
+    "explore",
+]
 
 
-def first_and_second(command):
-    """Time a command twice, starting with no compiled kernels."""
+def first_and_second(command, cache):
+    """Time a command twice, starting with an empty folder for the variable `cache`."""
     with TemporaryDirectory() as folder:
-        settings = {"cwd": folder, "env": os.environ | {"NUMBA_CACHE_DIR": f"{folder}/cache"}}
+        settings = {"cwd": folder, "env": os.environ | {cache: f"{folder}/cache"}}
         for _ in range(2):
             began = perf_counter()
             line = [sys.executable, "-m", "cardstats", *command.split()]
@@ -31,14 +40,20 @@ def first_and_second(command):
             yield perf_counter() - began
 
 
+def rows(commands, cache):
+    for command in commands:
+        runs = [list(first_and_second(command, cache)) for _ in range(ROUNDS)]
+        first, second = map(min, zip(*runs, strict=True))
+        yield f"`cardstats {command}`", first, second, second / first
+
+
 def main():
-    rows = []
-    for command in COMMANDS:
-        firsts, seconds = zip(
-            *(list(first_and_second(command)) for _ in range(ROUNDS)), strict=True
-        )
-        rows.append([f"`cardstats {command}`", min(firsts), min(seconds)])
-    print(tabulate(rows, ["", "First run, seconds", "After that"], "github", floatfmt=".1f"))
+    for commands, cache, first in (
+        (COMMANDS, "NUMBA_CACHE_DIR", "First run, seconds"),
+        (SEARCHING, "CARDSTATS_EQUILIBRIA_DIR", "First search, seconds"),
+    ):
+        headings, formats = ["", first, "After that", "Ratio"], ["", ".1f", ".1f", ".2f"]
+        print(tabulate(rows(commands, cache), headings, "github", floatfmt=formats), end="\n\n")
 
 
 if __name__ == "__main__":

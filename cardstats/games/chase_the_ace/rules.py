@@ -101,7 +101,7 @@ class ChaseTheAce(BaseGame):
                 f"{self.players} players need at least {self.players + 1} cards, "
                 f"but {self.deck} has {self.deck.size}"
             )
-        if self.kings_shown and not self.blocking_rank(0):
+        if self.kings_shown and not self.king_blocks:
             raise BadValue("kings_shown needs king_blocks, since kings are shown to refuse a swap")
         if self.deck_king_loses and self.deck_king_blocks:
             raise BadValue("choose deck_king_loses or deck_king_blocks, not both")
