@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from functools import partial
 
 from cardstats import plot
 from cardstats.best_play._equilibrium import best_responses
@@ -26,7 +25,7 @@ def equilibrium_report(game: ChaseTheAce, found: Equilibrium) -> Report:
         Heading("How good is it?"),
         Paragraph(found.sentence),
         _what_watching_gains(played, chances),
-        Chart(partial(plot.strategy, played), CHART),
+        _chart(played),
     ]
 
 
@@ -39,8 +38,13 @@ def responses_report(game: ChaseTheAce, responses: Sequence[BestResponse]) -> Re
         Heading("How good is it?"),
         Paragraph(scope(game, watching=False)),
         _what_watching_gains(game, [each.probability for each in responses]),
-        Chart(partial(plot.strategy, replace(game, strategy=Strategy(tables))), CHART),
+        _chart(replace(game, strategy=Strategy(tables))),
     ]
+
+
+def _chart(game: ChaseTheAce) -> Chart:
+    # `plot.strategy` is looked up only if the chart is drawn, since that imports matplotlib.
+    return Chart(lambda ax: plot.strategy(game, ax=ax), CHART)
 
 
 def _by_seat(game: ChaseTheAce, seats: Iterable[tuple[str, float, float]]) -> Report:
