@@ -1,4 +1,4 @@
-"""Time whole commands, when they must compile or search, and after. ``python -m benchmarks.waiting``"""
+"""Time whole commands, the first time and after. ``python -m benchmarks.waiting``"""
 
 import os
 import subprocess
