@@ -17,8 +17,9 @@ has the chance
 
     orders * sum over rooms of R(room) * closing[room],
 
-where `orders` counts the ways to choose which groups went to which holders. A depth-first search
-meets each position once, by taking the sets of holders in a fixed order.
+where `orders` counts the ways to choose which groups went to which holders. Each position is met
+once, as a sorted list of its groups' holders. Neighbouring lists begin alike, and so share most
+of the work.
 """
 
 from collections.abc import Iterator
@@ -29,46 +30,36 @@ from typing import NamedTuple
 import numpy as np
 from numpy import ndarray
 
-from cardstats.compiling import kernel
+from cardstats.compiling import inlined, kernel
 from cardstats.engines.old_maid.positions import Code, Positions
 
-CHUNK = 2**20
+CHUNK = 2**20  # Positions tried between one look at Ctrl-C and the next.
+INDEX_BITS = 24  # Enough to number the most rooms that the solver accepts.
+INDEX = 2**INDEX_BITS - 1
 
 
 class Splits(NamedTuple):
     """The splits of one group, listed by their holders.
 
-    A split or a room is written twice: as an index into `closing`, and `packed`, with a bit field
-    of `width` bits for each seat. Each field has a spare bit, set in `guards`, which a subtraction
-    clears just when that seat has too little room. That needs every split to fit the dealt hands,
-    or it would borrow from the next field.
+    A split or a room is one integer. Its low bits are an index into `closing`, and above those is a
+    bit field for each seat. Each field has a spare bit, set in `guards`, which a subtraction clears
+    just when that seat has too little room. That needs every split to fit the dealt hands, or it
+    would borrow from the next field.
     """
 
     first: ndarray  # Where the splits of each set of holders begin.
-    indexes: ndarray
-    packed: ndarray
+    cards: ndarray
     ways: ndarray
     guards: int
-    width: int
 
 
-class Search(NamedTuple):
-    """The search's stack, kept between calls so that Ctrl-C is heard.
+class Rooms(NamedTuple):
+    """R after each number of groups, as a list of rooms and their ways."""
 
-    A depth is the number of groups that have been given holders. Each field has an entry for each.
-    """
-
-    top: ndarray  # One number: the depth that has been reached, or -1 when the search is over.
-    next_holders: ndarray  # Which set of holders to try next.
-    closed: ndarray  # Whether the position in which all the other groups pair off has been given.
-    repeats: ndarray  # How many groups have gone to the latest set.
-    position: ndarray
-    orders: ndarray
-    # R, as a list of rooms and their ways.
-    rooms: ndarray  # The length of the list.
-    indexes: ndarray
-    packed: ndarray
+    lengths: ndarray
+    rooms: ndarray
     ways: ndarray
+    slots: ndarray  # By index: where a room was last put in a list.
 
 
 def dealt_positions(positions: Positions) -> Iterator[tuple[ndarray, ndarray]]:
@@ -78,8 +69,8 @@ def dealt_positions(positions: Positions) -> Iterator[tuple[ndarray, ndarray]]:
     dealt = np.array(game.dealt)
     shape, width = tuple(dealt + 1), int(dealt[0]).bit_length() + 1
     as_index = np.array([prod(shape[seat + 1 :]) for seat in range(game.players)])
-    as_packed = 1 << width * np.arange(game.players)
-    guards = int(as_packed.sum()) << width - 1
+    as_fields = 1 << INDEX_BITS + width * np.arange(game.players)
+    as_integer, guards = as_fields + as_index, int(as_fields.sum()) << width - 1
 
     cards, ways, holders = _splits(even_size, game.players)
     pair_off = holders == 0
@@ -91,32 +82,24 @@ def dealt_positions(positions: Positions) -> Iterator[tuple[ndarray, ndarray]]:
     by_holders = [np.flatnonzero(fitting & (holders == seats)) for seats in code.even_sets]
     order = np.concatenate([np.zeros(0, int), *by_holders])
     first = np.cumsum([0, *map(len, by_holders)])
-    cards, ways = cards[order], ways[order]
-    splits = Splits(first, cards @ as_index, cards @ as_packed, ways, guards, width)
+    splits = Splits(first, cards[order] @ as_integer, ways[order], guards)
 
-    search = _new_search(groups + 1, most_rooms(positions))
-    search.position[0], search.orders[0], search.rooms[0] = game.opener, 1, 1
-    search.indexes[0, 0], search.packed[0, 0] = dealt @ as_index, dealt @ as_packed + guards
-    search.ways[0, 0] = 1
-    slots = np.zeros(closing.size, np.int32)
-    while search.top[0] >= 0:
-        found, chances = np.empty(CHUNK, np.int64), np.empty(CHUNK)
-        count = _search(code, splits, closing.ravel(), search, slots, found, chances)
-        yield found[:count], chances[:count]
+    lists = groups + 1, most_rooms(positions)
+    lengths, slots = np.ones(groups + 1, np.int64), np.zeros(closing.size, np.int32)
+    rooms = Rooms(lengths, np.zeros(lists, np.int64), np.zeros(lists), slots)
+    rooms.rooms[0, 0], rooms.ways[0, 0] = dealt @ as_integer + guards, 1
+    odd_hands = dealt % 2 @ (1 << np.arange(game.players))
+    chosen, total = np.zeros(groups, np.int64), positions.count_holdings()
+    for done in range(0, total, CHUNK):
+        count = min(CHUNK, total - done)
+        found, chances = np.full(count, game.opener), np.zeros(count)
+        _search(code, splits, closing.ravel(), rooms, odd_hands, chosen, found, chances)
+        yield found[chances > 0], chances[chances > 0]
 
 
 def most_rooms(positions: Positions) -> int:
     """Bound the rooms in one list. They share their total, and each seat's parity."""
     return prod(cards // 2 + 1 for cards in positions.game.dealt[1:])
-
-
-def _new_search(depths: int, most: int) -> Search:
-    next_holders, closed, repeats, position, rooms = np.zeros((5, depths), np.int64)
-    indexes, packed = np.zeros((2, depths, most), np.int64)
-    top, orders, ways = np.zeros(1, np.int64), np.zeros(depths), np.zeros((depths, most))
-    return Search(
-        top, next_holders, closed, repeats, position, orders, rooms, indexes, packed, ways
-    )
 
 
 def _splits(size: int, players: int) -> tuple[ndarray, ndarray, ndarray]:
@@ -154,59 +137,50 @@ def _search(
     code: Code,
     splits: Splits,
     closing: ndarray,
-    search: Search,
-    slots: ndarray,
+    lists: Rooms,
+    odd_hands: int,
+    chosen: ndarray,
     found: ndarray,
     chances: ndarray,
-) -> int:
-    """Go on with the search until it ends or `found` is full, and return how many were found."""
-    groups, depth, count = len(search.rooms) - 1, search.top[0], 0
-    while depth >= 0 and count < len(found):
-        holders = search.next_holders[depth]
-        if not search.closed[depth]:  # Let all the other groups pair off.
-            search.closed[depth] = 1
-            chance, odd_holders = 0.0, 0
-            for room in range(search.rooms[depth]):
-                chance += search.ways[depth, room] * closing[search.indexes[depth, room]]
-            for seat in range(code.players):  # Only the odd group can fill an odd room.
-                odd_holders |= (search.packed[depth, 0] >> seat * splits.width & 1) << seat
-            if chance:
-                found[count] = search.position[depth] + code.value[odd_holders]
-                chances[count] = chance * search.orders[depth]
-                count += 1
-        elif depth == groups or holders == len(code.even_sets):
+) -> None:
+    """Work out the next positions and their chances, moving `chosen` on like an odometer.
+
+    `chosen` has the number of each group's set of holders. The number after the last set is for a
+    group that pairs off. `odd_hands` is a mask of the seats that are dealt an odd number of cards.
+    """
+    groups, depth = len(chosen), 0
+    for row in range(len(found)):
+        while depth < groups and chosen[depth] < len(code.even_sets):
+            _one_more_group(splits, chosen[depth], lists, depth)
+            depth += 1
+        odd_holders, orders, repeats = odd_hands, 1.0, 0
+        for group in range(depth):
+            holders = code.even_sets[chosen[group]]
+            found[row] += code.value[holders]
+            odd_holders ^= holders  # Only the odd group can fill an odd room.
+            repeats = repeats + 1 if group and chosen[group] == chosen[group - 1] else 1
+            orders *= (groups - group) / repeats
+        found[row] += code.value[odd_holders]
+        for place in range(lists.lengths[depth]):
+            ways_to_close = closing[lists.rooms[depth, place] & INDEX]
+            chances[row] += orders * lists.ways[depth, place] * ways_to_close
+        if depth:
             depth -= 1
-        else:  # Give one more group to this set, and then only to it or to later sets.
-            search.next_holders[depth] += 1
-            repeats, search.repeats[depth] = search.repeats[depth] + 1, 0
-            if _one_more_group(splits, holders, search, depth, slots):
-                position = search.position[depth] + code.value[code.even_sets[holders]]
-                orders = search.orders[depth] * (groups - depth) / repeats
-                depth += 1
-                search.position[depth], search.orders[depth] = position, orders
-                search.next_holders[depth], search.repeats[depth] = holders, repeats
-                search.closed[depth] = 0
-    search.top[0] = depth
-    return count
+            chosen[depth:] = chosen[depth] + 1
 
 
-@kernel
-def _one_more_group(
-    splits: Splits, holders: int, search: Search, depth: int, slots: ndarray
-) -> int:
-    """Work out R' at the next depth, and return how many rooms it has."""
-    indexes, packed, ways, rooms = search.indexes, search.packed, search.ways, 0
+@inlined
+def _one_more_group(splits: Splits, holders: int, lists: Rooms, depth: int) -> None:
+    """Work out R' from the R that has `depth` groups."""
+    (lengths, rooms, ways, slots), length = lists, 0
     for split in range(splits.first[holders], splits.first[holders + 1]):
-        for room in range(search.rooms[depth]):
-            left = packed[depth, room] - splits.packed[split]
+        for place in range(lengths[depth]):
+            left = rooms[depth, place] - splits.cards[split]
             if left & splits.guards == splits.guards:
-                index = indexes[depth, room] - splits.indexes[split]
-                slot = slots[index]  # Where the room is in the list, unless this is stale.
-                if slot >= rooms or indexes[depth + 1, slot] != index:
-                    slot = slots[index] = rooms
-                    indexes[depth + 1, slot], packed[depth + 1, slot] = index, left
-                    ways[depth + 1, slot] = 0
-                    rooms += 1
-                ways[depth + 1, slot] += ways[depth, room] * splits.ways[split]
-    search.rooms[depth + 1] = rooms
-    return rooms
+                slot = slots[left & INDEX]
+                if slot >= length or rooms[depth + 1, slot] != left:  # It is not in this list yet.
+                    slot = slots[left & INDEX] = length
+                    rooms[depth + 1, slot], ways[depth + 1, slot] = left, 0
+                    length += 1
+                ways[depth + 1, slot] += ways[depth, place] * splits.ways[split]
+    lengths[depth + 1] = length
