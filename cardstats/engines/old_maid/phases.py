@@ -16,49 +16,66 @@ It is solved by passing the chance on, round after round (Gauss-Seidel), until t
 matter. The sum of v is the expected number of draws.
 """
 
-from dataclasses import dataclass, field
-from typing import NamedTuple
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import partial
+from typing import Any
 
 import numpy as np
 from numpy import ndarray
 
 from cardstats.compiling import inlined, kernel
 from cardstats.engines.old_maid.positions import Code, Positions, decode, hand_sizes
+from cardstats.progress import progress_bar
+from cardstats.threads import cores, thread_pool
 
 Part = tuple[ndarray, ndarray]  # Positions, and their chances.
 SIZE_BITS = 48  # A phase's number has the hands' sizes in this many bits, and its priority above.
+MOST_THREADS = 4  # Each needs memory for a phase of its own.
+NEGLIGIBLE = 1e-17
+SCRAMBLE = np.uint64(0x9E3779B97F4A7C15)
+EXIT = -1  # In place of a turn, for a position that belongs to a later phase.
 
 
-class Flow(NamedTuple):
-    """Chance that has ended, by the set of seats with the event, and the rest, by phase."""
-
-    endings: ndarray
-    parts: dict[int, Part]
-
-
-@dataclass
-class Ledger:
-    """Where all the chance is."""
-
-    endings: ndarray
-    phases: dict[int, list[Part]] = field(default_factory=dict)
-
-    def enter(self, outcome: Flow) -> int:
-        """Take in an outcome, and count its positions."""
-        self.endings += outcome.endings
-        for phase, part in outcome.parts.items():
-            self.phases.setdefault(phase, []).append(part)
-        return sum(len(found) for found, _ in outcome.parts.values())
-
-    def next_phases(self) -> list[list[Part]]:
-        """Hand over the earliest phases, none of which leads to another."""
-        earliest = max(self.phases) >> SIZE_BITS
-        due = [phase for phase in self.phases if phase >> SIZE_BITS == earliest]
-        return [self.phases.pop(phase) for phase in due]
+def played_out(
+    positions: Positions, starts: Iterable[Part], progress: bool | None
+) -> tuple[ndarray, float]:
+    """Return the chance that each mask of seats has the event, and the mean number of draws."""
+    endings, draws = np.zeros(2**positions.game.players), 0.0
+    waiting: dict[int, list[Part]] = defaultdict(list)
+    arrivals: Iterable[Any] = ((*_sorted_out(positions, *part, False), 0) for part in starts)
+    bar = progress_bar(progress, desc="Solving", unit=" positions", unit_scale=True)
+    with bar, thread_pool(min(cores(), MOST_THREADS)) as pool:
+        while True:
+            for ended, by_phase, more_draws in arrivals:
+                endings, draws = endings + ended, draws + more_draws
+                for phase, part in by_phase.items():
+                    waiting[phase].append(part)
+                    bar.update(len(part[0]))
+            if not waiting:
+                return endings, draws
+            # Of the phases with the highest priority, none leads to another.
+            priority = max(waiting) >> SIZE_BITS
+            due = [phase for phase in waiting if phase >> SIZE_BITS == priority]
+            arrivals = pool.map(partial(_play_phase, positions), map(waiting.pop, due))
 
 
-def sorted_out(positions: Positions, found: ndarray, chances: ndarray, after_draw: bool) -> Flow:
-    """Pick out the positions in which the game is over, and sort the rest into phases."""
+def _play_phase(positions: Positions, parts: list[Part]) -> tuple[ndarray, dict[int, Part], float]:
+    """Play on until a pair is discarded or a hand empties, and count the expected draws."""
+    starts, chances = map(np.concatenate, zip(*parts, strict=True))
+    parts.clear()  # This frees their memory while the phase is played.
+    bits = (16 * len(starts)).bit_length()
+    while True:
+        exits, exit_chances, draws = _play(positions.code, starts, chances, bits)
+        if len(exits):
+            return *_sorted_out(positions, exits, exit_chances, after_draw=True), draws
+        bits += 1
+
+
+def _sorted_out(
+    positions: Positions, found: ndarray, chances: ndarray, after_draw: bool
+) -> tuple[ndarray, dict[int, Part]]:
+    """Add up the positions in which the game is over, and sort the rest into phases."""
     game = positions.game
     seats, everyone = np.arange(game.players), 2**game.players - 1
     from_right = game.draw_from == "right"
@@ -86,27 +103,7 @@ def sorted_out(positions: Positions, found: ndarray, chances: ndarray, after_dra
     going = going[phases[going].argsort(kind="stable")]
     numbers, firsts = np.unique(phases[going], return_index=True)
     groups = zip(numbers.tolist(), np.split(going, firsts)[1:], strict=True)
-    return Flow(endings, {phase: (found[rows], chances[rows]) for phase, rows in groups})
-
-
-NEGLIGIBLE = 1e-17
-SCRAMBLE = np.uint64(0x9E3779B97F4A7C15)
-EXIT = -1
-
-
-def play_until_change(
-    code: Code, positions: ndarray, chances: ndarray
-) -> tuple[ndarray, ndarray, float]:
-    """Play on until a pair is discarded or a hand empties.
-
-    Returns the positions that follow, their chances, and the expected number of draws.
-    """
-    bits = (16 * len(positions)).bit_length()
-    while True:
-        exits, exit_chances, draws = _play(code, positions, chances, bits)
-        if len(exits):
-            return exits, exit_chances, draws
-        bits += 1
+    return endings, {phase: (found[rows], chances[rows]) for phase, rows in groups}
 
 
 @inlined
@@ -132,7 +129,10 @@ def _next_with_cards(hands: ndarray, seat: int) -> int:
 def _play(
     code: Code, starts: ndarray, chances: ndarray, bits: int
 ) -> tuple[ndarray, ndarray, float]:
-    """Do as `play_until_change` with a hash of 2**bits slots; if that is too few, give no exits."""
+    """Return the positions that follow a phase, their chances, and the expected number of draws.
+
+    If a hash table of 2**bits slots proves too small, no positions are returned.
+    """
     room, most_moves = 1 << bits - 1, len(code.even_sets) + 1
     slots, known = np.full(2 * room, -1, np.int32), np.empty(room, np.int64)
     flow, turns, count = np.zeros(room), np.full(room, EXIT, np.int8), 0

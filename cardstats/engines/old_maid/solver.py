@@ -7,7 +7,6 @@ passes that chance on, draw by draw.
 from collections import Counter
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import partial
 from math import comb, prod
 
 import numpy as np
@@ -15,14 +14,12 @@ import numpy as np
 from cardstats.engines.contracts import ANY_DECK, Rules, Solver, Unsolvable
 from cardstats.engines.old_maid import given_position
 from cardstats.engines.old_maid.deals import dealt_positions, most_rooms
-from cardstats.engines.old_maid.phases import Flow, Ledger, Part, play_until_change, sorted_out
+from cardstats.engines.old_maid.phases import Part, played_out
 from cardstats.engines.old_maid.positions import Positions
 from cardstats.errors import BadValue
 from cardstats.games.old_maid.pack import holders_of
 from cardstats.games.old_maid.rules import OldMaid
-from cardstats.progress import progress_bar
 from cardstats.results.chances import Chances
-from cardstats.threads import cores, thread_pool
 
 RULES: Rules = {
     **ANY_DECK,
@@ -33,7 +30,6 @@ MOST_POSITIONS = 10**8
 MOST_DEALING_STEPS = 2 * 10**11
 MOST_ROOMS = 10**7
 FEW_GROUPS = 6  # A given position with fewer is solved sooner than the kernels here compile.
-MOST_THREADS = 4  # Each needs memory for a phase of its own.
 
 
 @dataclass(frozen=True)
@@ -58,20 +54,10 @@ class OldMaidSolver(Solver):
             raise BadValue(
                 f"Old Maid has fractions for 2 players, not {game.players}; solve without"
             )
-        ledger, draws = Ledger(np.zeros(2**game.players)), 0.0
-        bar = progress_bar(progress, desc="Solving", unit=" positions", unit_scale=True)
-        with bar, thread_pool(min(cores(), MOST_THREADS)) as pool:
-            for found, weights in _given(positions) if game.hands else dealt_positions(positions):
-                ledger.enter(sorted_out(positions, found, weights, after_draw=False))
-                bar.update(len(found))
-            while ledger.phases:
-                for outcome, more in pool.map(
-                    partial(_play_phase, positions), ledger.next_phases()
-                ):
-                    draws += more
-                    bar.update(ledger.enter(outcome))
+        starts = _given(positions) if game.hands else dealt_positions(positions)
+        endings, draws = played_out(positions, starts, progress)
         members = np.arange(2**game.players)[:, None] >> np.arange(game.players) & 1
-        pairs = members.T * ledger.endings @ members
+        pairs = members.T * endings @ members
         exact = fractions_of(game) if fractions else None
         return Chances(pairs.diagonal(), pairs if joint else None, exact, draws, game)
 
@@ -102,13 +88,6 @@ def _check_size(positions: Positions) -> None:
     steps = holdings * most_rooms(positions) * splits
     if not game.hands and (rooms > MOST_ROOMS or steps > MOST_DEALING_STEPS):
         raise Unsolvable(game, "there are too many ways to deal its cards")
-
-
-def _play_phase(positions: Positions, parts: list[Part]) -> tuple[Flow, float]:
-    found, weights = map(np.concatenate, zip(*parts, strict=True))
-    parts.clear()
-    found, weights, draws = play_until_change(positions.code, found, weights)
-    return sorted_out(positions, found, weights, after_draw=True), draws
 
 
 def fractions_of(game: OldMaid) -> tuple[Fraction, Fraction]:
