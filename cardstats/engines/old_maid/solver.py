@@ -1,18 +1,17 @@
 """Exact chances for Old Maid, by following the chance of every position to the end of the game.
 
 `positions` defines the state. `deals` gives the chance of each first position, and `phases`
-passes that chance on, draw by draw.
+passes that chance on, draw by draw. For fractions, and for small or wide positions that are given,
+`reachable` does the same in plain Python.
 """
 
-from collections import Counter
 from dataclasses import dataclass
-from fractions import Fraction
 from math import comb, prod
 
 import numpy as np
 
 from cardstats.engines.contracts import ANY_DECK, Rules, Solver, Unsolvable
-from cardstats.engines.old_maid import given_position
+from cardstats.engines.old_maid import reachable
 from cardstats.engines.old_maid.deals import dealt_positions, most_rooms
 from cardstats.engines.old_maid.phases import Part, played_out
 from cardstats.engines.old_maid.positions import Positions
@@ -47,19 +46,18 @@ class OldMaidSolver(Solver):
         except Unsolvable:
             if not game.hands:
                 raise
-            return given_position.chances(game, joint, fractions, progress)
-        if game.hands and (fractions or positions.groups[0] < FEW_GROUPS):
-            return given_position.chances(game, joint, fractions, progress)
-        if fractions and game.players > 2:
+            return reachable.chances(game, joint, fractions, progress)
+        if fractions and game.players > 2 and not game.hands:
             raise BadValue(
                 f"Old Maid has fractions for 2 players, not {game.players}; solve without"
             )
+        if fractions or (game.hands and positions.groups[0] < FEW_GROUPS):
+            return reachable.chances(game, joint, fractions, progress)
         starts = _given(positions) if game.hands else dealt_positions(positions)
         endings, draws = played_out(positions, starts, progress)
         members = np.arange(2**game.players)[:, None] >> np.arange(game.players) & 1
         pairs = members.T * endings @ members
-        exact = fractions_of(game) if fractions else None
-        return Chances(pairs.diagonal(), pairs if joint else None, exact, draws, game)
+        return Chances(pairs.diagonal(), pairs if joint else None, None, draws, game)
 
 
 def _given(positions: Positions) -> list[Part]:
@@ -88,37 +86,3 @@ def _check_size(positions: Positions) -> None:
     steps = holdings * most_rooms(positions) * splits
     if not game.hands and (rooms > MOST_ROOMS or steps > MOST_DEALING_STEPS):
         raise Unsolvable(game, "there are too many ways to deal its cards")
-
-
-def fractions_of(game: OldMaid) -> tuple[Fraction, Fraction]:
-    """Return each seat's chance of the event, for two players.
-
-    After the deal each holds one card of k groups, and one of them the odd card too. A draw from
-    the hand without it always makes a pair; one from the other takes it with chance 1 / (k + 1). So
-    the seat about to offer loses with chance A_k if it has the odd card, and B_k if not, where
-
-        B_k = 1 - A_(k-1),    A_k = k / (k + 1) * (1 - B_(k-1)) + 1 / (k + 1) * (1 - A_k).
-    """
-    # Deals, by the cards that seat 0 gets, the groups that are split, and who has the odd card.
-    deals = Counter({(0, 0, 1): 1})
-    for size in Counter(card.group for card in game.pack).values():
-        earlier, deals = deals, Counter()
-        for (cards, split, holder), ways in earlier.items():
-            for own in range(size + 1):
-                after = (split, 1 - own % 2) if size % 2 else (split + own % 2, holder)
-                deals[cards + own, *after] += ways * comb(size, own)
-
-    # By k, the chance that the seat about to offer loses, with the odd card and without it.
-    with_odd, without = [Fraction(1)], [Fraction(0)]
-    for k in range(1, game.pack[-1].group + 1):
-        with_odd.append((k * (1 - without[k - 1]) + 1) / (k + 2))
-        without.append(1 - with_odd[k - 1])
-
-    giver = 1 - game.first_draw
-    loses = sum(
-        ways * (with_odd if holder == giver else without)[split]
-        for (cards, split, holder), ways in deals.items()
-        if cards == game.dealt[0]
-    ) / Fraction(comb(len(game.pack), game.dealt[0]))
-    first = loses if (giver == 0) == (game.event == "loses") else 1 - loses
-    return first, 1 - first

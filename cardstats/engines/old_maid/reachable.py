@@ -1,4 +1,4 @@
-"""Old Maid from a given position, with any number of seats.
+"""Old Maid as a Markov chain: from given hands at any table, or from the deal for two players.
 
 State: for each group that is still in play, the set of seats that hold one of its cards, as a bit
 mask; and whose turn it is. Groups are interchangeable, so the masks are sorted. A draw has the
@@ -9,7 +9,8 @@ cards is far fewer than `positions` numbers.
 from collections import Counter
 from collections.abc import Iterator
 from fractions import Fraction
-from functools import partial, reduce
+from functools import reduce
+from math import comb
 from operator import or_
 from typing import Any
 
@@ -25,15 +26,20 @@ MOST_POSITIONS, MOST_FOR_FRACTIONS = 200_000, 1000
 
 Position = tuple[tuple[int, ...], int]
 Ending = int  # The seats that have the event, as a bit mask.
+BEFORE_THE_DEAL: Position = (), 0
 
 
 def chances(game: OldMaid, joint: bool, fractions: bool, progress: bool | None = None) -> Chances:
-    """Solve a game that starts from given hands."""
-    start = _settled(game, holders_of(game.given_hands), game.opener, giver=None)
+    """Solve a game that starts from given hands, or that has two players."""
+    start: Position | Ending = BEFORE_THE_DEAL
+    if game.hands:
+        start = _settled(game, holders_of(game.given_hands), game.opener, giver=None)
+
+    def steps(position: Any) -> Iterator[tuple[Position | Ending, Any]]:
+        return _deals(game) if position == BEFORE_THE_DEAL else _draws(game, fractions, position)
+
     try:
-        chain = MarkovChain(
-            start, _outcome, partial(_draws, game, fractions), MOST_POSITIONS, progress
-        )
+        chain = MarkovChain(start, _outcome, steps, MOST_POSITIONS, progress)
     except TooManyStates:
         raise Unsolvable(game, f"it can reach over {MOST_POSITIONS:,} positions") from None
     if fractions and (positions := chain.size - len(chain.endings)) > MOST_FOR_FRACTIONS:
@@ -41,7 +47,8 @@ def chances(game: OldMaid, joint: bool, fractions: bool, progress: bool | None =
             f"fractions are available for up to {MOST_FOR_FRACTIONS:,} positions, and this game "
             f"has {positions:,}; solve without them"
         )
-    endings, draws = chain.solved(fractions)
+    endings, mean_steps = chain.solved(fractions)
+    draws = mean_steps if game.hands else mean_steps - 1  # The deal is a step too.
     return as_chances(game, endings, joint, fractions, draws)
 
 
@@ -60,6 +67,22 @@ def _settled(game: OldMaid, holders: list[int], turn: int, giver: int | None) ->
     if holding.bit_count() == 1:
         return holding
     return tuple(sorted(filter(None, holders))), _next_seat(holding, turn)
+
+
+def _deals(game: OldMaid) -> Iterator[tuple[Position | Ending, Fraction]]:
+    """Yield each position that a deal to two players can leave, and its chance."""
+    # The ways to deal the groups so far, by the cards that seat 0 gets and the groups' holders.
+    deals: Counter[tuple[int, tuple[int, ...]]] = Counter({(0, ()): 1})
+    for size in Counter(card.group for card in game.pack).values():
+        earlier, deals = deals, Counter()
+        for (cards, holders), ways in earlier.items():
+            for own in range(size + 1):
+                seats = own % 2 + 2 * ((size - own) % 2)
+                deals[cards + own, tuple(sorted([*holders, seats]))] += ways * comb(size, own)
+    for (cards, holders), ways in deals.items():
+        if cards == game.dealt[0]:
+            position = _settled(game, list(holders), game.opener, giver=None)
+            yield position, Fraction(ways, comb(len(game.pack), cards))
 
 
 def _draws(

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 
 import cardstats as cs
-from cardstats.engines.old_maid import given_position
+from cardstats.engines.old_maid import reachable
 from cardstats.engines.old_maid import solver as chances
 from tests.expecting import assert_kernel_matches_replay, assert_rates
 from tests.generating import positions, seeds, starts
@@ -70,7 +70,7 @@ def test_small_positions_match_a_brute_force_by_either_solver(game):
     expected, draws = brute_force(game)
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(chances, "FEW_GROUPS", 0)
-        solved = [cs.solve(game), given_position.chances(game, False, False)]
+        solved = [cs.solve(game), reachable.chances(game, False, False)]
     for exact in solved:
         np.testing.assert_allclose(exact.probabilities, expected, atol=1e-11)
         assert exact.mean_length == pytest.approx(draws, abs=1e-9)
