@@ -95,7 +95,8 @@ def best_speeds(entries, rounds=ROUNDS):
 def in_a_process(warm_up, code):
     """Return the seconds that some code takes, and the process's peak memory in MB."""
     script = (
-        "import resource, sys, time, cardstats as cs\n"
+        "import os, resource, sys, time, cardstats as cs\n"
+        "os.environ['CARDSTATS_EQUILIBRIA_DIR'] = os.devnull\n"  # So that none are kept.
         f"{warm_up}\nbegan = time.perf_counter()\n{code}\n"
         "peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss\n"
         "print(time.perf_counter() - began, peak / (1e6 if sys.platform == 'darwin' else 1e3))"
