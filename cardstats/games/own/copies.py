@@ -11,7 +11,8 @@ import marshal
 import pickle
 import sys
 import sysconfig
-from collections import OrderedDict, defaultdict
+from array import ArrayType
+from collections import Counter, OrderedDict, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum
@@ -62,14 +63,13 @@ class Copier(cloudpickle.Pickler):
     ) -> None:
         self.home, self.nameless = home, nameless
         self.names = set(SEE_EVERYTHING if whole_modules else ())
-        self._shared: dict[
-            int, list[np.ndarray]
-        ] = {}  # Arrays that share memory, by its owner's id.
+        self._shared: dict[int, list[np.ndarray]] = {}  # Arrays with one memory, by its owner.
         # Each pass can find more names and more shared arrays, which change what the next copies.
         while True:
             self.classes: list[type] = []
             self._namespaces: dict[int, _Namespace] = {}
             self._arrays = defaultdict[int, list[np.ndarray]](list)
+            self._uses, self._insides = Counter[int](), list[Any]()
             found_before = len(self.names), len(self._shared)
             super().__init__(file := BytesIO())
             self.dump(value)
@@ -77,7 +77,17 @@ class Copier(cloudpickle.Pickler):
             self._shared = {owner: each for owner, each in self._arrays.items() if each[1:]}
             if (len(self.names), len(self._shared)) == found_before:
                 break
+        if any(self._uses[id(inside)] > 1 for inside in self._insides):
+            raise BadValue(
+                "the game uses an object beside its vars(), or a buffer beside an array made from "
+                "it, and their copies would not share their contents; use just one, or a .copy()"
+            )
         self.data = file.getvalue()
+
+    def persistent_id(self, value: Any) -> None:
+        """Count the uses of each dict and buffer. Pickle reports every use of a value here."""
+        if isinstance(value, (dict, bytearray, ArrayType)):
+            self._uses[id(value)] += 1
 
     def is_own(self, module: str | None) -> bool:
         """Say whether the module of this name is the user's."""
@@ -126,6 +136,8 @@ class Copier(cloudpickle.Pickler):
             return _without_cache(value)
         elif type(value).__name__ == "CPUDispatcher" and self.is_own(value.__module__):
             return type(value), (value.py_func, value.locals, value.targetoptions)  # From numba.
+        elif isinstance(inside := getattr(value, "__dict__", None), dict):
+            self._insides.append(inside)  # Unpickling gives the object a dict of its own.
         return super().reducer_override(value)
 
     def _namespace(self, names: dict[str, Any]) -> "_Namespace":
@@ -136,6 +148,10 @@ class Copier(cloudpickle.Pickler):
         owner = base = array
         while (base := getattr(base, "base", None)) is not None:
             owner = base if isinstance(base, np.ndarray) else owner
+        buffer = owner.base
+        if type(buffer) is memoryview and not buffer.readonly and id(owner) not in self._arrays:
+            self._insides.append(buffer.obj)
+            self._uses[id(buffer.obj)] += 1
         self._arrays[id(owner)].append(array)
         if owner is array or id(owner) not in self._shared:
             return NotImplemented
