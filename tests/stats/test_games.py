@@ -161,9 +161,11 @@ def test_a_weak_host_and_a_league_show_no_curse():
     assert stats.seat_effect(league).method.startswith("Mantel-Haenszel")
 
 
-def test_a_great_crowd_who_each_play_once_shows_nothing():
-    rng, people = np.random.default_rng(1), np.arange(100_000).reshape(-1, 2)
-    games = nights.played(rng, people, np.tile([2, 0], len(people)), 1)
+def test_a_ladder_on_which_each_person_starts_against_the_next_shows_nothing():
+    # Skills that fall steadily would explain any results, and only the prior says otherwise.
+    people = np.arange(100)[:, None] + [0, 1]
+    games = nights.played(np.random.default_rng(1), people, -np.arange(101) / 2, 1)
+    assert stats.seat_effect(games, 0).method.startswith("conditional logit")
     assert stats.seat_effect(games, 0).pvalue == 1
 
 

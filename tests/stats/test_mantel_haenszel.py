@@ -64,7 +64,9 @@ def test_two_game_matches_get_mcnemars_test_and_the_root_of_its_ratio(random_sea
     result = stats.seat_effect(two_game_matches(90, 10, 70), 0, random_seats=random_seats)
     assert result.statistic == pytest.approx(mcnemar([[0, 90], [10, 0]], False, False).statistic)
     assert result.odds_ratio == pytest.approx(3, rel=1e-4)
-    assert result.low < 3 < result.high
+    # At the upper limit, the 90 matches each weigh 1 / ratio**2, and the 10 each weigh -1.
+    weights = np.repeat([result.high**-2, -1], [90, 10])
+    assert weights.sum() / np.sqrt(weights @ weights) == pytest.approx(-1.96, abs=0.01)
 
 
 def test_matches_that_all_point_one_way_get_wilsons_limit():

@@ -150,7 +150,7 @@ def _odds_ratio(scores: Scores, level: float) -> tuple[float, float, float]:
     """Return the ratio that fits best and the limits of those not rejected, unless biased."""
     z, error = normal_quantile(1 - level), max(scores.model.information[0], 1e-9) ** -0.5
     guess = scores.z_score(0) * error if scores.informed[0] else nan
-    if isnan(guess) or scores.model.bias * min(abs(guess) + 3 * error, LARGE_EFFECT) > MOST_BIAS:
+    if isnan(guess) or scores.model.bias * min(abs(guess) + 10 * error, LARGE_EFFECT) > MOST_BIAS:
         return nan, 0.0, inf
     ratio = _crossing(lambda effect: scores.model.given(effect)[0], guess, error)
     low, high = 0.0, inf
