@@ -220,8 +220,8 @@ CHAIN = reduce(lambda rest, _: [SimpleNamespace(rest=rest)], range(5000), [])
 BYTES = memoryview(bytearray(1))
 RAW = np.zeros(2, [("a", int)])
 RECORDS = RAW.view(np.recarray)
-RULES, BUFFER = SimpleNamespace(seat=0), bytearray(1)
-BY_NAME, IN_BUFFER = vars(RULES), np.frombuffer(BUFFER, np.uint8)
+OPTIONS, BUFFER = SimpleNamespace(seat=0), bytearray(1)
+BY_NAME, IN_BUFFER = vars(OPTIONS), np.frombuffer(BUFFER, np.uint8)
 
 
 @pytest.mark.parametrize(
@@ -233,7 +233,7 @@ BY_NAME, IN_BUFFER = vars(RULES), np.frombuffer(BUFFER, np.uint8)
         (lambda chance: importlib.import_module("rules").SEAT, "uses importlib.import_module"),
         (lambda chance: PORTED.random.randrange(2), "its own random numbers, from random"),
         (lambda chance: BYTES[0], "a memoryview would be cut off"),
-        (lambda chance: RULES.seat + BY_NAME["seat"], "would not share their contents"),
+        (lambda chance: OPTIONS.seat + BY_NAME["seat"], "would not share their contents"),
         (lambda chance: BUFFER[0] + int(IN_BUFFER[0]), "would not share their contents"),
         (lambda chance: len(CHAIN), "too long a chain.*keep them in a list"),
         (lambda chance: int(RECORDS.a[0] + RAW[0][0]), r"recarray that shares.*\.copy\(\)"),
