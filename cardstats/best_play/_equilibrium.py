@@ -189,7 +189,8 @@ def _response(found: Found, seat: int) -> BestResponse:
     digits, about = (2, "about ") if found.sampling else (4, "")
     better, worse = ("cut", "lose more") if event == "loses" else ("raise", "win less")
     # A watcher that gives up watching may do worse, and a sample may make any seat seem to.
-    change = f"can {better} its chance of {EVENTS[event].doing}" if gain >= 0 else f"would {worse}"
+    improves = f"can {better} its chance of {EVENTS[event].doing}"
+    change = improves if gain > -GOAL else f"would {worse}"
     words = f": {advice}" if isinstance(advice, str) else ""
     finding = (
         f"Seat {seat} {change} by {about}{100 * abs(gain):.{digits}f} percentage points, to "

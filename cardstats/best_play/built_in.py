@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
+from typing import Any
 
 import numpy as np
 
@@ -15,6 +17,7 @@ from cardstats.experiments._solve import solve
 from cardstats.games.chase_the_ace.rules import ChaseTheAce
 from cardstats.games.chase_the_ace.strategies import joined
 from cardstats.games.chase_the_ace.strategy_table import StrategyTable
+from cardstats.io.saved_runs import as_record, from_record
 from cardstats.progress import progress_bar
 
 
@@ -22,16 +25,21 @@ def equilibrium_strategy(
     hands: Sequence[ChaseTheAce], watching: bool, rounds: int, progress: bool | None
 ) -> tuple[StrategyTable, float]:
     """Return one strategy for all these sizes of table, and the largest `nash_conv`."""
+
+    def searched(start: ChaseTheAce) -> dict[str, Any]:
+        decisions = HandDecisions(start, watching, searched=True)
+        table, nash_conv = search(decisions, decisions.table_of(start), rounds, progress)
+        strategy = decisions.played_by(table).strategy_table
+        return {"strategy": as_record(strategy), "nash_conv": nash_conv}
+
+    def parse(entry: dict[str, Any]) -> tuple[StrategyTable, float]:
+        return from_record(entry["strategy"]), float(entry["nash_conv"])
+
     found = []
     for hand in reversed(hands):  # If any table is out of reach, the largest is.
         start = replace(hand, strategy=None) if hand.watching and not watching else hand
-        path = cache.path_for(start, watching, rounds)
-        if not (entry := cache.read(path)):
-            decisions = HandDecisions(start, watching, searched=True)
-            table, nash_conv = search(decisions, decisions.table_of(start), rounds, progress)
-            entry = decisions.played_by(table).strategy_table, nash_conv
-            cache.write(path, *entry)
-        found.append(entry)
+        question = ["equilibrium", as_record(start), watching, rounds]
+        found.append(cache.kept(question, partial(searched, start), parse))
     strategies, nash_convs = zip(*found, strict=True)
     return joined(strategies), max(nash_convs)
 

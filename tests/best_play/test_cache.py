@@ -54,12 +54,12 @@ def test_all_that_can_change_the_answer_has_an_entry_of_its_own(searches):
 
 
 def test_an_edit_to_the_search_or_to_a_solver_changes_the_name(monkeypatch):
-    names = {cache.path_for(GAME, False, 60).name}
+    names = {cache.path_for(["any"]).name}
     read = Path.read_bytes
     monkeypatch.setattr(Path, "read_bytes", lambda p: read(p) + b"#" * (p.name == "newton.py"))
-    names.add(cache.path_for(GAME, False, 60).name)
+    names.add(cache.path_for(["any"]).name)
     monkeypatch.setattr(cache, "cache_folder", lambda: Path("other_solvers"))
-    names.add(cache.path_for(GAME, False, 60).name)
+    names.add(cache.path_for(["any"]).name)
     assert len(names) == 3
 
 
@@ -91,9 +91,8 @@ def test_with_nowhere_to_write_the_answer_is_the_same(monkeypatch):
 
 def test_only_the_newest_entries_are_kept(monkeypatch):
     monkeypatch.setattr(cache, "MOST_ENTRIES", 2)
-    games = [replace(GAME, strategy=cs.Threshold(rank)) for rank in range(4)]
-    paths = [cache.path_for(game, False, 60) for game in games]
-    for second, (game, path) in enumerate(zip(games, paths, strict=True)):
-        cs.equilibrium(game)
+    paths = [cache.path_for([question]) for question in range(4)]
+    for second, path in enumerate(paths):
+        cache.kept([second], list, list)
         os.utime(path, (second, second))  # Some disks' clocks are too coarse to order them.
     assert set(entries()) == set(paths[2:])
