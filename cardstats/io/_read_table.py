@@ -1,25 +1,29 @@
 """`read_table`, `read_games` and `read_night`: a user's file, with an account of its reading."""
 
 import warnings
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from itertools import chain
 from typing import Any, TypeAlias
 
 import pandas as pd
 
-from cardstats import checks
-from cardstats.errors import BadType, BadValue
-from cardstats.io import nights
+from cardstats.errors import BadValue
 from cardstats.io.files import AnyPath, about, as_path, source_contents
-from cardstats.io.tables import cells, words
-from cardstats.io.tables.columns import Columns, Options, ask_which_rows, chosen
-from cardstats.io.tables.games import games_in, leave_out
+from cardstats.io.nights import melted_night
+from cardstats.io.tables import bg_stats, words
+from cardstats.io.tables.columns import SHAPES, chosen, event_of
+from cardstats.io.tables.games import melted
 from cardstats.io.tables.layout import table_in
+from cardstats.io.tables.options import Options
+from cardstats.io.tables.scoring import scored
 from cardstats.io.tables.table import Table
 from cardstats.io.tables.totals import totals_in
 from cardstats.results.games import Games, Groups
 from cardstats.results.tally import Tally
-from cardstats.results.wording import EVENTS
 
+MOST_BYTES = 250 * 10**6
 Source: TypeAlias = AnyPath | pd.DataFrame | pd.Series
 
 
@@ -29,18 +33,19 @@ def read_table(
     *,
     seat: str | Sequence[str] | None = None,
     count: str | None = None,
-    trial: str | None = None,
+    trial: str | Sequence[str] | None = None,
     event: str | None = None,
     where: Mapping[str, Any] | None = None,
     seating: Sequence[str] | None = None,
     sheet: str | None = None,
     players: int | str | None = None,
     draw: object = None,
+    separate: bool = False,
 ) -> Tally:
     """Read your own results from a text file, a workbook or a DataFrame.
 
-    Columns are chosen unasked only if their headings leave one reading. docs/your-tables.md has
-    the shapes.
+    Columns that you do not name are found only by their headings in docs/your-tables.md.
+    Anything unclear or impossible raises a `ValueError` that names the cell or the headings.
 
     Parameters
     ----------
@@ -52,27 +57,20 @@ def read_table(
         The column of seats. For a log with a column for each seat, those columns in playing order.
     count : str, optional
         The column of each seat's total or, with `trial`, of whether it had the event.
-    trial : str, optional
-        The column that says which hand or game a row belongs to.
     event : {"loses", "wins", "first_out"}, optional
-        What is counted. By default it is what the headings say, or else losing.
+        What is counted. It is needed unless the headings say.
     where : mapping, optional
         Read only the rows with these values, such as ``{"players": 4}`` or ``{"map!=": "old"}``.
     seating : list of str, optional
         Every seat's name, or at a games night every person's, in playing order.
     sheet : str, optional
         The worksheet, if several hold tables or it is hidden.
-    players, draw : optional
+    trial, players, draw, separate : optional
         As for `read_games`, which is for trials that do not all have the same seats.
 
     Returns
     -------
     Tally
-
-    Raises
-    ------
-    ValueError
-        Naming the cell or listing the headings, for anything ambiguous or impossible.
 
     Examples
     --------
@@ -81,40 +79,25 @@ def read_table(
     >>> tally.labels, tally.counts.tolist(), tally.event
     (('red', 'blue'), [2, 1], 'wins')
     """
-    with about(path):
-        options = checked_options(
-            trials=trials, seat=seat, count=count, trial=trial, event=event, seating=seating,
-            players=players, draw=draw,
-        )  # fmt: skip
-        table, options = opened(path, options, where, sheet)
-        if nights.is_night(table, options):
-            night = nights.night_in(table, options.seating, None)
-            tally = night.to_tally(options.trials, options.event)
-        else:
-            tally = _as_tally(table, results_in(table, options))
-    for doubt in table.doubts:
-        warnings.warn(doubt, stacklevel=2)
-    return tally
-
-
-def _as_tally(table: Table, results: Tally | Games | Groups) -> Tally:
-    if isinstance(results, Tally):
-        return results
-    if isinstance(results, Groups):
-        raise BadValue(
-            f"its seats played different numbers of hands, {results.trials.tolist()}; "
-            "use stats.equal_rates"
-        )
-    if not results.at_one_table:
-        ask_which_rows(table, table.headed(words.SIZE), [])
-        raise BadValue("its trials do not all have the same known seats; use read_games")
-    return results.to_tally()
+    with _reading(
+        path, trials=trials, seat=seat, count=count, trial=trial, event=event, where=where,
+        seating=seating, sheet=sheet, players=players, draw=draw, separate=separate,
+    ) as (results, table):  # fmt: skip
+        if table.unlike_a_tally:
+            raise BadValue(f"{table.unlike_a_tally}, so use read_night and stats.seat_effect")
+        if isinstance(results, Groups):
+            rates = f"stats.equal_rates({results.counts.tolist()}, {results.trials.tolist()})"
+            raise BadValue(f"its seats played separate games; use {rates}")
+        if isinstance(results, Games) and not results.at_one_table:
+            table.check_one_table(table.headed(words.SIZE))
+            raise BadValue("its trials do not all have the same known seats; use read_games")
+    return results.to_tally() if isinstance(results, Games) else results
 
 
 def read_games(
     path: Source,
     *,
-    trial: str | None = None,
+    trial: str | Sequence[str] | None = None,
     seat: str | Sequence[str] | None = None,
     first: str | None = None,
     person: str | None = None,
@@ -126,36 +109,40 @@ def read_games(
     where: Mapping[str, Any] | None = None,
     seating: Sequence[str] | None = None,
     sheet: str | None = None,
+    event: str | None = None,
+    separate: bool = False,
 ) -> pd.DataFrame:
     """Read real results: who sat where in each game, and how they did.
 
-    Tables may differ in size. Games with a blank seat or outcome are left out, and a warning counts
-    them. docs/your-tables.md has the shapes.
+    Tables may differ in size. Rows with no seat and games with a blank outcome are left out, and a
+    warning counts them. docs/your-tables.md has the shapes.
 
     Parameters
     ----------
     path : path or DataFrame
         As for `read_table`, or an export of the BG Stats app, which needs no options.
-    trial : str, optional
-        The column that says which game a row belongs to. Without one, each row is its own game.
+    trial : str or list of str, optional
+        The columns that say which game a row belongs to. Without one, each row is its own game.
     seat : str or list of str, optional
-        The column of seats, or a column for each seat that holds its outcome.
+        The column of seats, or a column for each seat that holds its outcome or who sat there.
     first : str, optional
         In place of `seat`, the column that says who went first, as true and false or by name.
     person, outcome : str, optional
         The columns of who played, and of how they did.
     wins, loses : optional
-        Which outcome counts: a value such as ``"W"``, ``"highest"``, ``"lowest"``, or ``"person"``
-        if the outcome names someone. Yes and no need neither.
+        Which outcome counts: a value such as ``"W"`` or a list of them, ``"highest"``,
+        ``"lowest"``, or ``"person"`` if the outcome names someone.
     draw : optional
-        The outcome that means that nobody won.
+        The outcome, or a list of those, that means that nobody won.
     players : int or str, optional
         How many played, or its column, where a row is a whole game.
     where : mapping, optional
         Read only the games that have a row with these values, such as ``{"game": "Hearts"}``, or
         that have none, such as ``{"person!=": "Bot"}``. A list stands for any of its values.
-    seating, sheet : optional
+    seating, sheet, event : optional
         As for `read_table`.
+    separate : bool, optional
+        Each row is a game of its own, whatever a column headed `game` or `round` may say.
 
     Returns
     -------
@@ -172,22 +159,14 @@ def read_games(
     0      0        2     0     1    Red  False
     1      0        2     1     2   Blue   True
     """
-    with about(path):
-        options = checked_options(
-            trial=trial, seat=seat, first=first, person=person, outcome=outcome, wins=wins,
-            loses=loses, draw=draw, players=players, seating=seating,
-        )  # fmt: skip
-        table, options = opened(path, options, where, sheet)
-        if nights.is_night(table, options):
-            games = nights.night_in(table, options.seating, None).to_frame()
-            games.insert(3, "label", pd.Categorical(games["seat"].astype(str)))
-        elif isinstance(results := results_in(table, options), Games):
-            games = results.to_frame()
-        else:
+    with _reading(
+        path, trial=trial, seat=seat, first=first, person=person, outcome=outcome, wins=wins,
+        loses=loses, draw=draw, players=players, where=where, seating=seating, sheet=sheet,
+        event=event, separate=separate,
+    ) as (results, table):  # fmt: skip
+        if isinstance(results, Tally | Groups):
             raise table.question("it holds totals, and not games; use read_table")
-    for doubt in table.doubts:
-        warnings.warn(doubt, stacklevel=2)
-    return games
+    return results.to_frame()
 
 
 def read_night(
@@ -221,95 +200,47 @@ def read_night(
     0      0        3     0   East   True
     3      1        2     0  North   True
     """
+    with _reading(path, seating=seating, lives=lives, sheet=sheet) as (night, table):
+        if not (isinstance(night, Games) and night.people and table.headed(words.DEALER)):
+            raise table.question("a games night needs columns headed dealer and loser")
+    return night.to_frame().drop(columns="label").astype({"players": "int64", "seat": "int64"})
+
+
+@contextmanager
+def _reading(path: Source, **options: Any) -> Iterator[tuple[Tally | Games | Groups, Table]]:
+    """Read a file, name it in any refusal, and otherwise warn of what was left out."""
     with about(path):
-        seating = nights.checked_seating(seating)
-        table, _ = opened(path, Options(), None, sheet)
-        return nights.night_in(table, seating, lives).to_frame()
+        yield (read := results_in(path, Options.of(**options)))
+    for doubt in read[1].doubts:
+        warnings.warn(doubt, stacklevel=4)
 
 
-def checked_options(**given: Any) -> Options:
-    """Check a reader's options. Headings and outcomes may be numbers, so those become text."""
-    given = {name: value for name, value in given.items() if value is not None}
-    for event in "wins", "loses":
-        if event in given:
-            if given.setdefault("event", event) != event:
-                raise BadValue("only one event can be counted: give either wins or loses")
-            given["rule"] = given.pop(event)
-    if "count" in given:
-        given["count_column"] = given.pop("count")
-    for name, value in given.items():
-        if name in ("trials", "players") and not isinstance(value, str):
-            limits = (1, checks.MOST_TRIALS) if name == "trials" else (2, checks.MOST_PLAYERS)
-            given[name] = checks.whole(name, value, *limits)
-        elif name == "event":
-            checks.one_of("event", value, EVENTS)
-        elif name == "seating":
-            given[name] = nights.checked_seating(value)
-        elif name == "seat" and pd.api.types.is_list_like(value):
-            given[name] = [cells.as_text(each) for each in checks.in_order("seat", value)]
-        elif pd.api.types.is_list_like(value):
-            raise BadType(f"{name} must be one heading or value, not {value!r:.80}")
-        elif name != "separate":
-            given[name] = cells.as_text(value)
-    return Options(**given)
-
-
-def opened(
-    source: Source | bytes, options: Options, where: Mapping[str, Any] | None, sheet: str | None
-) -> tuple[Table, Options]:
-    """Find the table in a file, and keep the rows wanted. A known format fills in the options."""
-    if not isinstance(where, Mapping | None):
-        raise BadType(f"where must be a dict of heading: value, not {where!r:.80}")
-    if isinstance(source, pd.Series):
-        source = source.to_frame(source.name or "count")
-    elif not isinstance(source, pd.DataFrame | bytes):
-        source = source_contents(as_path(source), cells.MOST_BYTES)
-    if bg_stats := isinstance(source, bytes) and cells.is_bg_stats(source):
-        if options.headings():
+def results_in(source: Source | bytes, options: Options) -> tuple[Tally | Games | Groups, Table]:
+    """Read a table of any shape. The `Table` has the notes on how it was read."""
+    if not isinstance(source, pd.DataFrame | pd.Series | bytes):
+        source = source_contents(as_path(source), MOST_BYTES)
+    left_out: list[str] = []
+    if isinstance(source, bytes) and bg_stats.is_export(source):
+        if options.headings() or options.rule:
             raise BadValue("it is a BG Stats export, whose columns need not be named")
-        source = cells.bg_stats_plays(source)
-        options = options._replace(
-            trial="play", first="startPlayer", person="person", outcome="winner"
-        )
-    named = options.headings()
-    table = table_in(cells.sheets_in(source, sheet, named), named)
-    if table.body.empty:
-        raise table.question("found no table, as there are no rows under the headings")
-    for kind in ("ignored", "cooperative") if bg_stats else ():
-        plays = table.trial_numbers(table.columns("play"))
-        unwanted = (table.body[table.column(kind)] == "True").to_numpy()
-        table.body = table.body[leave_out(table, plays, unwanted, f"marked as {kind}")]
-    if where:
-        table.pick(where, named)
-    return table, options
-
-
-def results_in(table: Table, options: Options) -> Tally | Games | Groups:
-    """Choose a table's columns, and read its totals or its games."""
-    columns = chosen(table, options)
-    read = totals_in if columns.shape == "totals" else games_in
-    results = read(table, columns, options, _event(table, columns, options))
-    table.note_columns(
-        seats=columns.seats,
-        counts=columns.counts[:1],
-        checked_against=columns.counts[1:],
-        trial=columns.trial,
-        trials=columns.trials,
-        people=columns.person,
-        players=table.columns(options.players),
-    )
-    return results
-
-
-def _event(table: Table, columns: Columns, options: Options) -> str:
-    """Return what is counted: what the user said, or else what the headings say."""
-    if options.rule and options.event:
-        return options.event
-    used = [*columns.counts[:1], *([] if options.first else columns.seats)]
-    events = [event for c in used if (event := words.event_in(table.headings[c]))]
-    if {"loses", "wins"} <= {options.event, *events}:
-        raise table.question(
-            f"{table.named(used)} cannot be counted as {options.event or 'one event'}"
-        )
-    about_winning = options.outcome or options.first or options.draw
-    return options.event or next(iter(events), "wins" if about_winning else "loses")
+        source, left_out = bg_stats.plays_in(source)
+        options = replace(options, **bg_stats.OPTIONS)
+    table = table_in(source, options.sheet, options.headings())
+    columns, table.doubts = chosen(table, options), left_out
+    table.notes.append(f"Each {'column' if table.turned else 'row'} is {SHAPES[columns.shape][0]}.")
+    if options.where:
+        table.pick(options.where, columns.trial if columns.shape == "players" else [])
+    options = replace(options, event=event_of(table, columns, options))
+    results: Tally | Games | Groups
+    if columns.shape == "totals":
+        results = totals_in(table, columns, options)
+    else:
+        melt = melted_night if columns.shape == "night" else melted
+        results = scored(table, melt(table, columns, options), columns, options)
+    unused = list(table.headings.index.difference([*table.used, *chain(*columns[1:])]))
+    seats = "Who went first" if options.first else f"The seat ({words.quoted(results.labels, 60)})"
+    parts = {seats: columns.seats, "The game": columns.trial, "The person": columns.person}
+    for part, found in parts.items():
+        table.notes += [f"{part} comes from {words.quoted(table.names(found))}."] if found else []
+    table.notes += [f"It makes no use of {words.quoted(table.names(unused))}."] if unused else []
+    return results, table

@@ -3,272 +3,156 @@
 People are not seats, because the deal moves. Nor is the table always full: players are knocked out,
 arrive and leave. Counting someone who is out as if they were seated invents a curse of the dealer,
 who is always in. So who played each hand is followed, and checked against the way the deal passes.
+
+Each person is known by their chair, which is their place in the seating order.
 """
 
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from itertools import pairwise
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Sequence
+from functools import partial
+from itertools import compress
 
 import numpy as np
 import pandas as pd
+from numpy import ndarray
 
 from cardstats import checks
 from cardstats.errors import BadValue
 from cardstats.games.knockout import MOST_LIVES
-from cardstats.io.tables import summaries, words
-from cardstats.io.tables.cells import as_text
-from cardstats.io.tables.columns import Options
+from cardstats.io.tables import words
+from cardstats.io.tables.columns import Columns
+from cardstats.io.tables.options import Options, Question
 from cardstats.io.tables.table import Table
-from cardstats.results.column_kinds import declared
-from cardstats.results.games import Games
-from cardstats.results.tally import Tally
+from cardstats.results.wording import numbered
 
-PLAYING, DATE = re.compile(r"playing|players in|still in"), re.compile(r"date|day|night")
-GAME = re.compile(r"game( ?(#|no\.?|number|id))?")
-TIME_OF_DAY = re.compile(r"[ T]*\d{1,2}:\d\d.*")
-WAYS_OUT = "give --lives (lives=) if losers are knocked out, or add a playing column"
-
-People = frozenset[int]  # By their places in the seating order.
+PLAYING = re.compile(r"playing|players in|still in")
+GAME = re.compile(r"game( ?(#|no|number|id))?")
 
 
-class ScoredHand(NamedTuple):
-    """A hand as the sheet gives it. `playing` is empty if the sheet does not say."""
-
-    row: int
-    dealer: int
-    losers: People
-    playing: People
-    date: str
-    new_date: bool
-    new_game: bool
-
-
-@dataclass(frozen=True)
-class Night:
-    """The hands of a night, each with everyone who was `playing`.
-
-    `unlike_a_tally` says why losses cannot simply be added up by seat, if they cannot.
-    """
-
-    seating: Sequence[str]
-    hands: Sequence[ScoredHand]
-    unlike_a_tally: str | None
-
-    def to_frame(self) -> pd.DataFrame:
-        """Return a row for each player in each hand."""
-        chairs = len(self.seating)
-        dealers = np.array([hand.dealer for hand in self.hands])
-        order = (dealers[:, None] + 1 + np.arange(chairs)) % chairs  # The dealer plays last.
-        playing, loses = (
-            np.take_along_axis(_as_rows(groups, chairs), order, axis=1)
-            for groups in ([h.playing for h in self.hands], [h.losers for h in self.hands])
-        )
-        trial = playing.nonzero()[0]
-        columns = {
-            "trial": trial,
-            "players": playing.sum(axis=1)[trial],
-            "seat": playing.cumsum(axis=1)[playing] - 1,
-            "person": pd.Categorical.from_codes(order[playing], list(self.seating)),
-            "loses": loses[playing],
-        }
-        if any(dates := [hand.date for hand in self.hands]):
-            columns["date"] = pd.Categorical(dates)[trial]
-        return declared(pd.DataFrame(columns), serial=["trial"], seat=["seat"])
-
-    def to_tally(self, trials: object = None, event: str | None = None) -> Tally:
-        """Add up the losses by seat, at a full table round which the deal passes."""
-        if self.unlike_a_tally:
-            raise BadValue(
-                f"{self.unlike_a_tally}, so its seats cannot be compared by their counts; "
-                "use read_night and stats.seat_effect"
-            )
-        self.check(trials, event)
-        return replace(Games.of(self.to_frame()).to_tally(), event=event or "loses")
-
-    def check(self, trials: object, event: str | None) -> None:
-        """Refuse options that contradict the sheet."""
-        if trials not in (None, len(self.hands)):
-            raise BadValue(f"it has {len(self.hands):,} rows of hands, but trials is {trials!r}")
-        if event == "wins":
-            raise BadValue("it names losers, which cannot be counted as wins")
-
-
-def _as_rows(groups: Sequence[People], chairs: int) -> np.ndarray:
-    """Return a row for each group, which is True for those in it."""
-    codes, kinds = pd.factorize(pd.Series(groups, dtype=object))
-    return np.array([[chair in kind for chair in range(chairs)] for kind in kinds])[codes]
-
-
-def checked_seating(seating: Any) -> list[str]:
-    """Return the names in a seating order."""
-    names = [as_text(name) for name in checks.in_order("seating", seating)]
-    different = set(map(words.folded, names)) - {""}
-    if not 2 <= len(different) == len(names) <= checks.MOST_PLAYERS:
-        raise BadValue(f"seating must be 2 to {checks.MOST_PLAYERS} different names, not {names}")
-    return names
-
-
-def is_night(table: Table, options: Options) -> bool:
-    """Say whether a table names dealers and losers, and the user asks for no other reading."""
-    seated = options.seat or options.first or table.headed(words.SEATS[0])
-    return bool(table.headed(words.DEALER) and table.headed(words.NAMING["loses"]) and not seated)
-
-
-def night_in(table: Table, seating: Sequence[str] | None, lives: int | None) -> Night:
+def melted_night(table: Table, columns: Columns, options: Options) -> pd.DataFrame:
     """Read the hands, and work out who played each."""
-    if not is_night(table, Options()):
-        raise table.question("a games night needs columns headed dealer and loser")
-    if seating is None:
-        raise BadValue(
-            "it names dealers and losers, so it needs the order in which people sit: "
-            "seating=[...], or --seating with the names in playing order, separated by commas"
-        )
-    hands, everyone = list(_hands(table, seating)), frozenset(range(len(seating)))
-    if not hands:
-        raise BadValue("the sheet has no hands")
-    listed = table.headed(PLAYING)
+    (dealer,), loser = columns.seats, columns.counts[0]
+    seating, lives = options.seating, options.lives
+    table.skip_summaries(table.headed(words.TRIAL, words.DATE), [])
+    if not seating:
+        names = words.quoted(table.body[dealer].unique())
+        answers = {"you know it": {"seating": ["NAME", "NAME"]}}
+        raise Question(f"it needs the order in which people sit. The dealers are {names}", answers)
+    hands, starts = _hands(table, dealer, seating, lives)
+    listed = table.headed(PLAYING)[:1]
+    loses = np.add.reduceat(_named(table, columns.counts, seating), starts)
+    playing = _named(table, listed, seating)[starts] > 0
+    for row in hands.index[loses.max(axis=1) != 1][:1]:
+        raise table.fault(row, loser, "it must name that hand's losers, once each")
     if lives is not None:
-        lives = checks.whole("lives", lives, 1, MOST_LIVES)
-        hands = list(_knocked_out(table, hands, seating, lives))
+        playing = _still_in(table, hands, playing, loses, options)
     elif not listed:
-        hands = [hand._replace(playing=everyone) for hand in hands]
-    for hand in hands:
-        if len(hand.playing) < 2:
-            raise table.fault(hand.row, listed[0], "it must list at least two who played that hand")
-        if absent := sorted({hand.dealer, *hand.losers} - hand.playing):
-            column = table.headed(words.DEALER if hand.dealer in absent else words.NAMES)[0]
-            why = "is not listed as playing" if lives is None else f"is out by then, with {lives=}"
-            raise table.fault(hand.row, column, f"{seating[absent[0]]} {why}")
+        playing[:] = True
+    for row in hands.index[playing.sum(axis=1) < 2][:1]:
+        raise table.fault(row, listed[0], "it must list at least two who played that hand")
+    deals = hands["dealer"].to_numpy()[:, None] == np.arange(len(seating))
+    for at, chair in np.argwhere((deals | (loses > 0)) & ~playing)[:1]:
+        why = "is not listed as playing" if lives is None else f"is out by then, with {lives=}"
+        column = dealer if deals[at, chair] else loser
+        raise table.fault(hands.index[at], column, f"{seating[chair]} {why}")
 
-    if any(hand.playing != everyone for hand in hands):
-        return Night(seating, hands, "its table changes from hand to hand")
-    try:
-        return Night(seating, hands, _how_the_deal_passes(table, hands, seating))
-    except BadValue:
-        if lives is None and not listed:
-            raise
-        return Night(seating, hands, "its deal does not pass round the table")
-
-
-def _hands(table: Table, seating: Sequence[str]) -> Iterator[ScoredHand]:
-    chairs = {words.folded(name): chair for chair, name in enumerate(seating)}
-
-    def chair(text: str) -> int:
-        if words.folded(text) not in chairs:
-            raise BadValue(f"it must name someone in the seating order ({', '.join(seating)})")
-        return chairs[words.folded(text)]
-
-    def people(text: str) -> list[int]:
-        names = [text] if words.folded(text) in chairs else words.BETWEEN_NAMES.split(text)
-        if " " in text and len(names) == 1 and words.folded(text) not in chairs:
-            names = text.split()
-        return list(map(chair, names)) if text else []
-
-    def column(found: list[int], reader: Any, otherwise: Any) -> Any:
-        return table.read(found[0], reader) if found else [otherwise] * len(table.body)
-
-    totals = summaries.summary_rows(table, list(table.headings.index[:2]))
-    totals = {row: label for row, label in totals.items() if words.SURELY_SUMMARY.fullmatch(label)}
-    table.skip([row for row, label in totals.items() if label not in chairs], "totals")
-    losers, numbering = table.headed(words.NAMING["loses"]), table.headed(words.TRIAL)
-    table.note_columns(
-        dealer=table.headed(words.DEALER)[:1],
-        losers=losers,
-        playing=table.headed(PLAYING)[:1],
-        hand=numbering + table.headed(DATE)[:1],
-    )
-    games = [column for column in table.headed(GAME) if _spans_hands(table, column)]
-    numbering = [] if numbering == games else numbering  # Only a hand's number shows a tie.
-    rows = zip(
-        table.body.index,
-        column(table.headed(words.DEALER), chair, None),
-        sum((table.read(each, people) for each in losers[1:]), table.read(losers[0], people)),
-        column(table.headed(PLAYING), lambda text: frozenset(people(text)), frozenset()),
-        column(table.headed(DATE), lambda text: TIME_OF_DAY.sub("", text), ""),
-        column(games, str, ""),
-        map(tuple, table.body[numbering].to_numpy()),
-        strict=True,
-    )
-    hand, last_date, last_game, last_number = None, "", "", ()
-    for row, dealer, lost, playing, date, game, number in rows:
-        new_date, new_game = date not in ("", last_date), game not in ("", last_game)
-        if not lost:
-            raise table.fault(row, losers[0], "it must name that hand's loser")
-        if hand and any(number) and (number, dealer) == (last_number, hand.dealer) and not new_date:
-            lost = [*lost, *hand.losers]  # Neighbouring rows for one hand are its tie.
-            hand = hand._replace(losers=frozenset(lost))
-        else:
-            yield from [hand] if hand else []
-            hand = ScoredHand(
-                row, dealer, frozenset(lost), playing, date or last_date, new_date, new_game
-            )
-        if len(hand.losers) < len(lost):
-            raise table.fault(row, losers[0], "someone loses that hand twice")
-        last_date, last_game, last_number = date or last_date, game or last_game, number
-    yield from [hand] if hand else []
+    table.unlike_a_tally = "its table changes from hand to hand"
+    if playing.all():
+        table.unlike_a_tally = _uneven_deal(table, hands, loses, seating, bool(lives or listed))
+    order = (deals.argmax(axis=1)[:, None] + 1 + np.arange(len(seating))) % len(seating)
+    playing, loses = (np.take_along_axis(marks, order, axis=1) for marks in (playing, loses > 0))
+    rows = pd.DataFrame({"trial": playing.nonzero()[0], "score": loses[playing]})
+    seat = playing.cumsum(axis=1)[playing] - 1  # The dealer's is last.
+    rows["seat"] = pd.Categorical.from_codes(seat, numbered(seat.max() + 1))
+    rows["person"] = pd.Categorical.from_codes(order[playing], list(seating))
+    dates = pd.Categorical(hands["date"].tolist())[rows["trial"]]
+    return rows.assign(date=dates) if any(hands["date"]) else rows
 
 
-def _spans_hands(table: Table, game: int) -> bool:
-    """Say whether a column headed "game" numbers games of several hands, or just single hands."""
-    dealers = table.body.groupby(game)[table.headed(words.DEALER)[0]]
-    return bool(dealers.nunique().max() > 1 or dealers.size().median() >= 2)
+def _chair(name: str, seating: Sequence[str]) -> int:
+    for chair, each in enumerate(seating):
+        if words.folded(name) == words.folded(each):
+            return chair
+    raise BadValue(f"it must name someone in the seating order ({', '.join(seating)})")
 
 
-def _next_in(people: People, after: int, chairs: int) -> int:
-    """Return the first of these people to the left of a chair."""
-    return min(people, key=lambda chair: (chair - after - 1) % chairs)
+def _named(table: Table, columns: Sequence[int], seating: Sequence[str]) -> ndarray:
+    """Count how often each row names each chair in these columns."""
+
+    def counts(text: str) -> ndarray:
+        names = [text] if words.is_among(text, seating) else filter(None, words.TIE.split(text))
+        return np.bincount([_chair(name, seating) for name in names], minlength=len(seating))
+
+    nobody = np.zeros((len(table.body), len(seating)), np.int8)
+    return sum((table.read(column, counts, (np.int8, len(seating))) for column in columns), nobody)
 
 
-def _knocked_out(
-    table: Table, hands: Sequence[ScoredHand], seating: Sequence[str], lives: int
-) -> Iterator[ScoredHand]:
+def _hands(
+    table: Table, dealer: int, seating: Sequence[str], lives: int | None
+) -> tuple[pd.DataFrame, ndarray]:
+    """Describe each hand by its first row, and give those rows' places. Any others are its tie."""
+    rows, games = pd.DataFrame(index=table.body.index), table.headed(GAME)
+    rows["dealer"] = table.read(dealer, partial(_chair, seating=seating), int)
+    for name, found in ("date", table.headed(words.DATE)), ("game", games):
+        texts = table.read(found[0], lambda t: words.TIME.sub("", t) or None) if found else None
+        rows[name] = pd.Series(texts, rows.index, object).ffill().fillna("")
+        rows[f"new_{name}"] = rows[name] != rows[name].shift(fill_value="")
+    numbers = table.body[[column for column in table.headed(words.TRIAL) if column not in games]]
+    as_before = (rows["dealer"].diff() == 0) & ~rows["new_date"] & ~rows["new_game"]
+    if games and numbers.empty and rows["new_game"].mean() > 0.5 and (lives or as_before.any()):
+        raise table.question(f"if {table.headings[games[0]]!r} numbers single hands, head it hand")
+    tied = as_before & (numbers == numbers.shift()).all(axis=1) & numbers.any(axis=1)
+    return rows[~tied], np.flatnonzero(~tied)
+
+
+def _still_in(
+    table: Table, hands: pd.DataFrame, listed: ndarray, loses: ndarray, options: Options
+) -> ndarray:
     """Follow everyone's lives, and refuse a deal that passes over someone who should be in."""
-    chairs, dealer_column = len(seating), table.headed(words.DEALER)[0]
-    present = frozenset(range(chairs))
+
+    def next_in(people: Iterable[int], after: int) -> int:
+        return min(people, key=lambda chair: (chair - after - 1) % len(seating))
+
+    seating, lives = options.seating, checks.whole("lives", options.lives, 1, MOST_LIVES)
+    chairs, playing = range(len(seating)), np.zeros_like(listed)
+    named, losers = ([set(compress(chairs, row)) for row in m.tolist()] for m in (listed, loses))
+    present, dealers = set(chairs), hands["dealer"].tolist()
     left: dict[int, int] = {}  # The lives of those who have played in this game.
-    previous = None
-    for hand in hands:
-        alive = frozenset(chair for chair in present if left.get(chair))
-        if len(alive) < 2 or hand.new_date or hand.new_game:
-            left, previous, present = {}, None, hand.playing or present
+    for at, afresh in enumerate(hands["new_date"] | hands["new_game"]):
+        alive = {chair for chair in present if left.get(chair)}
+        if afresh := afresh or len(alive) < 2:
+            left, present = {}, named[at] or present
             alive = present
-        if hand.playing:  # Those who are in but not listed have gone, and the new have arrived.
-            present = (present - alive) | hand.playing
-            alive = frozenset(chair for chair in hand.playing if left.get(chair, lives))
+        if named[at]:  # Those who are in but not listed have gone, and the new have arrived.
+            present = (present - alive) | named[at]
+            alive = {chair for chair in named[at] if left.get(chair, lives)}
         left = dict.fromkeys(alive, lives) | left
-        if previous and not hand.playing and hand.dealer in alive:
+        if not (afresh or named[at]) and dealers[at] in alive:
             # The deal may pass to the left, stay, or go to a loser or a loser's neighbour.
-            usual = _next_in(alive, previous.dealer, chairs)
-            by_loss = {_next_in(alive, loser - 1, chairs) for loser in previous.losers}
-            if hand.dealer not in {usual, previous.dealer, *by_loss}:
-                problem = f"the deal skips {seating[usual]}, who is still in if {lives=}"
-                raise table.fault(hand.row, dealer_column, f"{problem}; or add a playing column")
-        yield hand._replace(playing=alive)
-        for loser in hand.losers & alive:
+            usual = next_in(alive, dealers[at - 1])
+            by_loss = (next_in(alive, loser - 1) for loser in losers[at - 1])
+            if dealers[at] not in (usual, dealers[at - 1]) and dealers[at] not in by_loss:
+                why = f"the deal skips {seating[usual]}, who is still in if {lives=}"
+                raise table.fault(hands.index[at], table.headed(words.DEALER)[0], why)
+        playing[at, list(alive)] = True
+        for loser in losers[at] & alive:
             left[loser] -= 1
-        previous = hand
+    return playing
 
 
-def _how_the_deal_passes(
-    table: Table, hands: Sequence[ScoredHand], seating: Sequence[str]
-) -> str | None:
-    """Describe a deal that is not shared evenly. Refuse one that suggests that someone was out."""
-    steps = [(before, hand) for before, hand in pairwise(hands) if not hand.new_date]
-    broken = [(a, b) for a, b in steps if b.dealer != (a.dealer + 1) % len(seating)]
-    if len(hands) > 1 and len({hand.dealer for hand in hands}) == 1:
-        return "one person always deals"
-    if not broken:
-        deals = np.bincount([hand.dealer for hand in hands], minlength=len(seating))
-        return "its people did not deal equally often" if np.ptp(deals) > 1 else None
-    if all(hand.dealer == before.dealer for before, hand in steps):
-        return "one person deals all night"
-    if all(hand.dealer in before.losers for before, hand in steps):
-        return "the loser deals"
-    before, hand = broken[0]
-    skipped = seating[(before.dealer + 1) % len(seating)]
-    how = (
-        f"stays with {seating[hand.dealer]}" if hand.dealer == before.dealer else f"skips {skipped}"
-    )
-    raise table.fault(hand.row, table.headed(words.DEALER)[0], f"the deal {how}; {WAYS_OUT}")
+def _uneven_deal(
+    table: Table, hands: pd.DataFrame, loses: ndarray, seating: Sequence[str], all_in: bool
+) -> str:
+    """Describe an uneven deal. Refuse one that suggests that someone was out, unless `all_in`."""
+    dealers, at = hands["dealer"].to_numpy(), np.flatnonzero(~hands["new_date"][1:])
+    steps = (dealers[at + 1] - dealers[at]) % len(seating)
+    if (steps == 1).all():
+        deals = np.bincount(dealers, minlength=len(seating))
+        return "its people did not deal equally often" if np.ptp(deals) > 1 else ""
+    if all_in or not steps.any() or loses[at, dealers[at + 1]].all():
+        return "its deal does not pass round the table"
+    first, step = at[steps != 1][0], steps[steps != 1][0]
+    how = f"skips {seating[(dealers[first] + 1) % len(seating)]}" if step else "does not move"
+    why = f"the deal {how}; if people come and go, add a playing column"
+    knockout = {"losers are knocked out after N losses": {"lives": "N"}}
+    raise table.fault(hands.index[first + 1], table.headed(words.DEALER)[0], why, knockout)

@@ -1,18 +1,24 @@
 import json
 import shutil
+import sys
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import cardstats as cs
+from benchmarks import nights
 from tests.cli.running import run
 from tests.expecting import ROOT
 from tests.io.test_columns import TABLES
+
+ON_POSIX = pytest.mark.skipif(sys.platform == "win32", reason="Windows has no /dev")
 
 
 @pytest.fixture(autouse=True)
 def examples(in_a_scratch_folder_with_no_display):
     shutil.copytree(ROOT / "data" / "examples", ".", dirs_exist_ok=True)
+    shutil.copytree(TABLES, ".", dirs_exist_ok=True)
 
 
 def test_a_table_gets_intervals_tests_and_a_figure(command):
@@ -21,7 +27,7 @@ def test_a_table_gets_intervals_tests_and_a_figure(command):
     assert "13.231% to 13.273%" in out
     assert "8e-47711" in out
     assert "seat 8 loses most often" in out
-    assert "| 13.252% |" in Path("results/post_layout_intervals.md").read_text()
+    assert "| 13.252% |" in Path("results/post_layout_intervals.md").read_text("utf-8")
     endings = sorted(path.suffix for path in Path("results").iterdir())
     assert endings == [".csv", ".html", ".md", ".pdf", ".tex"]
 
@@ -69,11 +75,13 @@ def test_the_command_says_how_it_read_the_file(command):
     for said in [
         "Skipped row 1",
         "Skipped row 7: totals",
-        "left out: 'mood'",
+        "no use of 'mood'",
+        "The numbers under 'w' are wins",
+        "The seat ('a', 'b') comes from 'chair'",
         "2 players, 9 games",
     ]:
         assert said in text
-    assert "trials: 'played'" in json.loads(command(f"{line} --json")[1])["reading"][-1]
+    assert "'mood'" in json.loads(command(f"{line} --json")[1])["reading"][-1]
 
 
 def test_a_knockout_night_gets_the_dealers_record_the_people_and_a_figure(command):
@@ -93,7 +101,7 @@ def test_with_one_dealer_the_command_blames_no_seat(command):
     assert "cannot be told apart" in " ".join(command("test t.csv --seating a,b,c")[1].split())
 
 
-@pytest.mark.parametrize("name", ["-", "/dev/stdin"])
+@pytest.mark.parametrize("name", ["-", pytest.param("/dev/stdin", marks=ON_POSIX)])
 @pytest.mark.slow
 def test_a_table_can_come_through_a_pipe(name):
     done = run(f"test {name} --json", input=Path("simulated_log.csv").read_text())
@@ -121,14 +129,14 @@ def test_old_maid_can_start_from_given_hands(command):
 
 
 def said(command, line):
-    status, out, _ = command(f"test {TABLES}/{line}")
+    status, out, _ = command(f"test {line}")
     assert status == 0
     return " ".join(out.split())
 
 
 def test_every_night_gets_the_whole_answer(command):
     text = said(command, "other_seats_differ.csv --seating A,B,C")
-    parts = ["for skill? Yes.", "than the others? These results cannot tell.", "0 300 138 100.0"]
+    parts = ["for skill? Yes", "than the others? These results cannot tell.", "0 300 138 100.0"]
     assert all(part in text for part in [*parts, "How each person did", "again and again"])
     line = "test simulated_games_night.csv --seating North,East,South,West --json"
     assert {"equal_seats", "seat_effect", "by_seat", "people"} < set(json.loads(command(line)[1]))
@@ -137,19 +145,23 @@ def test_every_night_gets_the_whole_answer(command):
 @pytest.mark.parametrize(
     ("line", "test", "pvalue"),
     [
-        ("unequal_runs.csv --trials Runs", "equal_rates", 0.999),
-        ("separate_games.csv --separate", "equal_rates", 0.023),
+        ("unequal_runs.csv --seat Stall --trials Runs", "equal_rates", 0.999),
+        ("separate_games.csv --seat Role --separate", "equal_rates", 0.023),
         ("my_games.csv --seat color --outcome result --wins win", "equal_rates", 0.013),
         ("last_never_won.csv --players 4", "equal_seats", 0.019),
     ],
 )
 def test_each_file_gets_the_test_that_fits_it(command, line, test, pvalue):
-    assert (
-        round(json.loads(command(f"test {TABLES}/{line} --json")[1])[test]["pvalue"], 3) == pvalue
-    )
+    assert round(json.loads(command(f"test {line} --json")[1])[test]["pvalue"], 3) == pvalue
 
 
 def test_an_export_can_be_narrowed_and_says_what_was_left_out(command):
-    found = json.loads(command(f"test {TABLES}/bg_stats.json --where person!=Red --json")[1])
+    found = json.loads(command("test bg_stats.json --where person!=Red --json")[1])
     assert (found["by_seat"]["played"][0], "Red" in found["people"]) == (8, False)
     assert "Left out 3 games marked as cooperative." in found["reading"]
+
+
+def test_random_seats_lets_strangers_be_compared(command):
+    nights.strangers(np.random.default_rng(1), 3).to_csv("crowd.csv", index=False)
+    line = "crowd.csv --trial trial --seat seat --person person --outcome wins --wins True"
+    assert "Yes: most clearly, seat 0 wins more" in said(command, f"{line} --random-seats")

@@ -26,7 +26,7 @@ def tables(night):
 def test_a_fair_knockout_shows_no_curse():
     path, seating = TABLES / "knockout_night.csv", ["Ann", "Bob", "Cy", "Di", "Ed", "Flo"]
     for reader in cs.read_table, cs.read_night:
-        with pytest.raises(ValueError, match=r"cell A5 .*skips Di.*--lives"):
+        with pytest.raises(ValueError, match=r"(?s)cell A5 .*skips Di.*lives="):
             reader(path, seating=seating)
     night = cs.read_night(path, seating, lives=1)
     assert list(night) == ["trial", "players", "seat", "person", "loses"]
@@ -50,7 +50,7 @@ def test_the_sheet_of_real_games_gives_back_their_tables(players, lives, rotate,
 
 
 def test_people_may_arrive_and_leave():
-    hands = sheet("AB BC DA", playing=["A, B, C", "A B C D", "D & A"])
+    hands = sheet("AB BC DA", playing=["A, B, C", "A, B, C and D", "D & A"])
     assert tables(cs.read_night(hands, SEATING)) == "BCA CDAB AD"
 
 
@@ -66,25 +66,25 @@ def test_a_new_date_restarts_the_deal_and_the_game():
     assert tables(cs.read_night(hands, SEATING, lives=1)) == "BCDA DAC BCDA CAB"
 
 
-@pytest.mark.parametrize(
-    ("hands", "why"), [("AC CC CB BA", "the loser deals"), ("AC AB AC", "one person always deals")]
-)
-def test_a_deal_that_does_not_rotate_is_a_full_table_but_no_tally(hands, why):
+@pytest.mark.parametrize("hands", ["AC CC CB BA", "AC AB AC"])
+def test_a_deal_that_does_not_rotate_is_a_full_table_but_no_tally(hands):
     assert (cs.read_night(sheet(hands), SEATING).players == 4).all()
-    with pytest.raises(ValueError, match=f"{why}.*read_night"):
+    with pytest.raises(ValueError, match=r"does not pass round.*read_night"):
         cs.read_table(sheet(hands), seating=SEATING)
 
 
 @pytest.mark.parametrize(
     ("hands", "lives", "message"),
     [
-        (sheet("AB BA BC"), None, "cell A4 .*stays with B.*--lives"),
+        (sheet("AB BA BC"), None, "(?s)cell A4 .*does not move.*lives="),
         (sheet("AB CB"), 1, "cell B3 .*B is out by then, with lives=1"),
         (sheet("AB CA"), 2, "cell A3 .*skips B, who is still in"),
         (sheet("AB", playing="A, C"), None, "B is not listed as playing"),
         (sheet("AB BA", playing=["A, B", ""]), None, "cell C3 .*empty"),
+        (sheet("AB BC CA", game=[1, 2, 3]), 1, "numbers single hands, head it hand"),
+        (sheet("ABB"), None, "cell B2 .*once each"),
         (sheet("AB"), 0, "lives must be"),
-        (pd.DataFrame({"seat": [0, 1], "losses": [1, 2]}), 1, "dealer and loser"),
+        (pd.DataFrame({"seat": list("ABCD"), "losses": 1}), None, "dealer and loser"),
     ],
 )
 def test_a_sheet_that_contradicts_itself_is_refused(hands, lives, message):

@@ -18,7 +18,7 @@ STARTER = {"first": "first", "outcome": "winner", "wins": "person"}
 
 
 def games(text, **options):
-    Path("games.csv").write_text(text.replace(" ", "\n").replace("~", " "))
+    Path("games.csv").write_text(text.replace(" ", "\n").replace("~", " "), "utf-8")
     return cs.read_games("games.csv", **options)
 
 
@@ -61,7 +61,12 @@ def record(frame):
             [5, 3],
             [4, 4],
         ),
-        ("coded_draw.csv", {"seat": "outcome", "draw": 2}, [15, 15], [15, 15]),
+        (
+            "coded_draw.csv",
+            {"seat": "outcome", "draw": 2, "event": "wins", "players": 2},
+            [15, 15],
+            [15, 15],
+        ),
         ("y_and_n.csv", {}, [3, 3], [3, 3]),
         ("last_never_won.csv", {"players": 4}, [10, 10, 10, 0], [7.5] * 4),
         ("one_column.csv", {}, [3, 2, 1], [2, 2, 2]),
@@ -117,12 +122,44 @@ def test_w_and_l_keep_their_meaning_when_losses_are_counted():
 
 
 def test_games_with_a_blank_are_left_out_and_counted():
-    with pytest.warns(UserWarning, match="Left out 2 games with a blank"):
-        assert record(cs.read_games(TABLES / "blank_lanes.csv")) == ([2, 2, 2], [6, 6, 6])
     with pytest.warns(UserWarning, match="Left out 1 game with a blank"):
         assert len(games("game,seat,score 1,1,5 1,2, 2,1,3 2,2,4", **SCORES)) == 2
     with pytest.warns(UserWarning, match="Left out 1 game with a blank"):
         assert read("game,winner\n1,a\n2,\n3,b\n").trials == 2
+
+
+def test_a_row_with_no_seat_is_left_out_and_its_game_judged_among_the_rest():
+    text = "game,seat,score 1,1,5 1,NA,WV 1,2,3 2,,9 2,1,4 2,2,6 3,null, 3,1,1 3,2,2"
+    with pytest.warns(UserWarning, match="Left out 3 rows with no seat"):
+        frame = games(text, **SCORES)
+    assert frame.wins.tolist() == [True, False, False, False, False, True]
+    assert (frame.players == 2).all()
+
+
+def test_a_name_is_never_a_blank():
+    text = "game,seat,player,score 1,1,Nan,5 1,2,Null,3 2,1,NA,5 2,2,Nan,9"
+    assert games(text, **SCORES).person.tolist() == ["Nan", "Null", "NA", "Nan"]
+    assert record(games("game,player,won 1,nan,1 1,dad,0 2,nan,1 2,dad,0"))[0] == [2, 0]
+    sides = {"seat": ["w", "b"], "outcome": "winner", "wins": "person"}
+    assert record(games("w,b,winner Nan,NA,NA NA,Nan,NA Nan,NA,Nan", **sides))[0] == [2, 1]
+    assert record(games("first,winner Nan,Nan Dad,Nan Nan,Nan", players=2, **STARTER))[0] == [2, 1]
+
+
+def test_games_among_people_are_put_in_the_order_of_play():
+    text = "game,seat,player,score 10,1,a,5 10,2,b,3 9,1,c,1 9,2,a,2"
+    assert games(text, **SCORES).person.tolist() == list("caab")
+    dates = ["2025-03-01 20:00"] * 2 + ["2025-03-08"] * 2
+    dated = cs.read_games(pd.read_csv("games.csv").assign(date=dates), **SCORES)
+    assert dated.person.tolist() == list("abca")
+    assert dated.date.unique().tolist() == ["2025-03-01", "2025-03-08"]
+
+
+def test_several_values_can_win_or_be_draws():
+    text = "w,b,result x,y,1-0 y,x,+/- x,y,0-1 y,x,1/2 x,y,*"
+    sides = {"seat": ["w", "b"], "outcome": "result", "draw": ["1/2", "*"]}
+    assert record(games(text, wins=["1-0", "+/-"], **sides)) == ([2, 1], [5, 5])
+    with pytest.raises(ValueError, match=r"one of '\+/-', '0-1' is the second seat's"):
+        games(text, wins="1-0", **sides)
 
 
 def test_a_mistyped_game_number_is_no_game_that_its_player_won():
@@ -143,7 +180,7 @@ def test_a_bg_stats_export_reads_unaided():
 
 @pytest.mark.filterwarnings("ignore:Left out")
 def test_in_an_export_namesakes_differ_and_the_anonymous_are_nobody():
-    export = json.loads((TABLES / "bg_stats.json").read_text())
+    export = json.loads((TABLES / "bg_stats.json").read_text("utf-8"))
     export["players"][1]["name"], export["players"][2]["isAnonymous"] = "red", True
     Path("plays.json").write_text(json.dumps(export), "utf-8-sig")
     frame = cs.read_games("plays.json")
@@ -161,14 +198,9 @@ def test_where_picks_whole_games():
     text = TWO_SEASONS.replace("2,1,1,b,7 2,1,2", "2,3,1,b,7 2,3,2")
     assert record(games(text, where={"who": "a"}, **SCORES)) == ([1, 1], [2, 2])
     assert record(games(text, where={"who!=": "a"}, **SCORES)) == ([1, 0], [1, 1])
-    assert record(games(TWO_SEASONS, where={"year": 2}, **SCORES)) == ([1, 0], [1, 1])
-    assert record(games(TWO_SEASONS, where={"year!=": [2]}, **SCORES)) == ([1, 1], [2, 2])
-
-
-def test_a_pick_of_the_winners_keeps_just_the_seats_that_played():
-    text = "heat,stall,place\n1,2,2\n1,3,1\n1,4,3\n2,2,2\n2,3,3\n2,4,1\n3,2,3\n3,3,1\n3,4,2\n"
-    tally = read(text, seat="stall", where={"place": 1}, event="wins")
-    assert (tally.labels, tally.counts.tolist()) == (("2", "3", "4"), [0, 2, 1])
+    both = SCORES | {"trial": ["year", "game"]}
+    assert record(games(TWO_SEASONS, where={"year": 2}, **both)) == ([1, 0], [1, 1])
+    assert record(games(TWO_SEASONS, where={"year!=": [2]}, **both)) == ([1, 1], [2, 2])
 
 
 def test_a_column_of_players_gives_each_game_its_seats():
@@ -190,6 +222,11 @@ def test_people_are_known_only_if_all_who_played_are_named():
     assert (sides.person.tolist(), record(sides)) == (list("xyyzzx"), ([1, 1], [3, 3]))
 
 
+def test_a_winner_who_never_went_first_is_pointed_out():
+    with pytest.warns(UserWarning, match="'remis' never went first"):
+        games("first,winner a,a b,remis a,b", players=2, **STARTER)
+
+
 def test_the_first_player_may_be_named_on_each_row():
     text = "game,who,first,won 1,a,b,1 1,b,b,0 2,a,a,1 2,b,a,0 2,c,a,0"
     frame = games(text, trial="game", person="who", first="first", outcome="won")
@@ -199,24 +236,38 @@ def test_the_first_player_may_be_named_on_each_row():
 @pytest.mark.parametrize(
     ("text", "options", "message"),
     [
-        (TWO_SEASONS, SCORES, "a table for each 'year'"),
+        (TWO_SEASONS, SCORES, r"(?s)cell C6 .*twice.*trial=\['COLUMN', 'game'\]"),
+        (TWO_SEASONS, SCORES | {"where": {"year": 2}}, "twice in one game"),
         ("game,seat,score 1,1,5 1,2,DNF", SCORES, "cell C3 .*a number is needed"),
-        ("game,seat,score 1,1,5 1,2,3", SCORES | {"wins": None}, "cell C2 .*--wins highest"),
+        ("game,seat,score 1,1,5 1,2,3", SCORES | {"wins": None}, "(?s)cell C2 .*wins='highest'"),
+        ("game,seat,score 1,1,1 1,2,0", SCORES | {"wins": None}, "win or lose"),
         ("game,seat,score 1,1,5 1,2,3", SCORES | {"wins": "top"}, "no outcome is 'top'"),
         ("game,seat,score 1,1,5 1,2,3", SCORES | {"loses": "lowest"}, "either wins or loses"),
-        ("game,seat,score 1,1,5 1,2,3", SCORES | {"wins": "person"}, "--person"),
+        ("game,seat,score 1,1,5 1,2,3", SCORES | {"wins": "person"}, "person="),
         ("game,seat,score 1,true,5 1,false,3", SCORES, "cell B2 .*a seat's name"),
-        ("id,seat,score 1,1,5 1,2,3", SCORES | {"trial": None}, "--trial"),
+        ("id,seat,score 1,1,5 1,2,3", SCORES | {"trial": None}, "trial="),
+        ("game,seat,won 1,1,1 1,2,0 2,1,1", {}, "Only 1 of 2 are whole"),
+        ("game,seat,won 1,1,1 1,2,0 2,1,1 2,2,", {}, "Only 1 of 2 are whole"),
+        ("game,seat,won 1,1,1 2,2,0", {}, "separate=True"),
+        ("game,seat,name,won 1,1,x,1 1,2,x,0", {}, "(?s)cell C3 .*a person comes twice.*person=''"),
         (
             "game,seat,player,score 1,1,a,c 1,2,b,c",
             SCORES | {"wins": "person"},
             "cell D2 .*someone who played",
         ),
-        ("w,b,winner x,y,y y,z,z z,x,x", {}, "--seat w,b --outcome winner --wins person"),
-        ("first,winner a,b b,b", STARTER, "--players"),
-        ("players,winner 2,1 2,3 3,2", {}, "cell B3 .*no such seat"),
-        ("game,winner 1,a 2,b", {"players": 3}, "--seating"),
-        ("map,winner x,1 x,2 y,3", {"where": {"map": "x"}}, r"left out name \['3'\].*--players"),
+        ("w,b,winner x,y,y y,z,z z,x,x", {}, "headings are 'w', 'b', 'winner'"),
+        (
+            "w,b,first,winner x,y,x,y",
+            {"seat": ["w", "b", "first"], "outcome": "winner", "wins": "person"},
+            "a person comes twice",
+        ),
+        ("first,winner a,b b,b", STARTER, "how many played"),
+        ("game,first,winner 1,a,b 1,a,b", STARTER | {"players": 2}, "rows share a 'game'"),
+        ("lane,firsts 1,9 2,4", {"seat": "lane", "event": "wins"}, "seems not to name winners"),
+        ("players,winner 2,1 2,3 3,2", {}, "cell B3 .*someone who played"),
+        ("game,winner 1,a 2,b", {"players": 3}, "seating="),
+        ("game,winner 1,a 2,b", {"seat": "winner"}, "how many seats"),
+        ("date,winner x,1 x,2 y,3", {"where": {"date": "x"}}, "how many seats"),
         ("players,seat,won 2,1,1 4,4,0", {"seat": "seat", "outcome": "won"}, "each 'players'"),
         ("seat,wins 1,5 2,7", {}, "use read_table"),
     ],
@@ -229,16 +280,13 @@ def test_games_that_leave_a_doubt_are_refused(text, options, message):
 @pytest.mark.parametrize(
     ("name", "options", "message"),
     [
-        ("starter_flag.csv", {}, "--trial uuid --first startPlayer --outcome winner"),
-        ("mixed_sizes.csv", {"seat": "order", "where": {"place": 1}}, "unequal games"),
-        ("first_and_winner.csv", {}, "--first first_shooter --outcome winner --wins person"),
-        ("unequal_runs.csv", {"seat": "Stall", "count": "Wins"}, "--trials Runs"),
-        ("unequal_runs.csv", {"trials": "Runs"}, "equal_rates"),
-        ("my_games.csv", {"where": {"color": "white"}}, "headings are 'color', 'result'$"),
-        ("separate_games.csv", {}, "not the other's losses.*--separate"),
+        ("mixed_sizes.csv", {"seat": "order", "where": {"place": 1}, "event": "wins"}, "share a"),
+        ("unequal_runs.csv", {"seat": "Stall", "count": "Wins"}, "trials='Runs'"),
+        ("unequal_runs.csv", {"seat": "Stall", "trials": "Runs"}, "equal_rates"),
+        ("separate_games.csv", {"seat": "Role"}, "(?s)one set of games.*separate=True"),
         ("host_deals.csv", {"seating": list("ABCD")}, "did not deal equally often"),
         ("unworked_formula.xlsx", {}, "cell B3 .*no value"),
-        ("pandas_index.csv", {}, "headings are 'color', 'date', 'moves', 'result'$"),
+        ("pandas_index.csv", {}, "headings are 'color', 'date', 'moves', 'result'"),
     ],
 )
 def test_what_is_no_tally_is_refused_for_its_real_cause(name, options, message):
@@ -270,7 +318,7 @@ def test_named_winners_may_be_people_and_have_no_order():
 
 def test_one_players_log_is_tested_as_separate_groups():
     log = pd.read_csv(TABLES / "my_games.csv").assign(round=lambda rows: rows.index % 7)
-    frame = cs.read_games(log, seat="color", outcome="result")
+    frame = cs.read_games(log, seat="color", outcome="result", separate=True)
     assert str(cs.stats.equal_seats(frame)) == str(cs.stats.equal_rates([6, 15], [21, 21]))
 
 
@@ -281,7 +329,7 @@ def test_one_column_is_not_split_at_its_spaces(top):
 
 @pytest.mark.parametrize(
     "text",
-    ["Winners\nseat wins\n0 2\n1 1\n", "game winner\n1 0\n2 1\n3 0\n", "Losers\na,b\n1,0\n1,1\n"],
+    ["Winners\nseat wins\n0 2\n1 1\n", "game winner\n1 0\n2 1\n3 0\n", "Losers\n1,2\n1,0\n1,1\n"],
 )
 def test_a_title_or_two_headings_are_not_one_column(text):
     assert read(text).counts.tolist() == [2, 1]

@@ -6,7 +6,7 @@ import openpyxl
 import pytest
 
 import cardstats as cs
-from cardstats.io.tables import cells
+from cardstats.io._read_table import MOST_BYTES
 from tests.expecting import ROOT
 
 EXAMPLES = ROOT / "data" / "examples"
@@ -30,7 +30,7 @@ def workbook(**sheets):
 
 def test_the_examples_are_what_their_script_makes():
     for name, lines in runpy.run_path(ROOT / "data" / "make_examples.py")["examples"]().items():
-        assert (EXAMPLES / name).read_text().splitlines() == lines
+        assert (EXAMPLES / name).read_text("utf-8").splitlines() == lines
 
 
 def test_each_example_gives_back_the_tally_that_it_came_from():
@@ -89,38 +89,43 @@ def test_one_accent_survives_a_windows_file(name):
     "text",
     [
         "0,1,2\n1,0,0\n0,1,1\n1,1,0\n",
-        "1,0,0\n0,1,1\n1,1,0\n",
         "players,3\nseed,1\nhand,0,1,2,tie\n1,1,0,0,0\n2,0,1,1,1\n3,1,1,0,1\n",
         'date,hand,0,1,2,notes\nMay,1,1,,,"two\nlines"\nMay,2,,1,1\nMay,3,1,1\n,Total,2,2,1\n',
         "```\n0,1,2\n1.0e+00,0.0,0\nno,Yes,1\n1,1,0\n```\n",
+        "0.0,1e+00,2.0\n1,0,0\n0,1,1\n1,1,0\n",
         ",2,1,0\n0,0,0,1\n1,1,1,0\n2,0,1,1\n",
         "Log\nHand;0;1;2;Total\n1;1;0;0;1\n2;0;1;1;2\n\n3;1;1;0;2\nTOTAL;2;2;1;5\n",
-        "0,1,2\nTRUE,FALSE,FALSE\nFALSE,TRUE,TRUE\nTRUE,TRUE,FALSE\n2,2,1\n",
+        "0,1,2\nTRUE,FALSE,FALSE\nFALSE,TRUE,TRUE\nTRUE,TRUE,FALSE\n",
     ],
 )
 def test_a_log_gives_pair_counts(text):
     assert read(text) == cs.Tally.from_counts([2, 2, 1], 3, joint=[[2, 1, 0], [1, 2, 1], [0, 1, 1]])
 
 
+def test_a_log_with_both_blanks_and_0s_loses_the_hands_with_a_blank():
+    with pytest.warns(UserWarning, match="Left out 1 game with a blank"):
+        assert read("0,1,2\n1,,\n1,0,0\n0,1,0\n").trials == 2
+
+
 def test_a_labelled_totals_row_is_never_a_hand():
-    assert read("date,hand,a,b\nMay,1,1,0\nMay,2,0,1\n,Total,1,1\n").trials == 2
+    assert read("date,hand,0,1\nMay,1,1,0\nMay,2,0,1\n,Total,1,1\n").trials == 2
 
 
-def test_numpys_default_output_is_a_log():
+def test_numpys_output_is_a_log_once_it_has_headings():
     lost = np.random.default_rng(1).integers(0, 2, (2000, 10))
-    np.savetxt("log.txt", lost)
+    np.savetxt("log.txt", lost, header=" ".join(map(str, range(10))), comments="")
     np.testing.assert_array_equal(cs.read_table("log.txt").joint, lost.T @ lost)
 
 
 def test_a_test_result_exports_as_one_row():
     result = cs.stats.compare(cs.datasets.blog(), 8, 9)
-    heading, row = cs.write_table(result, "test.csv").read_text().splitlines()
+    heading, row = cs.write_table(result, "test.csv").read_text("utf-8").splitlines()
     assert dict(zip(heading.split(","), row.split(","), strict=True))["low"] == str(result.low)
 
 
 def test_a_long_log_is_counted_in_full():
     lost = (np.random.default_rng(1).random((140_000, 3)) < 0.3).astype(int)
-    np.savetxt("log.csv", lost, "%d", ",", header="a,b,c", comments="")
+    np.savetxt("log.csv", lost, "%d", ",", header="1,2,3", comments="")
     np.testing.assert_array_equal(cs.read_table("log.csv").joint, lost.T @ lost)
 
 
@@ -162,17 +167,23 @@ def test_a_workbook_reads_like_text_and_names_its_own_cells():
         ("seat,losses\n0,5\n1,\n2,4\n", {}, "cell B3 .*empty"),
         ("seat,losses\nNorth,5\nnorth,2\n", {}, "cell A3 .*twice"),
         ("seat,losses\n1,5\n01,2\n", {}, "cell A3 .*twice"),
-        ("seat,losses\n0,5\n", {}, "1 seat"),
-        ("seat,losses,hands\n0,5,4\n1,2,4\n", {}, "cell B2 .*more losses than the 4 hands"),
-        ("seat,losses,hands\n0,1,4\n1,2,5\n", {}, r"different numbers of hands, \[4, 5\]"),
-        ("seat,losses,hands\n0,1,4\n1,2,4\n", {"trials": 9}, "cell C2 .*also given as 9"),
+        ("seat,losses\n0,5\n", {}, "at least 2"),
+        ("seat,losses,hands\n0,5,4\n1,2,4\n", {}, "cell B2 .*cannot be so, in 4 hands"),
+        ("seat,losses,hands\n0,1,4\n1,2,5\n", {}, r"separate games.*\[4, 5\]"),
+        (
+            "seat,losses,hands\n0,1,4\n1,2,4\n",
+            {"trials": 9},
+            "cell C2 .*--trials or another column disagrees",
+        ),
         ("seat,losses\n0,5\n1,2\nTotal,8\n", {}, "cell B4 .*add up to 7"),
         ("Position 0 1 Total\nLoses 5 2 8\n", {}, "cell D2 .*add up to 7"),
-        ("a,b,c\n0,1,0\n0,2,0\n1,0,0\n", {}, "cell B3 .*0 or 1"),
-        ("a,,c\n" + "0,1,0\n" * 5, {}, "cell B1 .*need a seat's name"),
-        ("a,b,c\n0,1,0\n0,,1\n", {}, "cell B3 .*empty"),
-        ("hand,a,b\n1,0,1\nTotal,0,2\n", {}, "cell C3 .*add up to 1"),
-        ("a,b,c\n0,1,0\n", {"trials": 5}, "has 1 rows of hands"),
+        ("0,1,2\n0,1,0\n0,2,0\n1,0,0\n", {}, "cell B3 .*0 or 1"),
+        ("0,1,2\n0,1,0\n1,0,0\n5,5,5\n", {}, "cell A4 .*0 or 1"),
+        ("hand,,1,2\n" + "7,0,1,0\n" * 5, {}, "headings are 'hand', '1', '2'"),
+        ("0,,2\n" + "0,1,0\n" * 5, {}, "headings are '0', '2'"),
+        ("0,1,2\n0,1,0\n", {"trials": 5}, "has 1 rows of hands"),
+        ("game,winner\n1,Lee, Jo\n2,Al\n", {}, "cell C2 .*no heading"),
+        ("seat,losses,\n0,1,234\n1,2,\n", {}, "cell C2 .*no heading"),
         ('hand,a,b,notes\n1,1,0,"unlucky\n2,0,1,\n3,0,1,\n', {}, "cell D2 .*quotation mark"),
         ('hand,a,b,notes\n1,1,0,"\n2,0,1,"\n3,0,1,\n', {}, "cell D2 .*quotation mark"),
         ("seat,losses\n0,10\n1,20\nGesamt,30\n", {}, "cell A4 .*not one of them"),
@@ -180,8 +191,6 @@ def test_a_workbook_reads_like_text_and_names_its_own_cells():
         ("seat,losses\nNorth,40\nSouth,20\nGesamt,60\n", {}, "cell A4 .*sum of the others"),
         ("seat,losses\n0 (dealer),30\n1,10\n2,20\n", {}, "cell A2 .*plays last"),
         ("seat,losses\nNorth,1\nBy the far window\nSouth,2\n", {}, "cell B3 .*empty"),
-        ("a,b,c\n1,,\n1,0,0\n0,1,0\n0,0,1\n", {}, "cell B2 .*empty"),
-        ("0,1\n1,0\n0,1\n", {}, "cell A1 .*a hand or a heading"),
         ("dealer,loser\nNorth,East\n", {}, "order in which people sit"),
         ("dealer,loser\nNorth,Est\n", {"seating": CHAIRS}, "cell B2 .*seating order"),
         ("dealer,loser\nNorth,\nEast,West\n", {"seating": CHAIRS}, "cell B2 .*empty"),
@@ -197,7 +206,7 @@ def test_what_is_ambiguous_or_impossible_is_named(text, options, message):
 
 def test_too_large_a_file_is_refused_unread():
     with Path("huge.csv").open("wb") as file:
-        file.truncate(cells.MOST_BYTES + 10**6)
+        file.truncate(MOST_BYTES + 10**6)
     with pytest.raises(ValueError, match="the limit is 250 MB"):
         cs.read_table("huge.csv")
 
@@ -220,5 +229,5 @@ def test_a_file_that_is_no_table_gets_a_message(name):
 )
 def test_exported_labels_stay_text(name, expected):
     tally = cs.Tally.from_counts([12345678, 2], labels=["=1+1", "$a|b_<i>$"])
-    text = cs.write_table(tally, name).read_text()
+    text = cs.write_table(tally, name).read_text("utf-8")
     assert all(part in text for part in expected)

@@ -1,250 +1,172 @@
-"""Step 2: the columns are chosen, by the user or by headings that leave only one reading."""
+"""Choosing a table's shape and columns, from the user's options and the documented headings.
+
+Nothing is chosen by what a column holds. Its values can raise a question, but never answer one.
+"""
 
 from collections.abc import Sequence
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
-import numpy as np
-import pandas as pd
-
-from cardstats.errors import BadValue
 from cardstats.io.tables import words
-from cardstats.io.tables.layout import seat_columns
+from cardstats.io.tables.options import Options, Question
 from cardstats.io.tables.table import Table
+from cardstats.io.tables.words import quoted
 
-NAME_THEM = "name the columns with --seat, --count and --trials (seat=, count=, trials=)"
-WHICH_WINS = "--wins highest, lowest, person or the winning value"
-NAME_THE_GAMES = (
-    "for a row for each player in each game, name the columns with --trial, --seat or --first, and "
-    f"--outcome, and unless that is yes or no give {WHICH_WINS} (in Python, use read_games)"
-)
-SLIPS = 0.25  # If more of the rows than this repeat a seat in a trial, it is by design.
-MOST_MISSING = 0.4  # Of a log's first cells that are not 0 or 1, for it still to look like a log.
-
-
-class Options(NamedTuple):
-    """What the user said of a table. `read_table` and `read_games` explain each.
-
-    `rule` is the value of ``wins=`` or ``loses=``, and `separate` says that no trials are shared.
-    """
-
-    trials: int | str | None = None
-    seat: str | Sequence[str] | None = None
-    count_column: str | None = None
-    trial: str | None = None
-    event: str | None = None
-    seating: Sequence[str] | None = None
-    first: str | None = None
-    person: str | None = None
-    outcome: str | None = None
-    rule: str | None = None
-    draw: str | None = None
-    players: int | str | None = None
-    separate: bool = False
-
-    def headings(self) -> list[str]:
-        """List the headings that were named."""
-        seats = [self.seat] if isinstance(self.seat, str) else self.seat or []
-        others = self.count_column, self.trial, self.first, self.person, self.outcome, self.players
-        return [each for each in (*seats, *others) if isinstance(each, str)]
+# For each shape: what a row is, the options that name its parts, and the others that it can use.
+SHAPES = {
+    "players": ("a player in a game", "trial seat outcome wins", "first person count seating"),
+    "separate": ("one of your own games", "seat outcome wins separate", "first seating"),
+    "winners": ("a game's winning or losing seat", "seat players", "trial seating separate"),
+    "starter": ("a game, with its starter and winner", "first outcome wins players", "separate"),
+    "log": ("a game, with each seat's outcome", "seat wins", "players"),
+    "people": ("a game, with who sat in each seat", "seat outcome wins", "players"),
+    "totals": ("a seat, with its total", "seat count", "seating players separate"),
+    "night": ("a hand, with its dealer and losers", "seating", "lives"),
+}
+ANY = "COLUMN"  # What stands in an answer for a heading that only the user can give.
+UNKNOWNS = {"wins": "VALUE", "players": "N", "separate": True}
 
 
 class Columns(NamedTuple):
-    """The shape of a table, and the columns that play each part in it.
+    """A table's shape, and the columns that play each part. `counts` holds totals or outcomes."""
 
-    A row is a seat (totals), a player in a trial (players), or a whole trial. That has a column for
-    each seat (log), or names the seats that had the event (names), or the people who went first
-    and had the event (starter). A second column in `counts` is the opposite of the first.
-    """
-
-    shape: Literal["totals", "players", "log", "names", "starter"]
+    shape: str
     seats: list[int]
     counts: Sequence[int] = ()
     trial: Sequence[int] = ()
-    trials: Sequence[int] = ()
     person: Sequence[int] = ()
 
 
 def chosen(table: Table, options: Options) -> Columns:
-    """Choose the columns, or ask."""
-    trial, count = table.columns(options.trial), table.columns(options.count_column)
-    if not isinstance(options.seat, str | None):
-        return Columns("log", list(map(table.column, options.seat)), table.columns(options.outcome))
-    seats = table.columns(options.seat) or next(filter(None, map(table.headed, words.SEATS)), [])
-    names = table.headed(words.NAMING.get(options.event or "", words.NAMES))
-    events = table.headed(words.EVENTS.get(options.event or "", words.EVENT))
-    numbering = [c for c in table.headed(words.TRIAL) if c not in table.headed(words.TRIALS)]
-    numbering = trial or [c for c in numbering if table.headings[c] == "trial"] or numbering
-    repeated = bool(numbering) and table.body.duplicated(numbering).any()
-    told = options.first or options.person or options.outcome or options.rule
-
-    if told or (len(seats) == 1 and (trial or repeated)):
-        flags = [c for c in events + names if c not in seats and table.is_all(c, words.OUTCOME)]
-        flags = [c for c in flags if table.headings[c] in words.EVENTS] or flags
-        if count and (trial or told or table.is_all(count[0], words.OUTCOME)):
-            flags = count
-        flags = table.columns(options.outcome) or flags
-        if told or len(flags) == 1:
-            return _players(table, options, seats, flags, numbering if trial or repeated else [])
-        if not (names or events or count or options.seat or table.headed(words.COUNTED)):
-            raise table.question(f"it is not clear who won; {NAME_THE_GAMES}")
-    if names and not options.seat and set(seats) <= set(table.headed(words.SIZE)):
-        seats = names
-    if not count and not (numbering and set(seats) & set(names)):
-        count = events or table.headed(words.COUNTED)
-    if count:
-        return _totals(table, options, seats, count)
-    if options.seat or (names and seats == names):
-        _check_names(table, options, seats, numbering)
-        return Columns("names", seats, trial=trial)
-    return _log(table, [c for c in seat_columns(table.headings) if c not in trial])
+    """Choose the columns, or ask. Refuse any option that the shape has no use for."""
+    if (columns := _by_headings(table, options)) is None:
+        raise which_shape(table, options)
+    if unused := _unused(options, columns.shape):
+        problem = f"each row is {SHAPES[columns.shape][0]}, so it has no use for {quoted(unused)}"
+        raise table.question(problem, {"that is right": dict.fromkeys(unused)})
+    return columns
 
 
-def _players(
-    table: Table, options: Options, seats: list[int], outcome: list[int], trial: list[int]
-) -> Columns:
-    if options.first and options.seat:
-        raise BadValue("give either --seat (seat=) or --first (first=), not both")
-    seats, person = table.columns(options.first) or seats, table.columns(options.person)
-    if len(seats) != 1 or len(outcome) != 1 or seats == person:
-        missing = "outcome" if len(outcome) != 1 else "seat"
-        raise table.question(f"it is not clear which column holds the {missing}; {NAME_THE_GAMES}")
-    unasked = trial and options.outcome and not (options.trial or options.first)
-    if unasked and table.body.duplicated(trial + seats).mean() > SLIPS:
-        trial = []  # It numbers something else, such as the rounds in one player's log.
-    one_row_each = not trial or not (table.unpicked or table).body.duplicated(trial).any()
-    if one_row_each and options.first and options.rule == "person" and not person:
-        return Columns("starter", seats, outcome)
-    people = [c for c in table.headed(words.PERSON) if c not in seats + outcome + trial]
-    if not person and len(people) == 1 and not one_row_each:
-        named = table.body[table.body[people[0]] != ""]
-        person = [] if named.duplicated(trial + people).any() else people
-    return Columns("players", seats, outcome, [] if one_row_each else trial, person=person)
+def _unused(options: Options, shape: str) -> list[str]:
+    used = {*" ".join(SHAPES[shape][1:]).split(), "trials", "event", "where", "sheet", "draw"}
+    used -= {"seat", "seating"} if options.first else {"draw"} if shape == "night" else set()
+    used -= {"count"} if options.outcome else {"trial"} if options.separate else set()
+    given = ["wins" if name == "rule" else name for name, value in vars(options).items() if value]
+    return [options.event if name == "wins" else name for name in given if name not in used]
 
 
-def _totals(table: Table, options: Options, seats: list[int], counts: list[int]) -> Columns:
-    trials = table.columns(options.trials) or table.headed(words.TRIALS)
-    counts = [column for column in counts if column not in trials + seats]
-    counts.sort(key=lambda column: words.event_in(table.headings[column]) != "loses")
-    if len(counts) != 1 and [words.event_in(h) for h in table.headings[counts]] != [
-        "loses",
-        "wins",
-    ]:
-        raise table.question(f"it is not clear which column holds the count; {NAME_THEM}")
-    if counts[0] in table.headed(words.PERCENT):
-        raise table.question(f"{table.named(counts)} holds percentages, and counts are needed")
-    asides = table.headed(words.ASIDE) + table.headed(words.TRIAL) + table.headed(words.PERCENT)
-    spare = [c for c in table.headings.index if c not in seats + counts + trials + asides]
-    seats = seats or [column for column in spare if table.headings[column]] or spare
-    if len(seats) != 1:
-        raise table.question(f"it is not clear which column holds the seats; {NAME_THEM}")
-    if table.body.duplicated(seats).any():
-        if table.is_all(counts[0], words.OUTCOME):
-            raise table.question(f"its seats come again and again; {NAME_THE_GAMES}")
-        ask_which_rows(table, asides + spare, seats)
+def _by_headings(table: Table, options: Options) -> Columns | None:
+    outcome, count = table.columns(options.outcome), table.columns(options.count)
+    seats, by_name = table.columns(options.first or options.seat), options.method == "person"
+    if len(seats) > 1:
+        fits = (by_name or (len(seats) == 2 and not options.method)) if outcome else not by_name
+        return Columns("people" if outcome else "log", seats, outcome) if fits else None
+    dealer, losers = table.headed(words.DEALER), table.headed(words.NAMING["loses"])
+    if dealer and losers and not (seats or table.headed(words.SEATS[0])):
+        return Columns("night", dealer[:1], losers)
 
-    count = _roughly(table, counts[0])
-    vague = counts[0] in table.headed(words.COUNT) and not options.count_column
-    for column in [column for column in spare if column not in seats and table.headings[column]]:
-        other = _roughly(table, column).dropna()
-        own = count[other.index]
-        in_percent = table.body[column].astype(str).str.endswith("%").any()
-        whole = len(other) and (other % 1 == 0).all() and not in_percent
-        alike = np.allclose(other / other.max(), own / own.max(), 0, 0.02)
-        rate = alike and column not in table.headed(words.AVERAGE)  # Not the mean of so many.
-        if whole and column in table.headed(words.EVENTS["loses"]) + table.headed(
-            words.EVENTS["wins"]
-        ):
-            counts.append(column)
-        elif vague and (whole or not rate):
+    seats = seats or next(filter(None, map(table.headed, words.SEATS)), [])
+    trial = table.columns(options.trial) or _preferred(table, table.headed(words.TRIAL), ["trial"])
+    trial = [] if options.separate else trial
+    winners = table.headed(words.NAMING.get(options.event, words.NAMES))
+    events = table.headed(words.EVENTS.get(options.event, words.EVENT)) or table.headed(words.EVENT)
+    if not events and trial and set(seats) & set(table.headed(words.SEAT)):
+        events = winners  # Beside a column of seats, "winner" says yes or no.
+    of_totals = (count and not options.trial) or isinstance(options.trials, str)
+    by_player = options.first or options.person or outcome or options.rule
+    if by_player or (seats and trial and (count or events) and not of_totals):
+        outcome = outcome or count or _preferred(table, events, list(words.EVENTS)) or winners
+        return _players(table, options, Columns("players", seats, outcome, trial))
+    counts = count or events or table.headed(words.COUNT)
+    if count or (counts and not (trial and winners) and counts != seats):
+        return _totals(table, options, seats or winners or table.headed(words.RESULT), counts)
+    if options.seat or (winners and not seats):
+        # Other columns could hold who sat where, and then the winners are people and not seats.
+        known = table.headed(words.NAMES, words.TRIAL, words.SIZE, words.ASIDE)
+        turns = table.headed(words.STARTER, words.DEALER)
+        told = options.seat or ((options.seating or options.players) and not turns)
+        if told or not any(table.headings.drop(known)):
+            return Columns("winners", seats or winners, trial=trial)
+    return _numbered_log(table)
+
+
+def _preferred(table: Table, columns: list[int], headings: list[str]) -> list[int]:
+    """Prefer the headings that `records` gives, beside which it may have "lost" or "round"."""
+    return [column for column in columns if table.headings[column] in headings] or columns
+
+
+def _players(table: Table, options: Options, found: Columns) -> Columns | None:
+    person, used = table.columns(options.person), [*found.seats, *found.counts, *found.trial]
+    if options.person is None and found.trial:
+        person = [column for column in table.headed(words.PERSON) if column not in used][:1]
+    if len(found.seats) != 1 or len(found.counts) != 1 or found.seats == person:
+        return None
+    if options.method == "person" and not person:
+        if not options.first:
             raise table.question(
-                f"the count could be {table.named([*counts, column])}; {NAME_THEM}"
+                "who played?", {"it says": {"seat": options.seat or ANY, "person": ANY}}
             )
-        elif whole and not (trials or options.trials) and (other >= own).all():
-            doubt = f"{table.named([column])} could be the number of hands"
-            if not options.count_column or other.nunique() > 1:
-                raise table.question(
-                    f"{doubt}; if so, give --trials {table.headings[column]} (trials=), and if "
-                    "not, give --trials the number that every seat played, or delete that column"
-                )
-            table.doubts.append(f"{doubt}, but was left out; --trials (trials=) takes its heading.")
-    return Columns("totals", seats, counts, trials=trials)
+        return found._replace(shape="starter")
+    if not found.trial:
+        return None if options.method or person else found._replace(shape="separate")
+    return found._replace(person=person)
 
 
-def _roughly(table: Table, column: int) -> pd.Series:
-    """Read a column's numbers well enough to tell what it could be. Other cells are NaN."""
-    numerals = table.numerals()
-    return table.body[column].map(lambda text: numerals.roughly(text.rstrip("% ")))
+def _totals(table: Table, options: Options, seats: list[int], counts: list[int]) -> Columns | None:
+    if len({*map(words.event_in, table.names(counts))}) == len(counts):  # Such as wins and losses.
+        counts = [c for c in counts if c in table.headed(words.EVENTS["loses"])] or counts
+    if not seats and not any(others := table.headings.drop(counts)):  # As pandas heads an index.
+        seats = list(others.index)
+    known = seats + counts + table.headed(words.ASIDE, words.PERCENT, words.TRIALS, words.SIZE)
+    rivals = any(table.headings.drop(known)) and counts[0] in table.headed(words.COUNT)
+    if len(seats) != 1 or len(counts) != 1 or (rivals and not options.count):
+        return None
+    return None if counts[0] in table.headed(words.PERCENT) else Columns("totals", seats, counts)
 
 
-def _check_names(table: Table, options: Options, names: list[int], numbering: list[int]) -> None:
-    """Ask, unless each row is surely one trial at one table, and the names are surely seats."""
-    if any(table.is_all(column, words.TRUTH) for column in names):
-        how, starter = NAME_THE_GAMES, table.headed(words.STARTER)
-        if len(numbering) == len(starter) == 1 and table.is_all(starter[0], words.TRUTH):
-            trial, first, outcome = table.headings[[*numbering, *starter, names[0]]]
-            how = f"give --trial {trial} --first {first} --outcome {outcome} (or use read_games)"
-        raise table.question(f"true and false are not seats; {how}")
-    spare = [c for c, heading in table.headings.drop(names).items() if heading]
-    spare = [c for c in spare if c not in table.headed(words.SIZE) + table.columns(options.players)]
-    spare = [column for column in spare if table.is_all(column, words.NUMBER)]
-    if spare and not numbering and not table.body.duplicated(names).any():
-        raise table.question(f"{table.named(spare)} could be the count; {NAME_THEM}")
-    if options.seat:
-        return
-    if len({words.event_in(heading) for heading in table.headings[names]}) > 1:
-        raise table.question("it names both winners and losers; choose with --event (event=)")
-    by_name = f"name {table.named(names)} with --seat (seat=)"
-    if (
-        numbering
-        and table.is_all(names[0], words.OUTCOME)
-        and table.body.duplicated(numbering).any()
-    ):
-        raise table.question(f"it has a row for each player; {NAME_THE_GAMES}")
-    winners = {name for name in table.body[names[0]][:200] if name[:1].isalpha()}
-    others = table.body[:200].drop(columns=table.headed(words.NAMES))
-    holders = [column for column in others if len(winners & set(others[column])) > 1]
-    if turns := holders or table.headed(words.STARTER) + table.headed(words.DEALER):
-        problem = f"beside {table.named(turns)}, {table.named(names)} holds players and not seats"
-        rule = "--loses" if words.event_in(table.headings[names[0]]) == "loses" else "--wins"
-        how = f"--seat {','.join(table.headings[turns])}"
-        if len(holders) < 2:
-            how = f"--players the number who played, and --first {table.headings[turns[0]]}"
-        how += f" --outcome {table.headings[names[0]]} {rule} person (in Python, use read_games)"
-        raise table.question(f"{problem}; give {how}, or to count by player, {by_name}")
-    numbers = table.body[numbering]
-    if numbering and not options.trial and (numbers == numbers.shift()).all(axis=1).any():
-        problem = f"rows share a number under {table.named(numbering)}"
-        raise table.question(
-            f"{problem}; for ties, name it with --trial (trial=), or else {by_name}"
-        )
+def _numbered_log(table: Table) -> Columns | None:
+    """Take a table whose headings number the seats in turn, from 0 or 1, for a log."""
+    found = {c: words.SEAT_NUMBER.fullmatch(words.folded(h)) for c, h in table.headings.items()}
+    numbers = {c: float(match[1]) for c, match in found.items() if match}
+    seats = sorted(numbers, key=numbers.__getitem__) + table.headed(words.DEALER)
+    in_turn = sorted(numbers.values()) in ([*range(len(numbers))], [*range(1, len(numbers) + 1)])
+    others = table.headings.drop(seats + table.headed(words.TRIAL, words.ASIDE, words.TOTAL))
+    # Another column could be a seat, even with no heading, and the headings 0, 1 could be a hand.
+    marks = len(table.body) > 2 and any(table.is_all(c, words.YES_OR_NO) for c in others.index)
+    unsure = marks or any(others) or ({*table.headings} == {"0", "1"} and not table.from_frame)
+    return Columns("log", seats) if len(numbers) > 1 and in_turn and not unsure else None
 
 
-def _log(table: Table, seats: list[int]) -> Columns:
-    if percents := table.headed(words.PERCENT):
-        raise table.question(f"{table.named(percents)} holds percentages, and counts are needed")
-    roles = [c for kind in (words.STARTER, words.SEAT, words.NAMES) for c in table.headed(kind)]
-    cells = [words.folded(text) for text in table.body[seats][:50].to_numpy().flat if text]
-    strays = sum(not words.MARK.fullmatch(text) for text in cells)
-    if roles or len(seats) < 2 or not cells or strays > MOST_MISSING * len(cells):
-        raise table.question(
-            f"its headings do not say what it holds. For totals, {NAME_THEM}. Or {NAME_THE_GAMES}. "
-            "For one player's log, do the same without --trial"
-        )
-    return Columns("log", seats)
+def event_of(table: Table, columns: Columns, options: Options) -> str:
+    """Return what is counted: what the user said, or else what the headings say."""
+    used = table.names([*columns.counts[:1], *([] if options.first else columns.seats)])
+    said = list(filter(None, [options.event, *map(words.event_in, [] if options.rule else used)]))
+    if said and not {"loses", "wins"} <= set(said):
+        return said[0]
+    if options.event:
+        raise table.question(f"{quoted(used)} cannot be counted as {options.event}")
+    for column in table.columns(options.outcome):  # Only a bare yes or no could mean either event.
+        if table.is_all(column, words.WON_OR_LOST) or not table.is_all(column, words.YES_OR_NO):
+            return "wins"
+    documented = table.headed(words.SEAT_NUMBER, words.DEALER, words.SEAT, words.COUNT)
+    if {*columns.seats, *columns.counts} <= set(documented):
+        return "loses"  # As the guide says of a numbered log, and of a seat's "count".
+    answers = {"they won": {"event": "wins"}, "they lost": {"event": "loses"}}
+    raise table.question(f"did those counted under {used[0]!r} win or lose?", answers)
 
 
-def ask_which_rows(table: Table, columns: Sequence[int], key: list[int]) -> None:
-    """Refuse several tables in one, if one of these columns parts the rows that share a `key`."""
-    for column in columns:
-        heading, values = table.headings[column], table.body[column].unique()
-        parts = not key or not table.body.duplicated([column, *key]).any()
-        if (
-            heading
-            and column not in key
-            and parts
-            and 1 < len(values) < len(table.body) + (not key)
-        ):
-            raise table.question(
-                f"it has a table for each {heading!r} ({', '.join(values[:12])}); choose one "
-                f"with --where {heading}={values[0]} (where=)"
-            )
+def which_shape(table: Table, options: Options, problem: str = "") -> Question:
+    """Ask what a row is, with an answer for each shape that could use the options given."""
+    answers: dict[str, dict] = {}
+    for shape, (row, needed, _) in SHAPES.items():
+        if shape != "night" and not _unused(options, shape):
+            answer = {name: UNKNOWNS.get(name, ANY) for name in needed.split()}
+            answer |= {"seat": [ANY, ANY]} if shape in ("log", "people") else {}
+            answer |= {"wins": "person"} if shape == "starter" else {}
+            answers[f"each row is {row}"] = answer
+    problem = problem or "its headings and the options do not say what it holds"
+    recur = any(h and h in table.whole[c][:200].tolist() for c, h in table.headings.items())
+    if not table.from_frame and (recur or table.headed(words.NUMBER)):
+        problem += "; if it has no row of headings, add one, such as seat,wins or seat0,seat1"
+    if table.headed(words.PERCENT):
+        problem += "; percentages cannot be tested, and counts are needed"
+    return table.question(problem, answers)

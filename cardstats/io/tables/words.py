@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 
 EVENTS = {
     "loses": re.compile(r"losses|loses|loss|lost|lose"),
@@ -14,45 +15,55 @@ NAMING = {
     "wins": re.compile(r"(\w+ )?winners?( ?\d+|\(s\))?"),
 }
 EVENT, NAMES = (re.compile("|".join(p.pattern for p in kind.values())) for kind in (EVENTS, NAMING))
-SEATS = [
-    re.compile(words) for words in ("seats?|lane", "positions?", "players?|name")
-]  # Best first.
+# Headings over seats. If a table has several, the earliest here is taken.
+SEATS = [re.compile(words) for words in ("seats?|lane", "positions?", "player|name")]
 SEAT = re.compile("|".join(words.pattern for words in SEATS))
-COUNT = re.compile(r"counts?|freq(uency)?")
+NUMBERED = re.compile(r"(\d+|\d(?:\.\d+)?e\+?0?[01])(?:[.,]0+)?( ?\(?dealer\)?)?")
+SEAT_NUMBER = re.compile(f"(?:seat ?)?{NUMBERED.pattern}")
+RESULT, COUNT = re.compile(r"result|outcome"), re.compile(r"counts?|freq(uency)?")
 COUNTED = re.compile(f"{EVENT.pattern}|{COUNT.pattern}")
 TRIALS = re.compile(r"(hands|games)( played)?|trials")
-TRIAL = re.compile(
-    r"(hand|trial|game|round|deal|race|match)s?( ?(#|no\.?|number|id))?|uuid|#|no\.?"
-)
+TRIAL = re.compile(r"(hand|trial|game|round|deal|race|match)( ?(#|no|number|id))?|uuid")
 DEALER = re.compile(r"dealer|dealt by")
-SIZE = re.compile(r"(n |num |number of )?players|(table )?size")
-PLACE = re.compile(r"(finish(ing)? )?(place|position)|rank|finish")
+SIZE = re.compile(r"(n |num(ber of)? )?players|(table )?size")
+DATE, TIME = re.compile(r"date|day|night"), re.compile(r"[ T]*\d{1,2}:\d\d.*")
 PERSON = re.compile(r"person|player( ?(name|id))?|name")
 STARTER = re.compile(r"start(er|s|(ing)? ?player)|(went |plays )?first( (?!out|exits)\w+)?|opener")
-ASIDE = re.compile(r"id|index|unnamed: \d+|date|time(stamp)?|notes?|comments?|seed|tie[sd]?")
 PERCENT = re.compile(r".*(%|percent|\bpct\b).*")
-TOTAL = re.compile(r"((grand )?totals?|sum)( .*)?|overall|all")
-AVERAGE = re.compile(r"(average|mean)( .*)?")
-SUMMARY = re.compile(f"{TOTAL.pattern}|{AVERAGE.pattern}")
-# A label that can be nobody's name, as "Mean Gene" can.
-SURELY_SUMMARY = re.compile(
-    rf"(grand )?\w+( (of|per|all|hands?|{COUNTED.pattern}|{SEAT.pattern}))*"
-)
+# The labels of rows that sum up the others. A name such as "Mean Gene" only begins like one.
+OF = rf"\b( (for \w+|of|per|all|hands?|players|{COUNTED.pattern}|{SEAT.pattern}))*"
+TOTAL = re.compile(f"((grand )?totals?|sum|overall|all$){OF}")
+SUMMARY = re.compile(f"{TOTAL.pattern}|(average|mean){OF}")
+# Headings of columns that play no part in any shape.
+ASIDE = re.compile(r"#|id|index|unnamed.*|date|time.*|notes?|comments?|seed|tie.?|share.*|rate.*")
 NOBODY = re.compile(r"draw[ns]?|tied?|none|nobody|no ?one|-")
-MARK = re.compile(r"[01](?:[.,]0+)?(?:e[+-]?0+)?|false|no|true|yes")
-YES, NO = re.compile(r"1(?:[.,]0+)?(?:e[+-]?0+)?|true|yes|y|t"), re.compile(r"false|no|n|f")
+YES = re.compile(r"1(?:[.,]0+)?(?:e[+-]?0+)?|true|yes|y|t")
+NO = re.compile(r"0(?:[.,]0+)?(?:e[+-]?0+)?|false|no|n|f")
+TRUTH = re.compile(r"true|false|yes|no")
 WON, LOST = re.compile(r"w|wins?|won|winner"), re.compile(r"l|loss|loses?|lost|loser")
-TRUTH, BLANK = re.compile(r"true|false|yes|no"), re.compile(r"|na|n/a|nan|null|<na>")
-ZERO = re.compile(r"0(?:[.,]0+)?(?:e[+-]?0+)?|false|no")
-OUTCOME = re.compile("|".join(p.pattern for p in (YES, NO, ZERO, WON, LOST, NOBODY, BLANK)) + "|d")
+# How programs write a missing value. Matched against unfolded text, it spares the names Nan and Na.
+BLANK = re.compile(r"|NA|na|N/A|n/a|NaN|nan|NULL|null|<NA>|<na>")
+WON_OR_LOST = re.compile("|".join(p.pattern for p in (WON, LOST, NOBODY, BLANK)) + "|d")
+YES_OR_NO = re.compile("|".join(p.pattern for p in (YES, NO, WON_OR_LOST)))
 NUMBER = re.compile(r"[+-]?\d[\d\s.,'\u2019_]*(e[+-]?\d+)? ?%?")
-BETWEEN_NAMES = re.compile(r"\s*[,;/&+|]\s*(?:and )?|\s+and\s+", re.IGNORECASE)
+TIE = re.compile(r"\s*[,&]\s*(?:and )?|\s+and\s+", re.IGNORECASE)
 
 
 def folded(text: str) -> str:
     """Ignore letter case, spacing, underscores, closing punctuation and how accents are encoded."""
     plain = unicodedata.normalize("NFKC", text).casefold().replace("_", " ")
     return " ".join(plain.strip("*").rstrip(":.").split())
+
+
+def is_among(text: str, values: Iterable[str]) -> bool:
+    """Say whether a cell is one of the values that the user gave, taking 2.0 for 2."""
+    return any(folded(text).removesuffix(".0") == folded(v).removesuffix(".0") for v in values)
+
+
+def quoted(texts: Iterable[str], most: int = 12) -> str:
+    """List some cells or headings, for a message."""
+    shown = [f"{text!r:.60}" for text in texts]
+    return ", ".join(shown[:most]) + (f" and {len(shown) - most:,} more" * (len(shown) > most))
 
 
 def event_in(heading: str) -> str | None:
