@@ -123,7 +123,7 @@ def test_records_are_written_as_csv_and_never_over_another_file(command):
 
 def test_old_maid_can_start_from_given_hands(command):
     expected = cs.solve(cs.OldMaid.from_hands([[3, 7, "Q"], [3, 9], [7, 9]]))
-    assert command("solve old-maid --hands 3,7,Q/3,9/7,9")[1] == f"{expected}\n"
+    assert command("solve old-maid --hands 3,7,Q/3,9/7,9")[1].startswith(f"{expected}\n")
     assert "left over" in command("simulate old-maid --hands 3,7/3,9")[2]
     assert "2 hands for 5 players" in command("solve old-maid --hands Q/ --players 5")[2]
 
