@@ -5,7 +5,7 @@ script in ``explorer_page`` looks them up, draws them and narrates the hands. It
 """
 
 import json
-from dataclasses import replace
+from collections.abc import Callable
 from importlib.resources import files
 from itertools import product
 from string import Template
@@ -14,6 +14,7 @@ from typing import Any, cast
 import numpy as np
 
 from cardstats import __version__
+from cardstats.best_play import cache
 from cardstats.best_play._equilibrium import with_best_play
 from cardstats.best_play.rules_of_thumb import card_in_words, up_to
 from cardstats.cards import Deck
@@ -23,6 +24,7 @@ from cardstats.games.chase_the_ace.replay import HandReplay
 from cardstats.games.chase_the_ace.rules import ChaseTheAce
 from cardstats.games.chase_the_ace.strategies import Threshold
 from cardstats.games.chase_the_ace.turn import Turn
+from cardstats.io.saved_runs import as_record
 from cardstats.progress import progress_bar
 from cardstats.results.runs import whole_seed
 from cardstats.results.wording import listed
@@ -30,7 +32,8 @@ from cardstats.stats.confidence_sequences import anytime_interval
 from cardstats.threads import cores, thread_pool
 
 DECK = Deck()
-RANKS = range(1, DECK.ranks + 1)
+SAID = {rank: card_in_words(DECK, rank) for rank in range(1, DECK.ranks + 1)}
+THRESHOLDS = range(DECK.ranks + 1)
 POSTS_THRESHOLD = 7
 # `pairs_cancel` and `deck_king_loses` are left out, as their best play takes too long.
 HOUSE_RULES: dict[str, dict[str, Any]] = {
@@ -39,7 +42,6 @@ HOUSE_RULES: dict[str, dict[str, Any]] = {
     "All kings block": {"king_blocks": True, "deck_king_blocks": True},
     "Earliest seat loses ties": {"ties": "first"},
 }
-PLAYS = ["best", 0, *RANKS]  # Best play, first as it takes longest, and then each threshold.
 HANDS_SHOWN = 12
 RUN_LENGTHS = [step * 10**power for power in range(1, 6) for step in (10, 15, 20, 30, 50, 70)]
 RUN_LENGTHS.append(10**7)
@@ -53,14 +55,13 @@ def explorer_page(players: int, seed: int) -> str:
     seed = whole_seed(seed)
     game = ChaseTheAce(players, strategy=Threshold(POSTS_THRESHOLD))
     chances = solve(game).probabilities
-    settings = list(product(PLAYS, HOUSE_RULES))
+    settings = list(product(["best", *THRESHOLDS], HOUSE_RULES))  # The slowest come first.
     with thread_pool(min(cores(), MOST_THREADS)) as pool:
         found = pool.map(lambda pair: _setting(pair[0], pair[1], players, seed), settings)
         shown = progress_bar(None, iterable=found, total=len(settings), unit=" settings")
         by_setting = {f"{r}/{play}": each for (play, r), each in zip(settings, shown, strict=True)}
     content = {
-        "cards": {rank: {"face": DECK.name(rank), "said": _card(rank)} for rank in RANKS},
-        "thresholds": [up_to(DECK, rank) for rank in (0, *RANKS)],
+        "cards": {rank: {"face": DECK.name(rank), "said": said} for rank, said in SAID.items()},
         # Rules and strategies never change the cards that a seed deals.
         "deals": {
             size: [hand.dealt for hand in _hands(ChaseTheAce(size), seed)]
@@ -75,7 +76,7 @@ def explorer_page(players: int, seed: int) -> str:
         style=(parts / "style.css").read_text("utf-8"),
         script=(parts / "script.js").read_text("utf-8"),
         content=json.dumps(content, separators=(",", ":")),
-        curse=_curse(chances),
+        answer="Yes: the dealer is cursed." if _is_cursed(chances) else "The dealer is not cursed.",
         dealer=f"{chances[-1]:.2%}",
         first=f"{chances[0]:.2%}",
         worse_still=worse_still if _dealer_beats_seat_before(chances) else "",
@@ -83,7 +84,7 @@ def explorer_page(players: int, seed: int) -> str:
         rules="".join(f"<option>{name}</option>" for name in HOUSE_RULES),
         players=players,
         threshold=POSTS_THRESHOLD,
-        highest_threshold=DECK.ranks,
+        highest_threshold=THRESHOLDS[-1],
         last_look=len(RUN_LENGTHS) - 1,
         rival=players - 2,
         seed=seed,
@@ -93,27 +94,25 @@ def explorer_page(players: int, seed: int) -> str:
 
 def _setting(play: Any, rule: str, most_players: int, seed: int) -> dict[str, Any]:
     """Work out every size of table, for one house rule and one way of playing."""
-    tables, cursed, worse_before = {}, [], []
-    for players in range(2, most_players + 1):
-        game = ChaseTheAce(players, **HOUSE_RULES[rule])
-        if play == "best":
-            game = with_best_play(game, watching=False)
-        else:
-            game = replace(game, strategy=Threshold(play))
-        chances = solve(game, progress=False).probabilities
-        tables[players] = _table(game, chances, seed)
-        if play == "best":
-            tables[players]["seatRules"] = list(map(_seat_rule, game.swap_table[:, 0]))
-            tables[players]["keepsEqual"] = not game.strategy_table(Turn(players, 1, 1, lost=1))
-        if _is_cursed(chances):
-            cursed.append(players)
-        if _dealer_beats_seat_before(chances):
-            worse_before.append(players)
-    by_size = (
-        f"the dealer is {_when('cursed', cursed, most_players)}, and the seat before is "
-        f"{_when('worse off than the dealer', worse_before, most_players)}."
+    games = [_game(players, rule, play) for players in range(2, most_players + 1)]
+    by_size = cache.kept(
+        ["chances", *map(as_record, games)],
+        lambda: [solve(game, progress=False).probabilities.tolist() for game in games],
+        lambda entry: {len(chances): np.array(chances) for chances in entry},
     )
-    return {"houseRules": game.house_rules, "bySize": by_size, "tables": tables}
+    cursed = _when(_is_cursed, "cursed", by_size)
+    worse = _when(_dealer_beats_seat_before, "worse off than the dealer", by_size)
+    return {
+        "houseRules": games[0].house_rules,
+        "bySize": f"the dealer is {cursed}, and the seat before is {worse}.",
+        "tables": {game.players: _table(game, by_size[game.players], seed) for game in games},
+    }
+
+
+def _game(players: int, rule: str, play: Any) -> ChaseTheAce:
+    if play == "best":
+        return with_best_play(ChaseTheAce(players, **HOUSE_RULES[rule]), watching=False)
+    return ChaseTheAce(players, strategy=Threshold(play), **HOUSE_RULES[rule])
 
 
 def _table(game: ChaseTheAce, chances: np.ndarray, seed: int) -> dict[str, Any]:
@@ -123,6 +122,8 @@ def _table(game: ChaseTheAce, chances: np.ndarray, seed: int) -> dict[str, Any]:
         "losersPerHand": round(float(chances.sum()), 3),
         "worst": _seats_at(chances.max(), chances) if np.ptp(chances) > EQUAL_WITHIN else [],
         "verdict": _verdict(chances),
+        "seatRules": list(map(_seat_rule, game.swap_table[:, 0])),
+        "keepsEqual": not game.strategy_table(Turn(game.players, seat=1, held=1, lost=1)),
         # A hand is the initial of each seat's move ("keep", "swap" or "blocked"), and who lost.
         "hands": [("".join(m.name[0] for m in h.moves), h.seats) for h in _hands(game, seed)],
     }
@@ -135,12 +136,8 @@ def _hands(game: ChaseTheAce, seed: int) -> list[HandReplay]:
 def _seat_rule(swap_chances: np.ndarray) -> str:
     """Say what a seat does with the card that it was dealt, given its chance for each rank."""
     always = int(np.sum(swap_chances == 1))
-    sometimes = [f"{p:.1%} of the time {_card(r)}" for r, p in enumerate(swap_chances, 1) if p % 1]
+    sometimes = [f"{p:.1%} of the time {SAID[r]}" for r, p in enumerate(swap_chances, 1) if p % 1]
     return ", and ".join([up_to(DECK, always), *sometimes])
-
-
-def _card(rank: int) -> str:
-    return card_in_words(DECK, rank)
 
 
 def _percent(chance: float) -> float:
@@ -159,13 +156,10 @@ def _dealer_beats_seat_before(chances: np.ndarray) -> bool:
     return chances[-2] > chances[-1] + EQUAL_WITHIN
 
 
-def _curse(chances: np.ndarray) -> str:
-    return "cursed" if _is_cursed(chances) else "not cursed"
-
-
-def _when(finding: str, sizes: list[int], most_players: int) -> str:
+def _when(holds: Callable[[Any], bool], finding: str, by_size: dict[int, np.ndarray]) -> str:
     """Say at which sizes of table a finding holds."""
-    if len(sizes) in (0, most_players - 1):
+    sizes = [size for size, chances in by_size.items() if holds(chances)]
+    if len(sizes) in (0, len(by_size)):
         return f"{'always' if sizes else 'never'} {finding}"
     if len(sizes) > 2 and sizes[-1] - sizes[0] == len(sizes) - 1:
         return f"{finding} with {sizes[0]} to {sizes[-1]} players"
@@ -175,12 +169,12 @@ def _when(finding: str, sizes: list[int], most_players: int) -> str:
 def _verdict(chances: np.ndarray) -> str:
     """Say how the dealer fares, and which seats lose most and least."""
     dealer, highest, lowest = len(chances) - 1, chances.max(), chances.min()
-    verdict = f"The dealer is {_curse(chances)}, and loses {chances[dealer]:.2%} of hands."
+    verdict = "The dealer is cursed." if _is_cursed(chances) else "The dealer is not cursed."
     if highest - lowest <= EQUAL_WITHIN:
-        return f"{verdict} Every seat is alike."
+        return f"{verdict} Every seat is alike, and loses {highest:.2%} of hands."
     for which, chance in ("worst", highest), ("best", lowest):
         seats = ["the dealer" if s == dealer else f"seat {s}" for s in _seats_at(chance, chances)]
-        verdict += f" The {which} off is {listed(seats, 'or')}, at {chance:.2%}."
+        verdict += f" The {which} off is {listed(seats, 'or')}, who loses {chance:.2%} of hands."
     return verdict
 
 

@@ -14,6 +14,7 @@ from selenium.webdriver.support.wait import WebDriverWait
 import cardstats as cs
 from cardstats.cli.main import cardstats
 from cardstats.errors import BadValue
+from cardstats.reports import explorer
 from tests import browsing
 from tests.browsing import RULES, SAID, choose, exact_chances, find, texts, visit
 from tests.expecting import ROOT
@@ -70,6 +71,15 @@ def test_the_answer_needs_no_script(file):
     assert "always cursed, and the seat before is never worse off" in opening
 
 
+def test_a_second_page_is_the_same_and_solves_only_the_opening_table(monkeypatch):
+    explore("--out", "first", "--players", 2)
+    solved = []
+    monkeypatch.setattr(explorer, "solve", lambda game, **_: solved.append(game) or cs.solve(game))
+    explore("--out", "second", "--players", 2)
+    assert Path("second/explore.html").read_bytes() == Path("first/explore.html").read_bytes()
+    assert solved == [cs.ChaseTheAce(2)]
+
+
 @pytest.mark.parametrize(
     ("options", "cause"),
     [(["--players", 11], "players"), (["--players", 1], "players"), (["--seed", -1], "seed")],
@@ -122,7 +132,7 @@ def test_the_worst_seat_is_named_and_has_the_longest_bar(page):
 def test_no_seat_is_called_worst_at_a_fair_table(page):
     choose(page, 3, "None", 0)
     assert texts(page, ".worst") == []
-    assert find(page, "#verdict").text.endswith("Every seat is alike.")
+    assert "not cursed. Every seat is alike" in find(page, "#verdict").text
 
 
 def check_turn(page, game, hand, seat):
@@ -138,7 +148,7 @@ def check_turn(page, game, hand, seat):
         return "rule"
     if move.found:
         assert move.held <= move.lost
-        assert "does not beat" in reason
+        assert ("only equals" if move.held == move.lost else "is lower than") in reason
         return "passed on"
     assert seat not in hand.seats
     assert reason.startswith(f"It is safe, as seat {seat - 1} now holds {SAID[move.lost - 1]}")

@@ -56,7 +56,7 @@ function readAddress() {
   const offered = {
     players: Object.keys(content.deals),
     rule: [...controls.rule.options].map((option) => option.value),
-    threshold: Object.keys(content.thresholds),
+    threshold: ["0", ...Object.keys(content.cards)],
   };
   byId("settings").reset();
   for (const [name, values] of Object.entries(offered)) {
@@ -67,27 +67,29 @@ function readAddress() {
 
 // Each seat's chance
 
-function drawSettings({ players, best, houseRules, keepsEqual }) {
+function drawSettings({ players, best, houseRules, seatRules, keepsEqual }) {
   describeSlider("players", players);
-  describeSlider("threshold", content.thresholds[controls.threshold.value]);
+  describeSlider("threshold", seatRules[0]);
   byId("same-for-all").hidden = best;
   byId("about-best").hidden = !best;
   byId("house-rules").textContent = houseRules.join(" ");
-  const safe = `${keepsEqual ? "beats or equals" : "beats"} the one just taken from them`;
+  const taken = "the one just taken from them";
   byId("handed").textContent = best
     ? "Each seat’s rule is under its bar, and is for the card that it was dealt. " +
-      `A player who is handed a card passes it on, unless it ${safe}.`
-    : `A player who is handed a card always keeps it if it ${safe}, since it is then safe.`;
+      "A player who is handed a card passes it on, " +
+      `unless it ${keepsEqual ? "beats or equals" : "beats"} ${taken}.`
+    : `A player who is handed a card always keeps it if it beats ${taken}, since it is then safe.`;
 }
 
-function drawChances({ players, chances, fair, losersPerHand, worst, verdict, bySize, seatRules }) {
+function drawChances(table) {
+  const { players, best, chances, fair, losersPerHand, worst, verdict, bySize, seatRules } = table;
   // The scale moves only in steps of five points, so that small changes show as changes of length.
   const full = 5 * Math.ceil(Math.max(...chances) / 5);
   const rows = chances.map((chance, seat) => {
     const track = element("div", "track");
     track.style.setProperty("--length", `${(100 * chance) / full}%`);
     track.style.setProperty("--fair", `${(100 * fair) / full}%`);
-    const rule = seatRules ? element("div", "seat-rule", capitalised(seatRules[seat])) : "";
+    const rule = best ? element("div", "seat-rule", capitalised(seatRules[seat])) : "";
     return element(
       "tr",
       worst.includes(seat) ? "worst" : "",
@@ -143,12 +145,11 @@ function turnInWords({ seat, held, lost, found, keeps, blocked }, players) {
   return `${opening}, and swaps it with ${next} for ${said(found)}.`;
 }
 
-function reasonFor({ seat, held, lost, keeps }, { players, seatRules }) {
-  if (!lost) {
-    if (!seatRules) return `Everyone’s rule: ${content.thresholds[controls.threshold.value]}.`;
-    return `${capitalised(seatName(seat, players))}’s rule: ${seatRules[seat]}.`;
-  }
-  if (!keeps) return "The rule for a card that does not beat the one taken: pass it on.";
+function reasonFor({ seat, held, lost, keeps }, { players, best, seatRules }) {
+  const whose = best ? capitalised(seatName(seat, players)) : "Everyone";
+  if (!lost) return `${whose}’s rule: ${seatRules[seat]}.`;
+  const compares = held === lost ? "only equals" : "is lower than";
+  if (!keeps) return `It ${compares} the card taken, so the rule is to pass it on.`;
   const before = `${seatName(seat - 1, players)} now holds ${said(lost)}`;
   return `It is safe, as ${before}${held === lost ? " too, and would lose the tie" : ""}.`;
 }
