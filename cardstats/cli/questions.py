@@ -13,7 +13,7 @@ import click
 from cardstats.checks import MOST_PLAYERS
 from cardstats.io.tables import words
 from cardstats.io.tables.columns import ANY, SHAPES
-from cardstats.io.tables.options import Answers, Question, texts_in
+from cardstats.io.tables.options import Answers, Unclear, texts_in
 from cardstats.io.tables.table import Table
 from cardstats.results.wording import printable
 
@@ -26,7 +26,7 @@ LEGEND = {
 }
 
 
-def ask(file: Path, given: dict[str, Any], question: Question) -> NoReturn:
+def ask(file: Path, given: dict[str, Any], question: Unclear) -> NoReturn:
     """Stop with a question, and the command for each answer."""
     join = subprocess.list2cmdline if sys.platform == "win32" else shlex.join
     lines, answers, used = [f"Error: {file}: {question.problem}"], question.answers, set()

@@ -86,7 +86,7 @@ def _read(file: Path, given: dict[str, Any]) -> tuple["Results", list[str]]:
     from cardstats.io._read_table import MOST_BYTES, results_in
     from cardstats.io.files import about, source_contents
     from cardstats.io.tables import bg_stats
-    from cardstats.io.tables.options import Options, Question
+    from cardstats.io.tables.options import Options, Unclear
 
     with about(file):
         data = source_contents(sys.stdin.buffer if str(file) == "-" else file, MOST_BYTES)
@@ -101,7 +101,7 @@ def _read(file: Path, given: dict[str, Any]) -> tuple["Results", list[str]]:
     with about(file):
         try:
             results, table = results_in(data, options)
-        except Question as question:
+        except Unclear as question:
             ask(file, keywords, question)
     return results, table.notes + table.doubts
 

@@ -237,10 +237,10 @@ def results_in(source: Source | bytes, options: Options) -> tuple[Tally | Games 
     else:
         melt = melted_night if columns.shape == "night" else melted
         results = scored(table, melt(table, columns, options), columns, options)
-    unused = list(table.headings.index.difference([*table.used, *chain(*columns[1:])]))
+    unused = list(filter(None, table.headings.drop([*table.used, *chain(*columns[1:])])))
     seats = "Who went first" if options.first else f"The seat ({words.quoted(results.labels, 60)})"
     parts = {seats: columns.seats, "The game": columns.trial, "The person": columns.person}
     for part, found in parts.items():
         table.notes += [f"{part} comes from {words.quoted(table.names(found))}."] if found else []
-    table.notes += [f"It makes no use of {words.quoted(table.names(unused))}."] if unused else []
+    table.notes += [f"It makes no use of {words.quoted(unused)}."] if unused else []
     return results, table

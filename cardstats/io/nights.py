@@ -21,7 +21,7 @@ from cardstats.errors import BadValue
 from cardstats.games.knockout import MOST_LIVES
 from cardstats.io.tables import words
 from cardstats.io.tables.columns import Columns
-from cardstats.io.tables.options import Options, Question
+from cardstats.io.tables.options import Options, Unclear
 from cardstats.io.tables.table import Table
 from cardstats.results.wording import numbered
 
@@ -37,7 +37,7 @@ def melted_night(table: Table, columns: Columns, options: Options) -> pd.DataFra
     if not seating:
         names = words.quoted(table.body[dealer].unique())
         answers = {"you know it": {"seating": ["NAME", "NAME"]}}
-        raise Question(f"it needs the order in which people sit. The dealers are {names}", answers)
+        raise Unclear(f"it needs the order in which people sit. The dealers are {names}", answers)
     hands, starts = _hands(table, dealer, seating, lives)
     listed = table.headed(PLAYING)[:1]
     loses = np.add.reduceat(_named(table, columns.counts, seating), starts)

@@ -188,3 +188,16 @@ def test_the_report_says_what_won_what_the_seats_are_and_what_was_left_out(run):
     assert "An outcome of '1' under 'finish' wins, and not '2', '3', '4', 'WV', '1 DH'." in notes
     assert "The seat ('1', '2', '3', '4') comes from 'draw'." in notes
     assert "Left out 14 rows with no seat." in notes
+    assert (
+        "'1/2-1/2' is a draw." in run(f"cardstats test chess_results.csv {SIDES} --draw 1/2-1/2")[2]
+    )
+    assert (
+        "'2' is a draw."
+        in run("cardstats test coded_draw.csv --seat outcome --event wins --players 2 --draw 2")[2]
+    )
+
+
+def test_a_file_with_no_headings_is_only_told_to_add_them(run):
+    Path("t.csv").write_text("1,0,0\n0,1,0\n1,0,0\n")
+    question = run("cardstats test t.csv")
+    assert ("no row of headings, add one" in question, commands_in(question)) == (True, [])

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from cardstats.io.tables import words
-from cardstats.io.tables.options import Options, Question
+from cardstats.io.tables.options import Options, Unclear
 from cardstats.io.tables.table import Table
 from cardstats.io.tables.words import quoted
 
@@ -154,11 +154,11 @@ def event_of(table: Table, columns: Columns, options: Options) -> str:
     raise table.question(f"did those counted under {used[0]!r} win or lose?", answers)
 
 
-def which_shape(table: Table, options: Options, problem: str = "") -> Question:
+def which_shape(table: Table, options: Options, problem: str = "") -> Unclear:
     """Ask what a row is, with an answer for each shape that could use the options given."""
     answers: dict[str, dict] = {}
     for shape, (row, needed, _) in SHAPES.items():
-        if shape != "night" and not _unused(options, shape):
+        if shape not in ("night", options.method and "separate") and not _unused(options, shape):
             answer = {name: UNKNOWNS.get(name, ANY) for name in needed.split()}
             answer |= {"seat": [ANY, ANY]} if shape in ("log", "people") else {}
             answer |= {"wins": "person"} if shape == "starter" else {}
@@ -167,6 +167,7 @@ def which_shape(table: Table, options: Options, problem: str = "") -> Question:
     recur = any(h and h in table.whole[c][:200].tolist() for c, h in table.headings.items())
     if not table.from_frame and (recur or table.headed(words.NUMBER)):
         problem += "; if it has no row of headings, add one, such as seat,wins or seat0,seat1"
+        answers = {} if recur else answers
     if table.headed(words.PERCENT):
         problem += "; percentages cannot be tested, and counts are needed"
     return table.question(problem, answers)

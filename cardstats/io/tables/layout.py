@@ -11,7 +11,7 @@ import pandas as pd
 from cardstats.errors import BadValue
 from cardstats.io.tables import cells, words
 from cardstats.io.tables.cells import Sheet, frame_sheet
-from cardstats.io.tables.options import Question
+from cardstats.io.tables.options import Unclear
 from cardstats.io.tables.table import Table, matching
 from cardstats.io.tables.text_files import text_sheet
 
@@ -27,7 +27,7 @@ def table_in(source: Any, name: str | None, named: Sequence[str]) -> Table:
     found = {sheet.name: table for sheet in sheets if (table := _recognised(sheet, named))}
     if len(found) > 1:
         answers = {f"you want {name!r}": {"sheet": name} for name in found}
-        raise Question(f"worksheets {words.quoted(found)} all hold tables; choose one", answers)
+        raise Unclear(f"worksheets {words.quoted(found)} all hold tables; choose one", answers)
     if not found:  # Take the first row that is as wide as most for the headings.
         sheet = max(sheets, key=lambda sheet: sheet.cells.size)
         widths = ((sheet.cells[:MOST_ROWS_ABOVE] != "") * sheet.cells.columns).max(axis=1)

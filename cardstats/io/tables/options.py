@@ -15,7 +15,7 @@ from cardstats.results.wording import EVENTS
 Answers = Mapping[str, Mapping[str, Any]]
 
 
-class Question(BadValue):
+class Unclear(BadValue):
     """A refusal that the user can answer. `answers` gives the options to add in each case."""
 
     def __init__(self, problem: str, answers: Answers | None = None, table: Any = None) -> None:

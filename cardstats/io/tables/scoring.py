@@ -59,7 +59,8 @@ def scores_in(table: Table, columns: Sequence, options: Options, seated: Any = T
         raise table.question(f"no outcome is {quoted(options.rule)}; they are {quoted(seen)}")
     which = f"The {options.method} number" if sign else f"An outcome of {yes or 'yes'}"
     does = EVENTS[options.event].does + (f", and not {no}" if no and not sign else "")
-    table.notes.append(f"{which} under {quoted(table.names(columns))} {does}.")
+    drawn = f" {quoted(options.draw)} is a draw." if options.draw else ""
+    table.notes.append(f"{which} under {quoted(table.names(columns))} {does}.{drawn}")
     return np.column_stack(read)
 
 

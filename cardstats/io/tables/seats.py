@@ -9,7 +9,7 @@ import pandas as pd
 from cardstats import checks
 from cardstats.errors import BadValue
 from cardstats.io.tables import words
-from cardstats.io.tables.options import Options, Question
+from cardstats.io.tables.options import Options, Unclear
 from cardstats.io.tables.table import Table
 from cardstats.io.tables.words import folded, is_among, quoted
 from cardstats.results.wording import EVENTS, are_numbers
@@ -42,14 +42,18 @@ def names_in(table: Table, columns: Sequence[int], who: Iterable, options: Optio
         tied, joined = words.TIE.split(text), re.split(r"[;/+|]", text)
         if len(tied) > 1 and not all(folded(name) in known or name.isdecimal() for name in tied):
             raise BadValue("this could be one name or a tie; list the seats with --seating")
-        if len(joined) > 1 and all(folded(name) in known for name in joined):
+        if len(joined) > 1 and any(folded(name) in known for name in joined):
             raise BadValue("write a tie with &, or give this to --seating or --draw")
         return tied
 
     trial, does = table.trial_numbers([]).to_frame("trial"), EVENTS[options.event].does
-    table.notes.append(f"Whoever is named under {quoted(table.names(columns))} {does}.")
+    draws = quoted(t for t in texts if folded(t) not in stated and options.is_draw(t))
+    drawn = f" {draws} is a draw." if draws else ""
+    table.notes.append(f"Whoever is named under {quoted(table.names(columns))} {does}.{drawn}")
     lists = [trial.assign(name=table.read(column, split), column=column) for column in columns]
-    return pd.concat(lists).sort_index(kind="stable").explode("name").dropna()
+    if (names := pd.concat(lists).sort_index(kind="stable").explode("name").dropna()).empty:
+        raise table.question(f"nobody is named under {quoted(table.names(columns))}")
+    return names
 
 
 def labelled(table: Table, cells: pd.Series, event: str) -> pd.Categorical:
@@ -90,7 +94,7 @@ def in_order(labels: Sequence[str], options: Options) -> list[str]:
     """Order some seats: as the seating does, by number, or else as they come."""
     if strangers := [label for label in labels if options.seating and label not in options.seating]:
         draws = {"that is a draw": {"draw": [*options.draw, *strangers]}}
-        raise Question(f"{quoted(strangers)} is not in the seating order", draws)
+        raise Unclear(f"{quoted(strangers)} is not in the seating order", draws)
     if are_numbers(labels):
         labels = sorted(labels, key=lambda label: int(label.split()[0]))
     if len(order := list(options.seating or labels)) < 2 and not options.players:

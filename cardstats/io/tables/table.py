@@ -13,7 +13,7 @@ import pandas as pd
 from cardstats.errors import BadValue
 from cardstats.io.tables.cells import as_text, cell_fault, letters_of
 from cardstats.io.tables.numerals import Numerals
-from cardstats.io.tables.options import Answers, Question, texts_in
+from cardstats.io.tables.options import Answers, Unclear, texts_in
 from cardstats.io.tables.words import BLANK, SUMMARY, folded, is_among, quoted
 
 NO_VALUE = re.compile(r"#(N/A|[A-Z/0_]{3,}[!?])")  # A spreadsheet's errors.
@@ -143,12 +143,12 @@ class Table:
         if self.body.empty:
             raise self.question("no rows of results are left")
 
-    def fault(self, row: int, column: int, why: object, answers: Answers | None = None) -> Question:
+    def fault(self, row: int, column: int, why: object, answers: Answers | None = None) -> Unclear:
         """Make an error that names a cell."""
         place = (column, row) if self.turned else (row, column)
-        return Question(str(cell_fault(*place, self.cell(row, column), why)), answers, self)
+        return Unclear(str(cell_fault(*place, self.cell(row, column), why)), answers, self)
 
-    def question(self, problem: str, answers: Answers | None = None) -> Question:
+    def question(self, problem: str, answers: Answers | None = None) -> Unclear:
         """Make an error that lists the headings, for the user to choose from."""
         headings = quoted(filter(None, self.headings), 60)
-        return Question(f"{problem} (its headings are {headings})", answers, self)
+        return Unclear(f"{problem} (its headings are {headings})", answers, self)
