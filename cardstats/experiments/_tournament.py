@@ -130,7 +130,7 @@ def _rates_by_field(game: WithChoices, strategies: dict[Any, Any]) -> Rates | No
     try:
         fields = progress_bar(None, iterable=hands, unit=" fields")
         by_strategy = np.array([lone_losses(field, hands) for field in fields]).T
-    except BadValue:  # The strategies may need more memory together than any two of them do.
+    except BadValue:  # Solving row by row will then do it more slowly, or say why it cannot.
         return None
     return dict(zip(product(strategies, repeat=2), by_strategy.ravel(), strict=True))
 

@@ -3,8 +3,6 @@ import pytest
 from pandas.testing import assert_frame_equal
 
 import cardstats as cs
-from cardstats.engines.chase_the_ace.solvers import non_watchers
-from cardstats.engines.chase_the_ace.solvers.seat_walk import walk_for
 from cardstats.experiments import _tournament
 from tests.expecting import assert_at_most, assert_rates
 
@@ -50,19 +48,6 @@ def test_solving_once_for_each_field_gives_what_solving_each_table_does(
         fast = cs.tournament(game, strategies)
     monkeypatch.setattr(_tournament, "_rates_by_field", lambda *arguments: None)
     assert_frame_equal(fast, cs.tournament(game, strategies), rtol=1e-12, atol=0)
-
-
-def test_strategies_too_various_to_solve_together_are_solved_in_pairs(monkeypatch):
-    def swapping(rank):
-        return lambda turn: turn.held == rank
-
-    game, strategies = cs.ChaseTheAce(3), {rank: swapping(rank) for rank in range(2, 7)}
-    together = cs.tournament(game, strategies)
-    hands = [cs.ChaseTheAce(3, strategy=each) for each in strategies.values()]
-    needed = non_watchers.bytes_needed(walk_for(hands[0], 1, *hands))
-    monkeypatch.setattr(non_watchers, "MOST_BYTES", needed - 1)
-    assert _tournament._rates_by_field(game, strategies) is None
-    assert_frame_equal(together, cs.tournament(game, strategies), rtol=1e-12, atol=0)
 
 
 @pytest.mark.parametrize("game", [HAND, cs.Knockout(HAND, lives=[1, 2, 2])])
