@@ -15,6 +15,8 @@ from uuid import uuid4
 from cardstats.errors import BadType, BadValue
 
 AnyPath = str | PathLike[str]
+# By a file's identity, which holds under any name: True if this process read a user's data from it,
+# and False if it is this process's own output, which may be read and then written again.
 _IS_SOURCE: dict[tuple[int, ...], bool] = {}
 
 
@@ -39,22 +41,10 @@ def contents(source: AnyPath | BinaryIO, most_bytes: int) -> bytes:
 
 def source_contents(source: AnyPath | BinaryIO, most_bytes: int) -> bytes:
     """Read a user's own data, and see that no result is later written over it."""
-    if isinstance(source, str | PathLike):
-        with as_path(source).open("rb") as file:
-            return source_contents(file, most_bytes)
     data = contents(source, most_bytes)
-    _IS_SOURCE.setdefault(_identity(os.fstat(source.fileno())), True)
+    file = as_path(source) if isinstance(source, str | PathLike) else source.fileno()
+    _IS_SOURCE.setdefault(_identity(os.stat(file)), True)  # noqa: PTH116 (it may be a descriptor)
     return data
-
-
-def note_written(status: os.stat_result) -> None:
-    """Note a file as this process's own output, which it may read and then write again."""
-    _IS_SOURCE[_identity(status)] = False
-
-
-def is_source(status: os.stat_result) -> bool:
-    """Say whether this process read its data from the file, under any name."""
-    return _IS_SOURCE.get(_identity(status), False)
 
 
 def _identity(status: os.stat_result) -> tuple[int, ...]:
@@ -116,7 +106,7 @@ def check_replaceable(path: Path) -> None:
         raise OSError(errno.EINVAL, "it is not a regular file", str(path))
     if not (status.st_mode & 0o222 and os.access(path, os.W_OK)):
         raise PermissionError(errno.EACCES, "it is read-only", str(path))
-    if is_source(status):
+    if _IS_SOURCE.get(_identity(status)):
         raise FileExistsError(errno.EEXIST, "it is the file that was read", str(path))
 
 
@@ -138,7 +128,7 @@ def write_atomically(path: Path, data: bytes | Iterable[bytes]) -> None:
         for pause in (*RETRY_SECONDS, 0):
             with suppress(PermissionError):
                 draft.replace(path.resolve())
-                note_written(path.stat())
+                _IS_SOURCE[_identity(path.stat())] = False
                 return
             time.sleep(pause)
         raise InUse(errno.EACCES, "another program may have it open")

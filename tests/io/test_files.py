@@ -6,6 +6,7 @@ import multiprocessing
 import os
 import shutil
 import subprocess
+import sys
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from xml.etree import ElementTree
@@ -27,6 +28,7 @@ every_writer = pytest.mark.parametrize("name", WRITERS)
 
 
 @every_writer
+@pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="Windows has no named pipes among files")
 def test_a_pipe_is_never_replaced(name):
     os.mkfifo(name)
     with pytest.raises(OSError, match="not a regular file"):
@@ -44,9 +46,12 @@ def test_a_read_only_file_is_never_replaced(name):
 
 
 @every_writer
-def test_a_table_that_was_read_is_never_replaced_under_any_name(name):
+@pytest.mark.parametrize("link", [Path.hardlink_to, Path.symlink_to])
+def test_a_table_that_was_read_is_never_replaced_under_any_name(name, link):
+    if link is Path.symlink_to and sys.platform == "win32":
+        pytest.skip("Windows lets few users make symbolic links")
     Path("mine.txt").write_text("seat,losses\n0,1\n1,2\n")
-    Path(name).symlink_to("mine.txt")
+    link(Path(name), "mine.txt")
     tally = cs.read_table("mine.txt")
     with pytest.raises(OSError, match="the file that was read"):
         WRITERS[name](name)
@@ -61,9 +66,10 @@ def test_a_programs_own_output_can_be_read_and_written_again():
 
 @every_writer
 def test_a_tilde_is_the_home_folder(name, monkeypatch):
-    monkeypatch.setenv("HOME", str(Path("home").absolute()))
+    for variable in "HOME", "USERPROFILE":
+        monkeypatch.setenv(variable, str(Path("home").absolute()))
     WRITERS[name](f"~/{name}")
-    assert [str(path) for path in Path().rglob("*") if name in path.name] == [f"home/{name}"]
+    assert [path for path in Path().rglob("*") if name in path.name] == [Path("home", name)]
     if not name.endswith("svg"):
         assert (cs.load if name.endswith("json") else cs.read_table)(f"~/{name}").players == 3
 
