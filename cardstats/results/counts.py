@@ -74,21 +74,14 @@ def in_seat_order(
         seats = list(map(_label, labels))
     elif keys and all(key.isdecimal() for key in keys):
         seats = sorted(keys, key=int)
-        # Counting leaves out a seat that never had the event.
-        if isinstance(counts, Mapping) or counts.name == "count":
-            seats = with_absent_seats(seats)
+        # Counting leaves out a seat that never had the event, so fill the gaps among seat numbers.
+        was_counted = isinstance(counts, Mapping) or counts.name == "count"
+        if was_counted and int(seats[-1]) <= checks.MOST_PLAYERS:
+            seats = list(map(str, range(min(int(seats[0]), 1), int(seats[-1]) + 1)))
     places = [keys.index(seat) if seat in keys else len(keys) for seat in seats]
     if joint is not None and np.shape(joint) == (len(keys), len(keys)):
         joint = np.pad(np.asarray(joint), (0, 1))[np.ix_(places, places)]
     return [[*values, 0][place] for place in places], seats if labels is None else labels, joint
-
-
-def with_absent_seats(numbers: Sequence[str]) -> list[str]:
-    """Fill the gaps among sorted seat numbers, unless they are too high to be seats."""
-    first, last = int(numbers[0]), int(numbers[-1])
-    if last > checks.MOST_PLAYERS:
-        return list(numbers)
-    return list(map(str, range(min(first, 1), last + 1)))
 
 
 def _label(key: Any) -> str:
