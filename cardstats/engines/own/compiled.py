@@ -10,12 +10,9 @@ from functools import lru_cache, partial
 from typing import Any, TypeVar
 
 import numba
-import numpy as np
 from numpy import ndarray
 
-from cardstats.compiling import count_bits
 from cardstats.engines.contracts import ANY_OWN_GAME, Counted, Events, Rules, Simulator, Threads
-from cardstats.engines.counting import counted_with_lengths
 from cardstats.engines.generic.enumeration import (
     SIZE_CHECKS,
     Endings,
@@ -27,9 +24,9 @@ from cardstats.engines.generic.enumeration import (
     follow,
 )
 from cardstats.engines.generic.plain import PlainSimulator
-from cardstats.engines.own.compiled_chance import new_list, new_state, next_path
-from cardstats.engines.own.compiled_records import begin_with, compiled_columns
-from cardstats.engines.own.compiler import ONE, Inexact, own_part, playing, values_for
+from cardstats.engines.own.compiled_chance import new_state, next_path
+from cardstats.engines.own.compiled_trials import begin_with, compiled_columns, played
+from cardstats.engines.own.compiler import Inexact, own_part, playing, values_for
 from cardstats.errors import BadValue
 from cardstats.games.chance import MOST_DRAWS, Endless
 from cardstats.games.knockout import Knockout
@@ -56,10 +53,10 @@ def _differs(game: OwnGame | Knockout, where: str, causes: object = CAUSES) -> B
     )
 
 
-def _in_time(played: Iterable[Played]) -> list[Played]:
+def _in_time(results: Iterable[Played]) -> list[Played]:
     """List as many trials or paths as there is time to play in Python."""
     deadline, kept = time.monotonic() + MOST_CHECKING_SECONDS, []
-    for each in played:
+    for each in results:
         kept.append(each)
         if time.monotonic() > deadline:
             break
@@ -85,8 +82,8 @@ class CompiledSimulator(Simulator):
         trials = range(start, stop, max(1, (stop - start) // wanted))[:wanted]
         slow = _in_time(seats for seats, _ in each_trial(game, seed, trials, game.seats_and_length))
         trials = trials[: len(slow)]
-        marks, _ = interruptibly(_events, game, seed, trials)
-        for trial, seats, fast in zip(trials, slow, marks.T.tolist(), strict=True):
+        _, trace = interruptibly(_played, game, seed, trials, True)
+        for trial, seats, fast in zip(trials, slow, trace.marks.T.tolist(), strict=True):
             if seats != tuple(seat for seat, mark in enumerate(fast) if mark):
                 raise _differs(game, f"trial {trial} of seed {seed}")
         if checked:
@@ -94,11 +91,13 @@ class CompiledSimulator(Simulator):
 
     def count(self, seed: int, start: int, stop: int) -> Counted:
         """Return the pair counts, and any lengths, of trials `start` to `stop` - 1."""
-        return _played(self.game, seed, range(start, stop), *_room_for_events(self.game, 0))
+        counted, _ = _played(self.game, seed, range(start, stop), traced=False)
+        return counted if self.game.length_name else Counted(counted.joint)
 
     def events(self, seed: int, start: int, stop: int) -> Events:
         """Return how each trial ended."""
-        return _events(self.game, seed, range(start, stop))
+        _, trace = _played(self.game, seed, range(start, stop), traced=True)
+        return Events(trace.marks, trace.lengths if self.game.length_name else None)
 
     def record(self, seed: int, start: int, stop: int) -> dict[str, ndarray]:
         """Return the columns of `records`, from compiled code if that gives what Python does."""
@@ -118,28 +117,13 @@ def _hands_in_a_trial(game: OwnGame | Knockout) -> int:
     return game.players - 1 if isinstance(game, Knockout) else 1
 
 
-def _room_for_events(game: OwnGame | Knockout, trials: int) -> tuple[ndarray, ndarray]:
-    return np.zeros((game.players, trials), np.uint8), np.zeros(trials, np.int64)
-
-
-def _events(game: OwnGame | Knockout, seed: int, trials: range) -> Events:
-    marks, lengths = _room_for_events(game, len(trials))
-    _played(game, seed, trials, marks, lengths)
-    return Events(marks, lengths if game.length_name else None)
-
-
-def _played(game: OwnGame | Knockout, seed: int, trials: range, *events: ndarray) -> Counted:
-    """Count some trials, and fill in the two arrays of their `Events` if those have room."""
-    state, counter = new_state(game, seed), _counter(playing(game))
-    play = partial(
-        counter, state, values_for(game), trials.start, trials.step, len(trials), *events
-    )
+def _played(game: OwnGame | Knockout, seed: int, trials: range, traced: bool) -> Any:
+    """Do as `played`, and explain any error."""
+    state = new_state(game, seed)
     try:
-        counted = counted_with_lengths(game.players, play)
+        return played(game, state, trials, traced)
     except Exception as error:
         failure = error
-    else:
-        return counted if game.length_name else Counted(counted.joint)
     raise explained(game, seed, state, failure, lambda k: next(game.trials(seed, k, k + 1)))
 
 
@@ -158,43 +142,6 @@ def explained(
     failure.add_note(f"This was raised in {where} of {game}.")
     play(trial)
     return _differs(game, where, failure) if isinstance(failure, Inexact) else failure
-
-
-@lru_cache(maxsize=32)
-def _counter(play: Any) -> Any:
-    @numba.njit(nogil=True)
-    def counter(
-        state: ndarray,
-        values: Any,
-        start: int,
-        step: int,
-        trials: int,
-        marks: ndarray,
-        lasted: ndarray,
-        joint: ndarray,
-        lengths: ndarray,
-    ) -> bool:
-        # A thread's cache of small blocks can hold some from another thread's heap. Lists that grow
-        # in those would queue for that heap's lock, so take them all out of use until the end.
-        set_aside = [new_list(length // 8) for length in range(1024)]
-        for place in range(trials):
-            firsts = seats = play(state[0], start + place * step, values)
-            if state[0].length >= len(lengths):
-                return False
-            lengths[state[0].length] += 1
-            if lasted.size:
-                lasted[place] = state[0].length
-            while firsts:
-                first, seconds = count_bits((firsts & -firsts) - ONE), seats
-                if marks.size:
-                    marks[first, place] = 1
-                while seconds:
-                    joint[first, count_bits((seconds & -seconds) - ONE)] += 1
-                    seconds &= seconds - ONE
-                firsts &= firsts - ONE
-        return len(set_aside) > 0
-
-    return counter
 
 
 MOST_COMPILED_STEPS = 10**9

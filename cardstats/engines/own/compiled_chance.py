@@ -124,7 +124,8 @@ def new_state(
 @inlined
 def begin(chance: Any, trial: int) -> None:
     """Start a trial, or a path."""
-    chance.trial, chance.stage, chance.draws, chance.choosers = trial, 0, 0, 0
+    chance.trial = trial
+    chance.stage = chance.draws = chance.choosers = chance.noted = 0
     chance.more_tosses = chance.belows = chance.depth = chance.rounded = chance.called = 0
     chance.numerator = chance.denominator = 1.0
     chance.numbers[DRAWS] = chance.numbers[MORE_CHOICES] = -1
