@@ -93,7 +93,8 @@ def _sorted_out(
     onward = holding >> turn << turn  # An empty seat passes the turn on.
     onward = np.where(onward, onward, holding)
     next_turn = np.bitwise_count((onward & -onward) - 1).astype(np.int64)
-    # The seat whose turn it is has one card more than it rests with, or one fewer.
+    # The seat whose turn it is has just drawn a card, or given one. Undoing that makes the sizes
+    # the same all the way round the table.
     digits = (max(game.dealt) + 2) ** seats
     sizes = hands @ digits + digits[next_turn] * (-1 if from_right else 1)
     priority = hands @ np.full(game.players, game.players) + np.bitwise_count(holding)
@@ -108,7 +109,10 @@ def _sorted_out(
 
 @inlined
 def _number(position: int, slots: ndarray, bits: int, known: ndarray, count: int) -> int:
-    """Return a position's place in `known`, which is `count` if it is new. `slots` is a hash."""
+    """Return a position's place in `known`, adding it at `count` if it is new.
+
+    `slots` is a hash table of those places, with linear probing.
+    """
     slot = np.uint64(position) * SCRAMBLE >> np.uint64(64 - bits)
     while slots[slot] >= 0 and known[slots[slot]] != position:
         slot = (slot + np.uint64(1)) & np.uint64(len(slots) - 1)
@@ -181,6 +185,7 @@ def _play(
 def _circulate(
     order: ndarray, first: ndarray, target: ndarray, share: ndarray, flow: ndarray
 ) -> float:
+    """Pass `flow` along the moves until it has left the phase, and return the expected draws."""
     draws, passed = 0.0, 1.0
     while passed > NEGLIGIBLE:
         passed = 0.0
