@@ -26,3 +26,10 @@ def in_a_scratch_folder_with_no_display(tmp_path, monkeypatch):
     yield
     if pyplot := sys.modules.get("matplotlib.pyplot"):
         pyplot.close("all")
+
+
+def pytest_collection_modifyitems(items):
+    """Run each docstring's example as if it had been pasted, with none of its module's names."""
+    for item in items:
+        if isinstance(item, pytest.DoctestItem):
+            item.dtest.globs = {"__name__": "__main__"}

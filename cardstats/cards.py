@@ -66,7 +66,8 @@ class Deck:
 
     Examples
     --------
-    >>> Deck(10, 4).size
+    >>> import cardstats as cs
+    >>> cs.Deck(10, 4).size
     40
     """
 
@@ -102,7 +103,8 @@ class Deck:
 
         Examples
         --------
-        >>> piquet = Deck.named("7 8 9 10 J Q K A")
+        >>> import cardstats as cs
+        >>> piquet = cs.Deck.named("7 8 9 10 J Q K A")
         >>> piquet.size, piquet.name(1), piquet.rank_of("9")
         (32, '7', 3)
         """

@@ -21,7 +21,8 @@ def blog() -> Tally:
 
     Examples
     --------
-    >>> int(blog().counts.sum())
+    >>> import cardstats as cs
+    >>> int(cs.datasets.blog().counts.sum())
     11996760
     """
     lines = (_PACKAGED / "blog_table.csv").read_text("utf-8").splitlines()
@@ -38,7 +39,8 @@ def run(name: str) -> Tally:
 
     Examples
     --------
-    >>> run("blog_script").trials
+    >>> import cardstats as cs
+    >>> cs.datasets.run("blog_script").trials
     100000000000
     """
     from cardstats.io.saved_runs import load  # It brings in pydantic.
@@ -51,7 +53,8 @@ def example(name: str) -> Path:
 
     Examples
     --------
-    >>> example("simulated_log").name
+    >>> import cardstats as cs
+    >>> cs.datasets.example("simulated_log").name
     'simulated_log.csv'
     """
     return _file("examples", name)

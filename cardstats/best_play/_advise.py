@@ -72,7 +72,8 @@ def advise(
 
     Examples
     --------
-    >>> print(advise(ChaseTheAce(4), 6, moves=("swap", "keep")))
+    >>> import cardstats as cs
+    >>> print(cs.advise(cs.ChaseTheAce(4), 6, moves=("swap", "keep")))
     Keep. With a 6 at seat 2, you lose 3.06% of hands if you keep, and 19.06% if you swap.
     """
     turn = possible_turn(game, held, moves, lost, kings)

@@ -56,7 +56,8 @@ def equilibrium(
 
     Examples
     --------
-    >>> found = equilibrium(ChaseTheAce.le_her())
+    >>> import cardstats as cs
+    >>> found = cs.equilibrium(cs.ChaseTheAce.le_her())
     >>> found.strategy.tables[2][:, 0, 5:9].round(6)
     array([[1.   , 0.375, 0.   , 0.   ],
            [1.   , 1.   , 0.625, 0.   ]])
@@ -65,7 +66,7 @@ def equilibrium(
 
     >>> def hiding(chance):
     ...     return int(chance.choose(0, ()) == chance.choose(1, ()))
-    >>> equilibrium(OwnGame(hiding, players=2, event="wins")).strategy(0, ())
+    >>> cs.equilibrium(cs.OwnGame(hiding, players=2, event="wins")).strategy(0, ())
     0.5
     """
     rounds = checks.whole("max_rounds", max_rounds, 1, 10_000)
@@ -121,7 +122,8 @@ def best_response(
 
     Examples
     --------
-    >>> round(best_response(ChaseTheAce(3), seat=1).probability, 6)
+    >>> import cardstats as cs
+    >>> round(cs.best_response(cs.ChaseTheAce(3), seat=1).probability, 6)
     0.372859
     """
     checks.instance("game", game, ChaseTheAce, OwnGame)

@@ -105,7 +105,8 @@ def strategy_sheet(game: ChaseTheAce, *, against: str = "best") -> StrategySheet
 
     Examples
     --------
-    >>> strategy_sheet(ChaseTheAce(3)).players
+    >>> import cardstats as cs
+    >>> cs.strategy_sheet(cs.ChaseTheAce(3)).players
     (3, 2)
     """
     checks.instance("game", game, ChaseTheAce)

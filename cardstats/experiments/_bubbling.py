@@ -27,7 +27,9 @@ def bubbling(game: ChaseTheAce) -> pd.DataFrame:
 
     Examples
     --------
-    >>> bubbling(ChaseTheAce(3)).query("seat == 0 and rank == 1").probability.round(3).tolist()
+    >>> import cardstats as cs
+    >>> journeys = cs.bubbling(cs.ChaseTheAce(3))
+    >>> journeys.query("seat == 0 and rank == 1").probability.round(3).tolist()
     [0.0, 0.0, 0.0, 1.0]
     """
     checks.instance("game", game, ChaseTheAce)
@@ -52,7 +54,8 @@ def final_cards(game: ChaseTheAce) -> pd.DataFrame:
 
     Examples
     --------
-    >>> final_cards(ChaseTheAce(3)).groupby("seat").probability.sum().round(9).tolist()
+    >>> import cardstats as cs
+    >>> cs.final_cards(cs.ChaseTheAce(3)).groupby("seat").probability.sum().round(9).tolist()
     [1.0, 1.0, 1.0]
     """
     checks.instance("game", game, ChaseTheAce)

@@ -50,7 +50,7 @@ def contrast(
     Examples
     --------
     >>> import cardstats as cs
-    >>> blocking = contrast(cs.ChaseTheAce(4, king_blocks=True), cs.ChaseTheAce(4), 1e4, rng=1)
+    >>> blocking = cs.contrast(cs.ChaseTheAce(4, king_blocks=True), cs.ChaseTheAce(4), 1e4, rng=1)
     >>> bool(blocking.loc[3, "high"] < 0)
     True
     """

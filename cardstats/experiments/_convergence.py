@@ -48,7 +48,7 @@ def convergence(
     Examples
     --------
     >>> import cardstats as cs
-    >>> bool(convergence(cs.ChaseTheAce(4), -1, 0, 1e5, rng=1).low.iloc[-1] > 0)
+    >>> bool(cs.convergence(cs.ChaseTheAce(4), -1, 0, 1e5, rng=1).low.iloc[-1] > 0)
     True
     """
     check_game(game)

@@ -46,7 +46,7 @@ def records(game: Playable, trials: float, *, rng: Any = None, start: int = 0) -
     Examples
     --------
     >>> import cardstats as cs
-    >>> records(cs.ChaseTheAce(3), 1, rng=1, start=5)
+    >>> cs.records(cs.ChaseTheAce(3), 1, rng=1, start=5)
        trial  seat  loses  dealt  held  lost  move  final
     0      5     0  False      3     3  <NA>  swap      5
     1      5     1   True      5     3     5  swap      1

@@ -42,7 +42,7 @@ def repeat(game: Playable, trials: float, times: float, *, rng: Any = None) -> l
     Examples
     --------
     >>> import cardstats as cs
-    >>> evenings = repeat(cs.ChaseTheAce(4), 20, times=1000, rng=1)
+    >>> evenings = cs.repeat(cs.ChaseTheAce(4), 20, times=1000, rng=1)
     >>> evenings[3] == cs.simulate(cs.ChaseTheAce(4), 20, rng=1, start=60)
     True
     """

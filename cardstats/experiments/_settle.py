@@ -82,7 +82,7 @@ def settle(
     Examples
     --------
     >>> import cardstats as cs
-    >>> settle(cs.ChaseTheAce(10), 8, 9, rng=1).higher
+    >>> cs.settle(cs.ChaseTheAce(10), 8, 9, rng=1).higher
     8
     """
     check_game(game)

@@ -60,7 +60,7 @@ def sweep(
     Examples
     --------
     >>> import cardstats as cs
-    >>> rates = sweep({"stated rules": [cs.ChaseTheAce(n) for n in range(2, 8)]})
+    >>> rates = cs.sweep({"stated rules": [cs.ChaseTheAce(n) for n in range(2, 8)]})
     >>> cs.stats.worst_seats(rates).seat.tolist()
     [1, 2, 3, 4, 4, 5]
     """

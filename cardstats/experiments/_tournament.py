@@ -61,7 +61,7 @@ def tournament(
     --------
     >>> import cardstats as cs
     >>> strategies = {"up to 4": cs.Threshold(4), "up to 7": cs.Threshold(7)}
-    >>> tournament(cs.Knockout(cs.ChaseTheAce(4)), strategies).round(3)
+    >>> cs.tournament(cs.Knockout(cs.ChaseTheAce(4)), strategies).round(3)
       strategy    field   rate    low   high   fair  exact
     0  up to 4  up to 4  0.233  0.233  0.233  0.233   True
     1  up to 4  up to 7  0.183  0.183  0.183  0.234   True

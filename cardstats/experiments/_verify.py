@@ -44,7 +44,7 @@ def verify(
     Examples
     --------
     >>> import cardstats as cs
-    >>> print(verify(cs.simulate(cs.OldMaid(), 1000, rng=1)))
+    >>> print(cs.verify(cs.simulate(cs.OldMaid(), 1000, rng=1)))
     Verified: played again, the 1,000 games give the very same counts.
     """
     checks.instance("tally", tally, Tally)

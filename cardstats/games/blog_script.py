@@ -44,7 +44,7 @@ class BlogScript(BaseGame):
     Examples
     --------
     >>> import cardstats as cs
-    >>> cs.replay(BlogScript(), 1, 8).moves[0].lost == cs.replay(BlogScript(), 1, 7).final[0]
+    >>> cs.replay(cs.BlogScript(), 1, 8).moves[0].lost == cs.replay(cs.BlogScript(), 1, 7).final[0]
     True
     """
 

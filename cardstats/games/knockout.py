@@ -163,10 +163,10 @@ class Knockout(BaseGame):
     Examples
     --------
     >>> import cardstats as cs
-    >>> cs.solve(Knockout(cs.ChaseTheAce(2)), fractions=True).fractions
+    >>> cs.solve(cs.Knockout(cs.ChaseTheAce(2)), fractions=True).fractions
     (Fraction(656, 1275), Fraction(6946, 16575))
-    >>> cautious_first = Knockout(strategies=[cs.Threshold(n) for n in (4, 7, 7)], lives=[3, 2, 2])
-    >>> cs.solve(cautious_first).probabilities.round(3)
+    >>> first_timid = cs.Knockout(strategies=[cs.Threshold(n) for n in (4, 7, 7)], lives=[3, 2, 2])
+    >>> cs.solve(first_timid).probabilities.round(3)
     array([0.443, 0.275, 0.247])
     """
 

@@ -74,8 +74,10 @@ def read_table(
 
     Examples
     --------
+    >>> import pandas as pd
+    >>> import cardstats as cs
     >>> games = pd.DataFrame({"game": [1, 2, 3], "winner": ["red", "blue", "red"]})
-    >>> tally = read_table(games)
+    >>> tally = cs.read_table(games)
     >>> tally.labels, tally.counts.tolist(), tally.event
     (('red', 'blue'), [2, 1], 'wins')
     """
@@ -153,8 +155,10 @@ def read_games(
 
     Examples
     --------
+    >>> import pandas as pd
+    >>> import cardstats as cs
     >>> scores = pd.DataFrame({"game": 7, "turn": [1, 2], "who": ["Red", "Blue"], "vp": [8, 10]})
-    >>> read_games(scores, trial="game", seat="turn", person="who", outcome="vp", wins="highest")
+    >>> cs.read_games(scores, trial="game", seat="turn", person="who", outcome="vp", wins="highest")
        trial  players  seat label person   wins
     0      0        2     0     1    Red  False
     1      0        2     1     2   Blue   True
@@ -194,8 +198,10 @@ def read_night(
 
     Examples
     --------
+    >>> import pandas as pd
+    >>> import cardstats as cs
     >>> sheet = pd.DataFrame({"dealer": ["North", "South"], "loser": ["East", "North"]})
-    >>> read_night(sheet, ["North", "East", "South"], lives=1).query("loses")
+    >>> cs.read_night(sheet, ["North", "East", "South"], lives=1).query("loses")
        trial  players  seat person  loses
     0      0        3     0   East   True
     3      1        2     0  North   True

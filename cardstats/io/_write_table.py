@@ -65,7 +65,7 @@ def write_table(
     Examples
     --------
     >>> import cardstats as cs
-    >>> print(write_table(cs.Tally.from_counts([1200, 3400]), "losses.md").read_text())
+    >>> print(cs.write_table(cs.Tally.from_counts([1200, 3400]), "losses.md").read_text())
     | seat       |   losses |   share |
     |:-----------|---------:|--------:|
     | 0          |    1,200 | 26.087% |

@@ -96,8 +96,8 @@ def save(tally: Tally, path: AnyPath, *, overwrite: bool = False) -> None:
     --------
     >>> import cardstats as cs
     >>> tally = cs.simulate(cs.OldMaid(), 1000, rng=1)
-    >>> save(tally, "run.json")
-    >>> load("run.json") == tally
+    >>> cs.save(tally, "run.json")
+    >>> cs.load("run.json") == tally
     True
     """
     checks.instance("tally", tally, Tally)
@@ -132,8 +132,8 @@ def load(path: AnyPath) -> Tally:
     Examples
     --------
     >>> import cardstats as cs
-    >>> save(cs.datasets.blog(), "post.json")
-    >>> load("post.json").trials
+    >>> cs.save(cs.datasets.blog(), "post.json")
+    >>> cs.load("post.json").trials
     10000000
     """
     with about(path):

@@ -47,7 +47,7 @@ def bubbling(
     Examples
     --------
     >>> import cardstats as cs
-    >>> bubbling(cs.bubbling(cs.ChaseTheAce(4))).get_title()
+    >>> cs.plot.bubbling(cs.bubbling(cs.ChaseTheAce(4))).get_title()
     'Dealt to seat 0, an ace travels all the way to the pack in 100% of hands, and a 4 in...'
     """
     checks.frame("journeys", journeys, [*COLUMNS, "destination"], "bubbling")
@@ -106,7 +106,7 @@ def final_cards(
     Examples
     --------
     >>> import cardstats as cs
-    >>> final_cards(cs.final_cards(cs.ChaseTheAce(4))).get_title()
+    >>> cs.plot.final_cards(cs.final_cards(cs.ChaseTheAce(4))).get_title()
     'The dealer ends with a 4 or lower...'
     """
     checks.frame("finals", finals, COLUMNS, "final_cards")

@@ -54,7 +54,7 @@ def caption(
     --------
     >>> import cardstats as cs
     >>> ax = cs.plot.seats(cs.datasets.blog())
-    >>> caption(ax, title="The curse of the dealer", source="").get_title()
+    >>> cs.plot.caption(ax, title="The curse of the dealer", source="").get_title()
     'The curse of the dealer'
     """
     checks.instance("ax", ax, Axes)

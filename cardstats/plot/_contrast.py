@@ -51,7 +51,7 @@ def contrast(
     --------
     >>> import cardstats as cs
     >>> same = cs.contrast(cs.ChaseTheAce(3), cs.ChaseTheAce(3), 1000, rng=1)
-    >>> contrast(same).get_title()
+    >>> cs.plot.contrast(same).get_title()
     'No seat differs by more than 0.37 points...'
     """
     checks.frame("table", table, COLUMNS, "contrast", facts=("players", "event", "level"))

@@ -47,7 +47,7 @@ def convergence(
     Examples
     --------
     >>> import cardstats as cs
-    >>> convergence(cs.convergence(cs.ChaseTheAce(4), -1, 0, 1e5, rng=1)).get_title()
+    >>> cs.plot.convergence(cs.convergence(cs.ChaseTheAce(4), -1, 0, 1e5, rng=1)).get_title()
     'From ... hands on, it is clear that the dealer loses more often than seat 0'
     """
     checks.frame("gaps", gaps, COLUMNS, "convergence", FACTS)

@@ -80,7 +80,7 @@ def hand(
     Examples
     --------
     >>> import cardstats as cs
-    >>> hand(cs.replay(cs.ChaseTheAce(3), seed=1, trial=5)).get_title()
+    >>> cs.plot.hand(cs.replay(cs.ChaseTheAce(3), seed=1, trial=5)).get_title()
     'A 3 travels from seat 0 to the dealer, and seat 1 loses with an ace'
     """
     if not isinstance(replay, PlayedHand):

@@ -40,7 +40,7 @@ def lengths(
     Examples
     --------
     >>> import cardstats as cs
-    >>> lengths(cs.simulate(cs.OldMaid(), 1e5, rng=1)).get_title()
+    >>> cs.plot.lengths(cs.simulate(cs.OldMaid(), 1e5, rng=1)).get_title()
     'A game lasts 31 draws on average'
     """
     tallies = canvas.labelled("tally", tally, Tally)

@@ -43,9 +43,10 @@ def night(
 
     Examples
     --------
+    >>> import pandas as pd
     >>> import cardstats as cs
     >>> sheet = pd.DataFrame({"dealer": list("ABC") * 2, "loser": list("ABABCA")})
-    >>> night(cs.read_night(sheet, ["A", "B", "C"])).get_title()
+    >>> cs.plot.night(cs.read_night(sheet, ["A", "B", "C"])).get_title()
     'The dealer lost 2 hands against a fair 2.0, which chance can explain'
     """
     games = Games.of(hands, "hands")

@@ -50,7 +50,7 @@ def power(
     Examples
     --------
     >>> import cardstats as cs
-    >>> power(cs.solve(cs.ChaseTheAce(10), joint=True), 8, 9).get_title()
+    >>> cs.plot.power(cs.solve(cs.ChaseTheAce(10), joint=True), 8, 9).get_title()
     'It takes about 896,000 hands to have an 80% chance of telling the second-to-last seat...'
     """
     models = canvas.labelled("model", model, Tally, Chances)

@@ -35,7 +35,7 @@ def preset(name: str, captions: bool = True) -> AbstractContextManager[None]:
     Examples
     --------
     >>> import cardstats as cs
-    >>> with preset("column"):
+    >>> with cs.plot.preset("column"):
     ...     ax = cs.plot.seats(cs.datasets.blog())
     >>> float(ax.figure.get_figwidth())
     3.4

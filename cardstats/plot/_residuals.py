@@ -41,7 +41,7 @@ def residuals(
     --------
     >>> import cardstats as cs
     >>> missed = cs.stats.fit(cs.datasets.blog(), cs.solve(cs.ChaseTheAce(10), joint=True))
-    >>> residuals({"the rules": missed}).get_title()
+    >>> cs.plot.residuals({"the rules": missed}).get_title()
     'The counts miss the rules by up to 47 standard errors'
     """
     named = canvas.labelled("fits", fits, Fit, unlabelled="the model")

@@ -55,7 +55,7 @@ def round_table(
     Examples
     --------
     >>> import cardstats as cs
-    >>> round_table(cs.solve(cs.ChaseTheAce(4))).get_title()
+    >>> cs.plot.round_table(cs.solve(cs.ChaseTheAce(4))).get_title()
     'The dealer loses most often'
     """
     checks.instance("result", result, Tally, Chances)

@@ -43,7 +43,7 @@ def save(figure: Figure | Axes, path: AnyPath, *, dpi: float = 300) -> Path:
     Examples
     --------
     >>> import cardstats as cs
-    >>> save(cs.plot.seats(cs.datasets.blog()), "seats.pdf").name
+    >>> cs.plot.save(cs.plot.seats(cs.datasets.blog()), "seats.pdf").name
     'seats.pdf'
     """
     drawn_on = getattr(figure, "figure", figure)

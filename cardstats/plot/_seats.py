@@ -162,9 +162,10 @@ def seats(
     Examples
     --------
     >>> import cardstats as cs
-    >>> seats(cs.datasets.blog()).get_title()
+    >>> cs.plot.seats(cs.datasets.blog()).get_title()
     'The second-to-last seat loses most often'
-    >>> seats(cs.Tally.from_counts([10, 90, 20]), bars=True, first_seat=1, color="teal").get_title()
+    >>> tally = cs.Tally.from_counts([10, 90, 20])
+    >>> cs.plot.seats(tally, bars=True, first_seat=1, color="teal").get_title()
     'Seat 2 loses most often'
     """
     if isinstance(result, pd.DataFrame):

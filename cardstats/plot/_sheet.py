@@ -28,7 +28,7 @@ def sheet(strategy_sheet: Any) -> Figure:
     Examples
     --------
     >>> import cardstats as cs
-    >>> cs.plot.save(sheet(cs.strategy_sheet(cs.ChaseTheAce(3))), "sheet.pdf").name
+    >>> cs.plot.save(cs.plot.sheet(cs.strategy_sheet(cs.ChaseTheAce(3))), "sheet.pdf").name
     'sheet.pdf'
     """
     if not hasattr(strategy_sheet, "cells"):

@@ -60,7 +60,7 @@ def strategy(
     Examples
     --------
     >>> import cardstats as cs
-    >>> strategy(cs.ChaseTheAce(4)).get_title()
+    >>> cs.plot.strategy(cs.ChaseTheAce(4)).get_title()
     'With the card it was dealt, every seat swaps up to a 7'
     """
     if isinstance(getattr(play, "choices", None), pd.DataFrame):

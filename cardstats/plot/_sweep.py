@@ -51,7 +51,7 @@ def sweep(
     --------
     >>> import cardstats as cs
     >>> rates = cs.sweep({"stated rules": [cs.ChaseTheAce(n) for n in range(2, 8)]})
-    >>> sweep(rates).get_title()
+    >>> cs.plot.sweep(rates).get_title()
     "A table's highest seat loses..."
     """
     summary, words = stats.worst_seats(rates), _words(rates)
@@ -102,7 +102,7 @@ def worst_seats(
     --------
     >>> import cardstats as cs
     >>> rates = cs.sweep({"stated rules": [cs.ChaseTheAce(n) for n in range(2, 8)]})
-    >>> worst_seats(rates).get_title()
+    >>> cs.plot.worst_seats(rates).get_title()
     'The dealer loses most often with 2 to 5 players, and the second-to-last seat with 6 and 7'
     """
     summary = stats.worst_seats(rates)
@@ -162,7 +162,7 @@ def seat_map(
     Examples
     --------
     >>> import cardstats as cs
-    >>> seat_map(cs.sweep({"two": cs.ChaseTheAce(2)})).get_title()
+    >>> cs.plot.seat_map(cs.sweep({"two": cs.ChaseTheAce(2)})).get_title()
     'The dealer loses most often with 2 players'
     """
     summary = stats.worst_seats(rates)

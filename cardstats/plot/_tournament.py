@@ -40,7 +40,7 @@ def tournament(
     --------
     >>> import cardstats as cs
     >>> strategies = {f"up to {rank}": cs.Threshold(rank) for rank in (2, 7)}
-    >>> tournament(cs.tournament(cs.ChaseTheAce(3), strategies)).get_title()
+    >>> cs.plot.tournament(cs.tournament(cs.ChaseTheAce(3), strategies)).get_title()
     'Against every field, "up to 7" loses least often'
     """
     checks.frame("table", table, COLUMNS, "tournament")

@@ -70,7 +70,8 @@ def reproduce(hands: float = 10**7, seed: int = 2015) -> Study:
 
     Examples
     --------
-    >>> study = reproduce(hands=1e5)
+    >>> import cardstats as cs
+    >>> study = cs.reproduce(hands=1e5)
     >>> study.fits["stated rules"].statistic > 100 * study.fits["the script"].statistic
     True
     """

@@ -60,7 +60,8 @@ class Tally(BySeat):
 
     Examples
     --------
-    >>> tally = Tally.from_counts([3, 4, 8], trials=12)
+    >>> import cardstats as cs
+    >>> tally = cs.Tally.from_counts([3, 4, 8], trials=12)
     >>> print(tally)
     Losses in 12 hands
     seat          losses    share    rate per hand
@@ -141,10 +142,11 @@ class Tally(BySeat):
 
         Examples
         --------
-        >>> Tally.from_counts([1, 3], labels=["North", "South"]).shares
+        >>> import cardstats as cs
+        >>> cs.Tally.from_counts([1, 3], labels=["North", "South"]).shares
         array([0.25, 0.75])
         >>> from collections import Counter
-        >>> Tally.from_counts(Counter([2, 0, 2]), 3, event="wins").counts
+        >>> cs.Tally.from_counts(Counter([2, 0, 2]), 3, event="wins").counts
         array([1, 0, 2])
         """
         labels = None if labels is None else checks.in_order("labels", labels)

@@ -72,7 +72,7 @@ def compare(
     Examples
     --------
     >>> import cardstats as cs
-    >>> print(compare(cs.datasets.blog(), 8, 9))
+    >>> print(cs.stats.compare(cs.datasets.blog(), 8, 9))
     There is some evidence that seat 8 loses more often than the dealer: the rate per hand differs
     by +0.033 percentage points (95% interval +0.001 to +0.065; conditional binomial test,
     p = 0.0446).

@@ -39,7 +39,7 @@ def difference(a: Tally, b: Tally, *, confidence_level: float = 0.95) -> pd.Data
     --------
     >>> import cardstats as cs
     >>> ours = cs.simulate(cs.ChaseTheAce(10), 1e6, rng=1)
-    >>> bool(difference(cs.datasets.blog(), ours).loc[0, "high"] < 0)
+    >>> bool(cs.stats.difference(cs.datasets.blog(), ours).loc[0, "high"] < 0)
     True
     """
     checks.instance("a", a, Tally)

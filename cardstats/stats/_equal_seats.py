@@ -78,7 +78,7 @@ def equal_seats(
     Examples
     --------
     >>> import cardstats as cs
-    >>> print(equal_seats(cs.datasets.blog()))
+    >>> print(cs.stats.equal_seats(cs.datasets.blog()))
     There is clear evidence that the seats do not all lose equally often (Pearson's chi-square:
     219,789.6 on 9 degrees of freedom, p = 8e-47711). From counts alone, this assumes that in each
     hand some seat loses, but not every seat.

@@ -42,7 +42,7 @@ def intervals(
     Examples
     --------
     >>> import cardstats as cs
-    >>> intervals(cs.datasets.blog()).loc[9].round(5).tolist()
+    >>> cs.stats.intervals(cs.datasets.blog()).loc[9].round(5).tolist()
     [0.13252, 0.13231, 0.13273]
     """
     checks.instance("tally", tally, Tally)

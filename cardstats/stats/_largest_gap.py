@@ -46,7 +46,7 @@ def largest_gap(tally: Tally, *, confidence_level: float = 0.95) -> LargestGap:
     Examples
     --------
     >>> import cardstats as cs
-    >>> print(largest_gap(cs.Tally.from_counts([30, 36, 34], trials=100)))
+    >>> print(cs.stats.largest_gap(cs.Tally.from_counts([30, 36, 34], trials=100)))
     With 95% confidence, no two seats differ in their rate per hand by more than 23 percentage
     points.
     """

@@ -57,7 +57,7 @@ def one_seat(
     Examples
     --------
     >>> import cardstats as cs
-    >>> result = one_seat(5, 12, cs.solve(cs.ChaseTheAce(10)))
+    >>> result = cs.stats.one_seat(5, 12, cs.solve(cs.ChaseTheAce(10)))
     >>> round(result.fair.pvalue, 3), round(result.rules.pvalue, 3)
     (0.019, 0.027)
     """

@@ -64,9 +64,9 @@ def power(
     --------
     >>> import cardstats as cs
     >>> exact = cs.solve(cs.ChaseTheAce(10), joint=True)
-    >>> round(power(exact, 8, 9, 1e5), 2)
+    >>> round(cs.stats.power(exact, 8, 9, 1e5), 2)
     0.15
-    >>> power(exact, trials=[100, 500, 1000]).round(1)
+    >>> cs.stats.power(exact, trials=[100, 500, 1000]).round(1)
     array([0.1, 0.5, 0.9])
     """
     several = np.ndim(trials) > 0  # type: ignore[arg-type]
@@ -101,7 +101,7 @@ def trials_needed(
     --------
     >>> import cardstats as cs
     >>> exact = cs.solve(cs.ChaseTheAce(10), joint=True)
-    >>> round(trials_needed(exact, 8, 9), -3), round(trials_needed(exact), -2)
+    >>> round(cs.stats.trials_needed(exact, 8, 9), -3), round(cs.stats.trials_needed(exact), -2)
     (896000, 800)
     """
     power, alpha = checks.level("power", power), checks.level("alpha", alpha)

@@ -58,7 +58,7 @@ def trend(tally: Tally, *, confidence_level: float = 0.95) -> Trend:
     Examples
     --------
     >>> import cardstats as cs
-    >>> print(trend(cs.simulate(cs.ChaseTheAce(4), 1e4, rng=1)))
+    >>> print(cs.stats.trend(cs.simulate(cs.ChaseTheAce(4), 1e4, rng=1)))
     There is clear evidence that later seats tend to lose more often: the rate per hand changes by
     +... percentage points a seat (95% interval +... to +...; score test for trend, p = ...).
     """

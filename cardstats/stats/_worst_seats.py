@@ -35,7 +35,7 @@ def worst_seats(rates: pd.DataFrame) -> pd.DataFrame:
     Examples
     --------
     >>> import cardstats as cs
-    >>> worst = worst_seats(cs.sweep({"stated rules": cs.ChaseTheAce(10)})).iloc[0]
+    >>> worst = cs.stats.worst_seats(cs.sweep({"stated rules": cs.ChaseTheAce(10)})).iloc[0]
     >>> int(worst.seat), round(float(worst.ratio), 3)
     (8, 1.591)
     """

@@ -108,7 +108,7 @@ def fit(tally: Tally, model: Chances | Tally, *, first_seat: int = 0) -> Fit:
     Examples
     --------
     >>> import cardstats as cs
-    >>> result = fit(cs.datasets.blog(), cs.solve(cs.ChaseTheAce(10), joint=True))
+    >>> result = cs.stats.fit(cs.datasets.blog(), cs.solve(cs.ChaseTheAce(10), joint=True))
     >>> round(result.statistic), result.df, round(result.high, 4)
     (7696, 10, 0.0048)
     """

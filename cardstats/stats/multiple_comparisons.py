@@ -49,7 +49,7 @@ def pairwise(tally: Tally, *, confidence_level: float = 0.95) -> "pd.DataFrame":
     Examples
     --------
     >>> import cardstats as cs
-    >>> pairwise(cs.datasets.blog()).query("not significant")[["a", "b"]].values.tolist()
+    >>> cs.stats.pairwise(cs.datasets.blog()).query("not significant")[["a", "b"]].values.tolist()
     [[7, 9], [8, 9]]
     """
     checks.instance("tally", tally, Tally)
@@ -101,7 +101,7 @@ def highest_seat(
     Examples
     --------
     >>> import cardstats as cs
-    >>> highest_seat(cs.Tally.from_counts([10, 48, 51], trials=100)).candidates
+    >>> cs.stats.highest_seat(cs.Tally.from_counts([10, 48, 51], trials=100)).candidates
     (1, 2)
     """
     return _extreme_seat(tally, confidence_level, first_seat, "highest", "most")
@@ -126,7 +126,7 @@ def lowest_seat(
     Examples
     --------
     >>> import cardstats as cs
-    >>> lowest_seat(cs.Tally.from_counts([10, 48, 51], trials=100)).candidates
+    >>> cs.stats.lowest_seat(cs.Tally.from_counts([10, 48, 51], trials=100)).candidates
     (0,)
     """
     return _extreme_seat(tally, confidence_level, first_seat, "lowest", "least")

@@ -55,7 +55,7 @@ class ChaseTheAce(BaseGame):
     Examples
     --------
     >>> import cardstats as cs
-    >>> ChaseTheAce(6, strategy=cs.Threshold(5), ties="first")
+    >>> cs.ChaseTheAce(6, strategy=cs.Threshold(5), ties="first")
     ChaseTheAce(players=6, strategy=Threshold(5), ties='first')
     """
 
@@ -157,7 +157,8 @@ class ChaseTheAce(BaseGame):
 
         Examples
         --------
-        >>> ChaseTheAce.cuckoo(5)
+        >>> import cardstats as cs
+        >>> cs.ChaseTheAce.cuckoo(5)
         ChaseTheAce(players=5, king_blocks=True, deck_king_blocks=True)
         """
         preset: dict[str, Any] = {"king_blocks": True, "deck_king_blocks": True}
@@ -169,7 +170,8 @@ class ChaseTheAce(BaseGame):
 
         Examples
         --------
-        >>> ChaseTheAce.le_her() == ChaseTheAce.cuckoo(2, ties="first")
+        >>> import cardstats as cs
+        >>> cs.ChaseTheAce.le_her() == cs.ChaseTheAce.cuckoo(2, ties="first")
         True
         """
         preset: dict[str, Any] = {"players": 2, "ties": "first"}

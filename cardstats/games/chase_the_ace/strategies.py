@@ -43,7 +43,8 @@ class Threshold:
 
     Examples
     --------
-    >>> Threshold([6, 7, 7]).table(players=3, ranks=13)[0, 0].sum()
+    >>> import cardstats as cs
+    >>> cs.Threshold([6, 7, 7]).table(players=3, ranks=13)[0, 0].sum()
     np.float64(6.0)
     """
 
@@ -126,7 +127,9 @@ class Strategy(StrategyTable):
 
     Examples
     --------
-    >>> coin_toss = Strategy(np.full((2, 14, 13), 0.5))
+    >>> import numpy as np
+    >>> import cardstats as cs
+    >>> coin_toss = cs.Strategy(np.full((2, 14, 13), 0.5))
     >>> list(coin_toss.tables)
     [2]
     """
@@ -185,7 +188,7 @@ class Watching:
     Examples
     --------
     >>> import cardstats as cs
-    >>> wary = Watching(lambda turn: turn.held <= 4 + turn.moves.count("keep"))
+    >>> wary = cs.Watching(lambda turn: turn.held <= 4 + turn.moves.count("keep"))
     >>> wary(cs.Turn(players=4, seat=2, held=5, lost=None, moves=("swap", "keep"), kings=()))
     1.0
     """

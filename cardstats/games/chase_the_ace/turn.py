@@ -115,7 +115,7 @@ class Turn:
     >>> import cardstats as cs
     >>> def timid(turn):
     ...     return turn.held <= 3 and turn.lost is None
-    >>> cs.ChaseTheAce(4, strategy=timid).strategy(Turn(players=4, seat=0, held=3, lost=None))
+    >>> cs.ChaseTheAce(4, strategy=timid).strategy(cs.Turn(players=4, seat=0, held=3, lost=None))
     1.0
     """
 

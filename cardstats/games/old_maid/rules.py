@@ -62,7 +62,7 @@ class OldMaid(BaseGame):
     Examples
     --------
     >>> import cardstats as cs
-    >>> cs.solve(OldMaid(3)).probabilities.round(4)
+    >>> cs.solve(cs.OldMaid(3)).probabilities.round(4)
     array([0.3936, 0.4022, 0.2042])
     """
 
@@ -151,7 +151,7 @@ class OldMaid(BaseGame):
         Examples
         --------
         >>> import cardstats as cs
-        >>> cs.solve(OldMaid.from_hands([["3", "7"], ["3", "7", "Q"]]), fractions=True).fractions
+        >>> cs.solve(cs.OldMaid.from_hands([["3", "7"], ["3", "7", "Q"]]), fractions=True).fractions
         (Fraction(1, 4), Fraction(3, 4))
         """
         hands = checked_hands("hands", checks.in_order("hands", hands))

@@ -137,7 +137,7 @@ class OwnGame(BaseGame):
     >>> def high_card(chance):
     ...     cards = chance.deal(chance.players)
     ...     return [seat for seat in range(chance.players) if cards[seat] == max(cards)]
-    >>> cs.solve(OwnGame(high_card, players=2, event="wins"), fractions=True).fractions
+    >>> cs.solve(cs.OwnGame(high_card, players=2, event="wins"), fractions=True).fractions
     (Fraction(9, 17), Fraction(9, 17))
     """
 

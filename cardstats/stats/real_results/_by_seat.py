@@ -37,8 +37,10 @@ def by_seat(games: pd.DataFrame, confidence_level: float = 0.95) -> pd.DataFrame
 
     Examples
     --------
+    >>> import pandas as pd
+    >>> import cardstats as cs
     >>> games = pd.DataFrame({"trial": [1, 1, 2, 2, 2, 2], "seat": [0, 1, 0, 1, 2, 3]})
-    >>> by_seat(games.assign(wins=games.seat == 0))["expected"].tolist()
+    >>> cs.stats.by_seat(games.assign(wins=games.seat == 0))["expected"].tolist()
     [0.75, 0.75, 0.25, 0.25]
     """
     return _counts(Games.of(games), checks.level("confidence_level", confidence_level))

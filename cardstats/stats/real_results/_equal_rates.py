@@ -44,7 +44,8 @@ def equal_rates(counts: ArrayLike, trials: ArrayLike) -> Significance:
 
     Examples
     --------
-    >>> print(equal_rates([15, 6], [21, 21]))
+    >>> import cardstats as cs
+    >>> print(cs.stats.equal_rates([15, 6], [21, 21]))
     There is some evidence that the rates are not all equal (Fisher's exact test, p = 0.0126).
     """
     had, played = _checked(counts, trials)

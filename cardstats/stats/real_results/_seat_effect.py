@@ -78,9 +78,10 @@ def seat_effect(
 
     Examples
     --------
+    >>> import pandas as pd
     >>> import cardstats as cs
     >>> sheet = pd.DataFrame({"dealer": list("ABC") * 4, "loser": list("ABCABCABABCA")})
-    >>> result = seat_effect(cs.read_night(sheet, ["A", "B", "C"]))
+    >>> result = cs.stats.seat_effect(cs.read_night(sheet, ["A", "B", "C"]))
     >>> result.observed, round(result.expected, 1)
     (8, 4.0)
     """
