@@ -240,7 +240,7 @@ def simulated(name, odds, runs):
     rng = np.random.default_rng([1, odds])
     for _ in range(runs):
         games = Games.of(DESIGNS[name](rng, odds))
-        yield games, -1 if games.has_dealer else 0
+        yield games, 0 if games.seats.dealer is None else -1
 
 
 def alarms(name, odds, runs, random_seats=False):

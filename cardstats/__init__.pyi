@@ -14,7 +14,6 @@ from .experiments._decompose import decompose as decompose
 from .experiments._records import records as records
 from .experiments._repeat import repeat as repeat
 from .experiments._settle import settle as settle
-from .experiments._simulate import replay as replay
 from .experiments._simulate import simulate as simulate
 from .experiments._solve import solve as solve
 from .experiments._sweep import sweep as sweep
@@ -35,6 +34,7 @@ from .io._read_table import read_table as read_table
 from .io._write_table import write_table as write_table
 from .io.saved_runs import load as load
 from .io.saved_runs import save as save
+from .reports._replay import replay as replay
 from .reports._reproduce import reproduce as reproduce
 from .results.chances import Chances as Chances
 from .results.tally import Tally as Tally

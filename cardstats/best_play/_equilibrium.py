@@ -12,7 +12,8 @@ from cardstats.games.chase_the_ace.rules import ChaseTheAce
 from cardstats.games.knockout import Knockout
 from cardstats.games.own.game import OwnGame
 from cardstats.games.playable import check_game
-from cardstats.results.wording import EVENTS, numbered
+from cardstats.results.seats import Seats
+from cardstats.results.wording import EVENTS
 
 ROUNDS = 60
 NEAR_ENOUGH = 1e-6  # To be played as the best.
@@ -127,7 +128,7 @@ def best_response(
     0.372859
     """
     checks.instance("game", game, ChaseTheAce, OwnGame)
-    seat = checks.seat("seat", seat, numbered(game.players))
+    seat = checks.seat("seat", seat, Seats.numbered(game.players).labels)
     return _response(_best_play(game, seat, trials, rng, watching), seat)
 
 

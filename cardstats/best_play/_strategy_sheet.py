@@ -27,7 +27,7 @@ from cardstats.games.chase_the_ace.strategies import strategy_over
 from cardstats.games.chase_the_ace.strategy_table import StrategyTable
 from cardstats.games.chase_the_ace.turn import SWAP
 from cardstats.games.knockout import Knockout
-from cardstats.results.wording import as_html
+from cardstats.results.display import as_html
 from cardstats.stats.verdicts import Verdict
 
 KEEPS = ("Nobody kept", "1 kept", "2 kept", "3 or more kept")

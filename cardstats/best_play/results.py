@@ -7,8 +7,8 @@ from numpy import ndarray
 
 from cardstats.results.chances import Chances
 from cardstats.results.column_kinds import Probability, declared
+from cardstats.results.display import as_html, tabulated
 from cardstats.results.tally import Tally
-from cardstats.results.wording import as_html, tabulated
 from cardstats.stats.verdicts import Verdict
 
 if TYPE_CHECKING:

@@ -18,7 +18,7 @@ from cardstats.cli.saved_runs import merge, verify
 from cardstats.cli.strategy import strategy
 from cardstats.cli.test import test
 from cardstats.errors import InputError
-from cardstats.results.wording import printable
+from cardstats.results.escaping import printable
 
 MISTAKE = 2
 
@@ -33,7 +33,7 @@ def cardstats() -> None:
 
 
 def main() -> None:
-    """Run a command. A user's mistake gets one line and exit status 2, and a bug its traceback."""
+    """Run a command. A user's mistake gets a message and exit status 2, and a bug its traceback."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # For names that the console lacks.
     # Importing and compiling make many objects that last. Searching them for garbage, on the way

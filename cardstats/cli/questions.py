@@ -15,7 +15,7 @@ from cardstats.io.tables import words
 from cardstats.io.tables.columns import ANY, SHAPES
 from cardstats.io.tables.options import Answers, Unclear, texts_in
 from cardstats.io.tables.table import Table
-from cardstats.results.wording import printable
+from cardstats.results.escaping import printable
 
 GLANCE = 200  # The rows that are looked at, to choose which answers to show.
 LEGEND = {

@@ -10,7 +10,7 @@ from cardstats.experiments._simulate import simulate
 from cardstats.games.playable import Playable, check_game
 from cardstats.progress import progress_bar
 from cardstats.results.column_kinds import declared
-from cardstats.results.wording import numbered
+from cardstats.results.seats import Seats
 from cardstats.stats.confidence_sequences import anytime_interval
 from cardstats.stats.contrasts import two_seats
 
@@ -52,7 +52,7 @@ def convergence(
     True
     """
     check_game(game)
-    a, b = two_seats(a, b, numbered(game.players))
+    a, b = two_seats(a, b, Seats.numbered(game.players).labels)
     trials = checks.whole("trials", trials, 2, checks.MOST_TRIALS)
     level = checks.level("confidence_level", confidence_level)
     spread = np.geomspace(max(1, trials / SPAN), trials, LOOKS)[:-1]

@@ -7,7 +7,7 @@ from cardstats import checks
 from cardstats.experiments._bubbling import final_cards
 from cardstats.games.chase_the_ace.rules import ChaseTheAce
 from cardstats.results.column_kinds import declared
-from cardstats.results.wording import numbered
+from cardstats.results.seats import Seats
 from cardstats.stats.contrasts import two_seats
 
 
@@ -39,7 +39,7 @@ def decompose(game: ChaseTheAce, a: int = -2, b: int = -1) -> pd.DataFrame:
     [-0.00108, 0.00258]
     """
     checks.instance("game", game, ChaseTheAce)
-    seats = list(two_seats(a, b, numbered(game.players)))
+    seats = list(two_seats(a, b, Seats.numbered(game.players).labels))
     finals = final_cards(game).pivot(index="seat", columns="rank").loc[seats]
     p, loses = finals["probability"].to_numpy(float), finals["loses"].to_numpy(float)
     q = np.divide(loses, p, out=np.zeros_like(p), where=p > 0)

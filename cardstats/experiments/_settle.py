@@ -8,8 +8,8 @@ from cardstats.experiments._simulate import simulate
 from cardstats.games.playable import Playable, check_game
 from cardstats.progress import progress_bar
 from cardstats.results.column_kinds import Difference, SeatOrNone
+from cardstats.results.seats import Seats
 from cardstats.results.tally import Tally
-from cardstats.results.wording import numbered
 from cardstats.stats.confidence_sequences import anytime_interval
 from cardstats.stats.contrasts import two_seats
 from cardstats.stats.verdicts import Verdict, bound_in_points
@@ -86,10 +86,10 @@ def settle(
     8
     """
     check_game(game)
-    a, b = two_seats(a, b, numbered(game.players))
+    seats = Seats.numbered(game.players, game.dealer).counted_from(first_seat)
+    a, b = two_seats(a, b, Seats.numbered(game.players).labels)
     alpha = 1 - checks.level("confidence_level", confidence_level)
     most = checks.whole("max_trials", max_trials, 1, checks.MOST_TRIALS)
-    checks.whole("first_seat", first_seat, 0, 1)
     game, played = game.as_played(), min(FIRST_BLOCK, most)
     tally = simulate(game, played, rng=rng, progress=False)
     with progress_bar(progress, unit=f" {game.trial_name}s", unit_scale=True) as bar:
@@ -104,7 +104,7 @@ def settle(
 
     higher = a if low > 0 else b if high < 0 else None
     difference = float(tally.rates[a] - tally.rates[b])
-    first, second = tally.seat_name(a, first_seat), tally.seat_name(b, first_seat)
+    first, second = seats.name(a), seats.name(b)
     does = tally.words.does
     if higher is None:
         least, most_points = bound_in_points(low, high)

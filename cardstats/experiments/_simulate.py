@@ -1,8 +1,7 @@
-"""`simulate` and `replay`."""
+"""`simulate`: many trials of a game, counted by seat."""
 
 from concurrent.futures import BrokenExecutor, Executor
 from contextlib import ExitStack, closing
-from dataclasses import replace
 from functools import partial
 from os import PathLike
 from typing import Any, NamedTuple
@@ -19,11 +18,10 @@ from cardstats.experiments.blocks import (
     local_pool,
     played_blocks,
 )
-from cardstats.games.chase_the_ace.replay import HandReplay
-from cardstats.games.playable import Playable, Replay, check_game
+from cardstats.games.playable import Playable, check_game
 from cardstats.io.files import as_path
 from cardstats.progress import progress_bar
-from cardstats.results.runs import Run, seed_from, whole_seed
+from cardstats.results.runs import Run, seed_from
 from cardstats.results.tally import Tally, added_histograms
 from cardstats.streams.philox import DEALING_VERSION
 from cardstats.threads import cores
@@ -166,38 +164,3 @@ def simulate(
                 kept = f"the trials so far are saved in {file.path}, and the same call carries on"
             raise type(error)(f"{str(error).rstrip('.')}; {kept}") from error.__cause__
     return tally()
-
-
-def replay(game: Playable, seed: int, trial: int) -> Replay:
-    """Play again one trial of ``simulate(game, ..., rng=seed)``, card by card.
-
-    Parameters
-    ----------
-    game : game
-    seed : int
-    trial : int
-        Counted from 0.
-
-    Returns
-    -------
-    Replay
-        Readable when printed. Its `seats` are those that lost, or that won or went out first if
-        the game counts that. In Jupyter, a hand of Chase the Ace shows as `plot.hand` draws it.
-
-    Examples
-    --------
-    >>> import cardstats as cs
-    >>> print(cs.replay(cs.ChaseTheAce(3), seed=1, trial=5))
-    Dealt: 3 5 A, with 5 on top of the pack
-      seat 0 holds 3 and swaps it with seat 1 for 5
-      seat 1 lost 5, holds 3 and swaps it with seat 2 for A
-      seat 2 (dealer) lost A, holds 3 and keeps it
-    Final: 5 A 3, so seat 1 loses with A
-    """
-    check_game(game)
-    trial = checks.whole("trial", trial, 0, checks.LAST_TRIAL)
-    seed = whole_seed(seed)
-    played = next(game.as_played().replays(seed, trial, trial + 1))
-    if isinstance(played, HandReplay):
-        return replace(played, about=", ".join([*game.description, f"hand {trial} of seed {seed}"]))
-    return played

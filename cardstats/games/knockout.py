@@ -17,7 +17,8 @@ from cardstats.games.chance import Chance
 from cardstats.games.chase_the_ace.replay import HandReplay
 from cardstats.games.chase_the_ace.rules import ChaseTheAce
 from cardstats.games.playable import BaseGame, Column, Replay, each_trial
-from cardstats.results.wording import ending, listed, shown_as_printed
+from cardstats.results.display import shown_as_printed
+from cardstats.results.wording import ending, listed
 
 if TYPE_CHECKING:
     from cardstats.games.own.game import OwnGame, OwnReplay

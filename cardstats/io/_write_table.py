@@ -14,7 +14,7 @@ from cardstats.io.printed_numbers import is_number
 from cardstats.io.printed_tables import ESCAPES, captioned, printed_table
 from cardstats.io.result_columns import TableColumn, as_told, columns_of, numbered_from, tests_in
 from cardstats.results.column_kinds import SCALED
-from cardstats.results.wording import printable
+from cardstats.results.escaping import printable
 
 
 def write_table(

@@ -23,7 +23,7 @@ from cardstats.io.tables import words
 from cardstats.io.tables.columns import Columns
 from cardstats.io.tables.options import Options, Unclear
 from cardstats.io.tables.table import Table
-from cardstats.results.wording import numbered
+from cardstats.results.seats import Seats
 
 PLAYING = re.compile(r"playing|players in|still in")
 GAME = re.compile(r"game( ?(#|no|number|id))?")
@@ -63,7 +63,7 @@ def melted_night(table: Table, columns: Columns, options: Options) -> pd.DataFra
     playing, loses = (np.take_along_axis(marks, order, axis=1) for marks in (playing, loses > 0))
     rows = pd.DataFrame({"trial": playing.nonzero()[0], "score": loses[playing]})
     seat = playing.cumsum(axis=1)[playing] - 1  # The dealer's is last.
-    rows["seat"] = pd.Categorical.from_codes(seat, numbered(seat.max() + 1))
+    rows["seat"] = pd.Categorical.from_codes(seat, Seats.numbered(seat.max() + 1).labels)
     rows["person"] = pd.Categorical.from_codes(order[playing], list(seating))
     dates = pd.Categorical(hands["date"].tolist())[rows["trial"]]
     return rows.assign(date=dates) if any(hands["date"]) else rows

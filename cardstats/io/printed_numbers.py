@@ -9,7 +9,7 @@ import pandas as pd
 
 from cardstats.io.result_columns import TableColumn
 from cardstats.results.column_kinds import SCALED
-from cardstats.results.wording import printable
+from cardstats.results.escaping import printable
 
 MOST_DECIMALS = 20
 SEPARATED_FROM = 10_000  # A user's smaller whole numbers may be years, and are left as they are.

@@ -11,7 +11,7 @@ from cardstats import checks
 from cardstats.errors import BadValue
 from cardstats.io.printed_numbers import is_number, printed
 from cardstats.io.result_columns import TableColumn
-from cardstats.results.wording import printable
+from cardstats.results.escaping import printable
 
 # In letters. LaTeX never breaks a cell, so in a table wider than a journal's column we do.
 COLUMN_WIDTH, HEADING_WIDTH, CELL_WIDTH = 40, 8, 20

@@ -10,6 +10,7 @@ import pandas as pd
 from cardstats import checks
 from cardstats.errors import BadValue
 from cardstats.results.column_kinds import kind_of
+from cardstats.results.seats import DEALER_MARK
 from cardstats.results.tally import Tally
 
 IN_WORDS: dict[Hashable, str] = {
@@ -155,7 +156,7 @@ def numbered_from(column: TableColumn, first_seat: int, name_dealer: bool) -> Ta
         if not isinstance(seat, Integral):
             return seat
         number = int(seat) + first_seat
-        return f"{number} (dealer)" if name_dealer and seat == column.dealer else number
+        return f"{number}{DEALER_MARK}" if name_dealer and seat == column.dealer else number
 
     is_seats = column.kind == "seat"
     return replace(column, values=list(map(shown, column.values))) if is_seats else column

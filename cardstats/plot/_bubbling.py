@@ -13,8 +13,9 @@ from cardstats.errors import BadValue
 from cardstats.plot import canvas, theme
 from cardstats.plot._caption import finish
 from cardstats.plot.heatmaps import card_names
-from cardstats.plot.seat_labels import Seats, seat_axis, seats_of
+from cardstats.plot.seat_labels import seat_axis
 from cardstats.results.column_kinds import facts_of
+from cardstats.results.seats import Seats
 
 COLUMNS = ("seat", "rank", "probability", "players", "ranks")
 LOWEST_SHOWN = 4
@@ -54,7 +55,7 @@ def bubbling(
     players = int(journeys["players"].max())
     seat = checks.whole("seat", seat, -players, players - 1) % players
     grid = _whole_grid(journeys[journeys["seat"] == seat], "destination", players + 1)
-    table, cards = seats_of(players, first_seat), card_names(journeys)
+    table, cards = Seats.numbered(players).counted_from(first_seat), card_names(journeys)
     # A card moves back at most one seat, when that seat takes it.
     places = np.arange(max(0, seat - 1), players + 1)
     reaches = grid.to_numpy()[:, ::-1].cumsum(axis=1)[:, ::-1][:, places]
@@ -71,7 +72,7 @@ def bubbling(
     ends.append((higher[0], f"{cards[low]} to {cards[-1]}" if len(higher) > 1 else cards[-1]))
     canvas.percent_axis(ax, "Chance of getting at least this far")
     # The pack is labelled as one more seat, so that it is always among the ticks.
-    seat_axis(ax, Seats((*table.labels, "000"), dealer=None), places.tolist())
+    seat_axis(ax, Seats((*table.labels, "000")), places.tolist())
     ax.set_xticklabels([*(label.get_text() for label in ax.get_xticklabels()[:-1]), "\npack"])
     ax.set_xlabel(f"Seat, in playing order (the dealer is {table.labels[-1]})")
     title = f"Dealt to {table.name(seat)}, {said(cards[0])} travels all the way to the pack in "
@@ -112,7 +113,7 @@ def final_cards(
     checks.frame("finals", finals, COLUMNS, "final_cards")
     grid = _whole_grid(finals, "seat", int(finals["players"].max())).T
     low = min(LOWEST_SHOWN, grid.shape[1] // 2)
-    table, cards = seats_of(len(grid), first_seat), card_names(finals)
+    table, cards = Seats.numbered(len(grid)).counted_from(first_seat), card_names(finals)
     chances = grid.to_numpy()[:, :low]
     tops, places, named = chances.cumsum(axis=1), np.arange(len(grid)), [0, len(grid) - 1]
 

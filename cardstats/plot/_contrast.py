@@ -12,10 +12,12 @@ from cardstats.errors import BadValue
 from cardstats.plot import canvas, theme
 from cardstats.plot._caption import finish
 from cardstats.plot._seats import Finding
-from cardstats.plot.seat_labels import Seats, seat_axis
+from cardstats.plot.seat_labels import seat_axis
 from cardstats.plot.subtitles import seeded_source
 from cardstats.results.column_kinds import facts_of
-from cardstats.results.wording import listed, printable, words_for
+from cardstats.results.escaping import printable
+from cardstats.results.seats import Seats
+from cardstats.results.wording import listed, words_for
 from cardstats.stats.verdicts import CONVENTIONAL
 
 COLUMNS = ("a", "b", "difference", "low", "high", "pvalue")
@@ -83,8 +85,8 @@ def _seats(table: pd.DataFrame, dealer: int | None, first_seat: int) -> Seats:
     if "seat" not in [*table.columns, table.index.name]:
         raise BadValue("table has lost its seats: it needs a column, or an index, called 'seat'")
     seats = pd.Index(table.get("seat", table.index))
-    first_seat = checks.whole("first_seat", first_seat, 0, 1)
-    labels = seats + first_seat if pd.api.types.is_integer_dtype(seats) else seats
+    first = checks.whole("first_seat", first_seat, 0, 1)
+    labels = seats + first if pd.api.types.is_integer_dtype(seats) else seats
     return Seats(
         tuple(map(printable, labels)), list(seats).index(dealer) if dealer in seats else None
     )

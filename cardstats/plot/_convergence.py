@@ -9,10 +9,10 @@ from cardstats import checks
 from cardstats.errors import BadValue
 from cardstats.plot import canvas, theme
 from cardstats.plot._caption import finish
-from cardstats.plot.seat_labels import Seats, seats_of
 from cardstats.plot.subtitles import seeded_source
 from cardstats.results.chances import Chances
 from cardstats.results.column_kinds import facts_of
+from cardstats.results.seats import Seats
 from cardstats.results.wording import plural, words_for
 
 COLUMNS = ("trials", "difference", "low", "high")
@@ -55,9 +55,8 @@ def convergence(
     players = int(last["players"])
     written_from = int(last["last_seat"]) - (players - 1)
     a, b = (checks.whole(seat, last[seat] - written_from, 0, players - 1) for seat in "ab")
-    table = seats_of(players, first_seat or written_from)
-    if last.get("dealer") != last["last_seat"]:
-        table = Seats(table.labels, dealer=None)
+    table = Seats.numbered(players, last.get("dealer") == last["last_seat"])
+    table = table.counted_from(first_seat or written_from)
     (colour,) = theme.colours([""], color, palette)
     trials, points = gaps["trials"], 100 * gaps[["difference", "low", "high"]]
 

@@ -5,11 +5,11 @@ from typing import Any
 import pandas as pd
 from matplotlib.axes import Axes
 
-from cardstats import checks, stats
+from cardstats import stats
 from cardstats.plot import canvas, theme
 from cardstats.plot._caption import finish
-from cardstats.plot._sweep import MOST_SPANS, last_seat, players_axis, spans_of
-from cardstats.plot.rule_sweep import swept_line
+from cardstats.plot._sweep import MOST_SPANS, players_axis, spans_of
+from cardstats.plot.rule_sweep import sweep_seats, swept_line
 from cardstats.plot.subtitles import seeded_source, sweep_subtitle
 from cardstats.results.wording import listed, words_for
 from cardstats.stats._worst_seats import SAME_RATE, with_simultaneous_limits
@@ -49,8 +49,8 @@ def gaps(
     'The second-to-last seat loses more often than the dealer with 6 to 10 players, and less often
     with 2 to 5'
     """
-    found, first_seat = stats.gaps(rates, a, b), checks.whole("first_seat", first_seat, 0, 1)
-    first, second = (_name(seat, rates, first_seat) for seat in (a, b))
+    found, seats = stats.gaps(rates, a, b), sweep_seats(rates, first_seat)
+    first, second = seats.name(a), seats.name(b)
     groups = dict(list(found.groupby("label", sort=False, dropna=False)))
     styles = theme.series(list(groups), color, palette)
 
@@ -70,13 +70,6 @@ def gaps(
     note = "" if found["exact"].all() else "Hollow marks are simulated, with 95% intervals."
     subtitle, source = sweep_subtitle(rates), seeded_source(rates)
     return finish(ax, title, subtitle, note, source, ends=ends if len(ends) > 1 else ())
-
-
-def _name(seat: int, rates: pd.DataFrame, first_seat: int) -> str:
-    if seat >= 0:
-        return f"seat {seat + first_seat}"
-    names = {-1: f"the {last_seat(rates)}", -2: "the second-to-last seat"}
-    return names.get(seat, f"the seat {-1 - seat} before {names[-1]}")
 
 
 def _finding(gaps: pd.DataFrame, first: str, second: str, does: str) -> str:

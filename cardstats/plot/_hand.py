@@ -17,7 +17,7 @@ from cardstats.errors import BadType
 from cardstats.plot import canvas, theme
 from cardstats.plot._caption import finish
 from cardstats.plot._preset import preset
-from cardstats.plot.seat_labels import Seats, seats_of
+from cardstats.results.seats import Seats
 from cardstats.results.wording import listed
 
 # In heights of a card: its width, and how far the final cards lie inside the dealt ones.
@@ -86,7 +86,10 @@ def hand(
     if not isinstance(replay, PlayedHand):
         raise BadType(f"replay must be of one hand of Chase the Ace, not {type(replay).__name__}")
     players, moves = len(replay.moves), [move.name for move in replay.moves]
-    seats, cards = seats_of(players, first_seat), [*map(replay.deck.name, replay.dealt)]
+    seats, cards = (
+        Seats.numbered(players).counted_from(first_seat),
+        [*map(replay.deck.name, replay.dealt)],
+    )
     origins = list(range(players + 1))  # Where the card at each place was dealt. The pack is last.
     for seat, move in enumerate(moves):
         if move == "swap":

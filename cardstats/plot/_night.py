@@ -11,8 +11,9 @@ from cardstats.errors import BadValue
 from cardstats.plot import canvas, theme
 from cardstats.plot._caption import finish
 from cardstats.plot._seats import dashes
-from cardstats.plot.seat_labels import seat_axis, seats_of
+from cardstats.plot.seat_labels import as_shown, seat_axis
 from cardstats.results.games import Games
+from cardstats.results.seats import Seats
 from cardstats.results.wording import plural
 from cardstats.stats.real_results._seat_effect import SeatEffect, effect_of
 from cardstats.stats.real_results.scores import Scores
@@ -50,7 +51,7 @@ def night(
     'The dealer lost 2 hands against a fair 2.0, which chance can explain'
     """
     games = Games.of(hands, "hands")
-    if not games.has_dealer:
+    if games.seats.dealer is None:
         raise BadValue("hands must count losses, by seats from 0; use plot.seats for other games")
     people, (dealer, scores) = games.by_person(), effect_of(games, -1, random_seats)
     places = np.arange(len(people) + 1)
@@ -66,7 +67,7 @@ def night(
     fair.set_path_effects(theme.halo(ax, canvas.line_width() * 1.4))
     ax.set_ylabel("Hands lost")
     canvas.whole_ticks(ax.yaxis)
-    names = seats_of([*map(str, people.index), "any dealer"], 0)
+    names = as_shown(Seats((*map(str, people.index), "any dealer")), 0)
     seat_axis(ax, names, named=[len(people)], accent=accent)
     subtitle = f"Recorded games, {len(people)} people, {plural(len(games.sizes), 'hand')}"
     return finish(ax, _title(dealer, scores), subtitle, ends=[(fair, "fair table")])

@@ -10,7 +10,7 @@ from cardstats import checks, stats
 from cardstats.plot import canvas, theme
 from cardstats.plot._caption import finish
 from cardstats.plot._seats import Result
-from cardstats.plot.seat_labels import seats_of
+from cardstats.plot.seat_labels import as_shown
 from cardstats.plot.subtitles import source_of, subtitle_of
 from cardstats.results.chances import Chances
 from cardstats.results.tally import Tally
@@ -76,7 +76,7 @@ def power(
     ax.set(ylim=(0, 1.02), yticks=np.linspace(0, 1, 6))
     canvas.percent_axis(ax, f"Chance that a test finds it (p < {alpha:g})")
     canvas.trials_axis(ax, first.trial_name)
-    table = seats_of(first, first_seat)
+    table = as_shown(first.seats, first_seat)
     if a is None:
         task = "showing that the seats differ"
     else:

@@ -1,7 +1,6 @@
 """A figure of how far counts are from a model."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -9,7 +8,8 @@ from matplotlib.axes import Axes
 
 from cardstats.plot import canvas, theme
 from cardstats.plot._caption import finish
-from cardstats.plot.seat_labels import seat_axis, seats_of
+from cardstats.plot.seat_labels import as_shown, seat_axis
+from cardstats.results.seats import Seats
 from cardstats.results.wording import listed
 from cardstats.stats.goodness_of_fit import Fit
 from cardstats.stats.verdicts import evidence
@@ -48,7 +48,7 @@ def residuals(
     widest = max(named.values(), key=lambda each: len(each.labels))
     players = len(widest.labels)
     table, styles = (
-        replace(seats_of(widest.labels, first_seat, labels), dealer=widest.dealer),
+        as_shown(Seats.labelled(widest.labels, widest.dealer is not None), first_seat, labels),
         theme.series(list(named), color, palette),
     )
     ax = canvas.axes(ax)

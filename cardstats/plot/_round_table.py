@@ -13,9 +13,10 @@ from cardstats import checks
 from cardstats.plot import canvas, theme
 from cardstats.plot._caption import finish
 from cardstats.plot._seats import estimates_of, highest, measure_for, measure_in_words
-from cardstats.plot.seat_labels import Seats, seats_of
+from cardstats.plot.seat_labels import as_shown
 from cardstats.plot.subtitles import about_ties, source_of, subtitle_of
 from cardstats.results.chances import Chances
+from cardstats.results.seats import Seats
 from cardstats.results.tally import Tally
 
 # Distances from the middle, as parts of the table's radius.
@@ -59,7 +60,7 @@ def round_table(
     'The dealer loses most often'
     """
     checks.instance("result", result, Tally, Chances)
-    table, players = seats_of(result, first_seat, labels, dealer), result.players
+    table, players = as_shown(result.seats, first_seat, labels, dealer), result.players
     measure = measure_for([result], measure)
     rates, low, high = estimates_of(result, measure, 0.95)
     finding, fair = highest([result], 0.95, table), rates.mean()

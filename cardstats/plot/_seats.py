@@ -15,10 +15,11 @@ from cardstats.errors import BadValue
 from cardstats.plot import canvas, theme
 from cardstats.plot._caption import finish
 from cardstats.plot.canvas import Entry
-from cardstats.plot.seat_labels import Seats, seat_axis, seats_of
+from cardstats.plot.seat_labels import as_shown, seat_axis
 from cardstats.plot.subtitles import about_ties, source_of, subtitle_of
 from cardstats.results.chances import Chances
 from cardstats.results.games import Games, Groups
+from cardstats.results.seats import Seats
 from cardstats.results.tally import Tally
 from cardstats.results.wording import EVENTS, listed, words_for
 from cardstats.stats._equal_seats import equal_seats
@@ -178,7 +179,7 @@ def seats(
     results = _checked(result, exact)
     first, every = next(iter(results.values())), list(results.values())
     table, measure = (
-        seats_of(first, first_seat, labels, dealer),
+        as_shown(first.seats, first_seat, labels, dealer),
         measure_for(every, measure),
     )
     checks.level("confidence_level", confidence_level)
@@ -294,7 +295,7 @@ def ratios(
         known = np.flatnonzero(np.isfinite(heights))
         ends.append((dashes(ax, known, heights[known]), "expected from skill alone"))
     ax.set_ylabel(f"{words.plural.capitalize()}, as a multiple of a fair table's")
-    names = Seats(seats_of(list(table["label"]), first_seat, labels).labels, games.dealer)
+    names = as_shown(Seats(tuple(table["label"]), games.seats.dealer), first_seat, labels)
     accent = theme.accent(ax, color, None)
     allowing, named = "" if found.adjusted is None else ", allowing for skill", []
     title = found.doubt or f"The seats differ no more than chance can explain{allowing}"

@@ -15,8 +15,9 @@ from cardstats.errors import BadType, BadValue
 from cardstats.plot import canvas, theme
 from cardstats.plot._caption import finish
 from cardstats.plot.heatmaps import heatmap
-from cardstats.plot.seat_labels import Seats, seat_axis, seats_of
+from cardstats.plot.seat_labels import seat_axis
 from cardstats.plot.subtitles import description_of
+from cardstats.results.seats import Seats
 
 Pattern = tuple[int | None, ...]
 
@@ -67,7 +68,9 @@ def strategy(
         if lost is not None:
             raise BadValue("for a game of your own, say what is seen with sees, not lost")
         pattern = _commonest(play.choices) if sees is None else sees
-        return _own(play, pattern, move, seats_of(play.chances, first_seat), ax, color, palette)
+        return _own(
+            play, pattern, move, play.chances.seats.counted_from(first_seat), ax, color, palette
+        )
     if sees is not None or move != 1:
         raise BadValue("sees and move are for the best play that is found for a game of your own")
     if hasattr(getattr(play, "strategy", play), "function"):
@@ -83,7 +86,10 @@ def strategy(
     game = getattr(play, "game", play)
     deck = getattr(game, "deck", Deck(ranks))
     taken = 0 if lost is None else deck.rank_of(lost, "lost")
-    first, seats = int(lost is not None), seats_of(players, first_seat)  # Nobody swaps with seat 0.
+    first, seats = (
+        int(lost is not None),
+        Seats.numbered(players).counted_from(first_seat),
+    )  # Nobody swaps with seat 0.
     chances = table[first:, taken]
 
     ax = canvas.axes(ax, grid=False)

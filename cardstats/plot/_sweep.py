@@ -12,9 +12,10 @@ from cardstats.errors import BadValue
 from cardstats.plot import canvas, theme
 from cardstats.plot._caption import finish
 from cardstats.plot.heatmaps import heatmap
-from cardstats.plot.rule_sweep import HOLLOW, rates_by_rule, swept_line
-from cardstats.plot.seat_labels import Seats, seat_axis, seats_of
+from cardstats.plot.rule_sweep import HOLLOW, rates_by_rule, sweep_seats, swept_line
+from cardstats.plot.seat_labels import seat_axis
 from cardstats.plot.subtitles import seeded_source, sweep_subtitle
+from cardstats.results.seats import Seats
 from cardstats.results.wording import Words, listed, words_for
 from cardstats.stats._worst_seats import SAME_RATE, counts_wins, with_simultaneous_limits
 
@@ -108,8 +109,9 @@ def worst_seats(
     summary = stats.worst_seats(rates)
     rows, labels = pd.factorize(summary["label"], use_na_sentinel=False)
     clear, before = summary["clear"], summary["before_dealer"].fillna(-1).astype(int)
+    last = sweep_seats(rates).name(-1).removeprefix("the ")
     kinds = {
-        last_seat(rates): (clear & (before == 0), "s"),
+        last: (clear & (before == 0), "s"),
         "second-to-last": (clear & (before == 1), "o"),
         "an earlier seat": (clear & (before > 1), "<"),
         "tied or unclear": (~clear, "x"),
@@ -126,7 +128,7 @@ def worst_seats(
     ax.set_yticks(range(len(labels)), list(map(canvas.as_typed, labels)), parse_math=False)
     ax.set_ylim(len(labels) - 0.5, -0.5)
     players_axis(ax)
-    note = "The dealer is the last seat." if last_seat(rates) == "dealer" else ""
+    note = "The dealer is the last seat." if last == "dealer" else ""
     return finish(
         ax,
         _worst_finding(summary, rates),
@@ -171,7 +173,7 @@ def seat_map(
     sizes = range(summary["players"].min(), summary["players"].max() + 1)
     grid = rates.pivot(index="players", columns="seat", values="rate").reindex(sizes)
     unfairness = grid.div(grid.mean(axis=1), axis=0) - 1
-    numbers = seats_of(len(grid.columns), first_seat).labels
+    seats = sweep_seats(rates, first_seat)
     ax = canvas.axes(ax, grid=False)
     reach = max(0.01, unfairness.abs().max(axis=None))
     shades = theme.shades(ax, color, palette, diverging=True)
@@ -192,8 +194,8 @@ def seat_map(
     fair = limits.groupby("players")["low"].transform("mean").to_numpy()
     minus = mark(limits[limits["high"].to_numpy() < fair - SAME_RATE], "_")
     dots = mark(summary[summary["clear"]], "o")
-    seat_axis(ax, Seats(numbers, dealer=None), offset=0.5)
-    ax.set(xlabel=f"Seat (each row ends with the {last_seat(rates)})", ylabel="Players")
+    seat_axis(ax, Seats(seats.labels), offset=0.5)
+    ax.set(xlabel=f"Seat (each row ends with {seats.name(-1)})", ylabel="Players")
     sure = "" if summary["exact"].all() else "clearly "
     keys = [
         (dots, sure + ("lowest" if counts_wins(rates) else "highest")),
@@ -210,10 +212,6 @@ def seat_map(
 
 def _words(rates: pd.DataFrame) -> Words:
     return words_for(rates["event"])
-
-
-def last_seat(rates: pd.DataFrame) -> str:
-    return "dealer" if all(rates.get("dealer", ())) else "last seat"
 
 
 def players_axis(ax: Axes) -> None:
@@ -239,7 +237,7 @@ def _excess_finding(summary: pd.DataFrame, words: Words) -> str:
 
 def _worst_finding(summary: pd.DataFrame, rates: pd.DataFrame) -> str:
     """Say where the last two seats are the worst, if that can be said shortly of every table."""
-    clear, last = summary[summary["clear"]], last_seat(rates)
+    clear = summary[summary["clear"]]
     fares = f"{_words(rates).does} {'least' if counts_wins(rates) else 'most'} often"
     if "wins" in set(rates["event"]) and not counts_wins(rates):
         fares = "fares worst"
@@ -250,7 +248,7 @@ def _worst_finding(summary: pd.DataFrame, rates: pd.DataFrame) -> str:
     places = sorted(set(clear["before_dealer"]))
     if places[-1] > 1:
         return plain
-    names = [(f"the {last}", "the second-to-last seat")[place] for place in places]
+    names = [sweep_seats(rates).name(-1 - place) for place in places]
     unclear = len(summary) - len(clear)
     if summary["label"].nunique() > 1:
         if unclear:

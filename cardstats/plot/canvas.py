@@ -22,7 +22,7 @@ from matplotlib.ticker import Formatter, MaxNLocator, StrMethodFormatter
 from cardstats import checks
 from cardstats.errors import BadValue
 from cardstats.plot import theme
-from cardstats.results.wording import printable
+from cardstats.results.escaping import printable
 
 Entry = tuple[Any, str]  # A mark, and what it is called.
 Plot = TypeVar("Plot", bound=Callable[..., Axes])

@@ -11,9 +11,11 @@ from matplotlib.lines import Line2D
 from cardstats.plot import canvas, theme
 from cardstats.plot._caption import finish
 from cardstats.plot._seats import pick_out
-from cardstats.plot.seat_labels import Seats, seat_axis, seats_of
+from cardstats.plot.seat_labels import seat_axis
 from cardstats.plot.subtitles import seeded_source, sweep_subtitle
-from cardstats.results.wording import listed, printable, words_for
+from cardstats.results.escaping import printable
+from cardstats.results.seats import Seats
+from cardstats.results.wording import listed, words_for
 from cardstats.stats._worst_seats import SAME_RATE, with_simultaneous_limits
 
 MOST_NAMED = 3  # Labels in a title.
@@ -30,9 +32,7 @@ def rates_by_rule(
     are_numbers = all(isinstance(x, Real) and not isinstance(x, bool) for x in labels.tolist())
     are_numbers = are_numbers and bool(np.isfinite(labels.to_numpy(float)).all())
     rates = rates.assign(x=rates["label"].astype(float) if are_numbers else order).sort_values("x")
-    seats = seats_of(players, first_seat)
-    if not all(rates.get("dealer", ())):
-        seats = Seats(seats.labels, dealer=None)
+    seats = sweep_seats(rates, first_seat)
     names = list(map(seats.name, range(players)))
     if players > MOST_LABELLED and color is None and palette is None:
         palette = "viridis"
@@ -52,7 +52,7 @@ def rates_by_rule(
         pick_out(ax, place, theme.accent(ax, color, palette, players), 0.6 * min(steps, default=1))
     canvas.percent_axis(ax, f"How often each seat {words_for(rates['event']).does}")
     if not are_numbers:
-        seat_axis(ax, Seats(tuple(map(printable, labels)), dealer=None))
+        seat_axis(ax, Seats(tuple(map(printable, labels))))
     elif (rates["x"] % 1 == 0).all():
         canvas.whole_ticks(ax.xaxis)
     ax.set_xlabel("Rule")
@@ -65,6 +65,12 @@ def rates_by_rule(
         seeded_source(rates),
         ends=[ends[seat] for seat in shown],
     )
+
+
+def sweep_seats(rates: pd.DataFrame, first_seat: int = 0) -> Seats:
+    """Return the seats of a sweep's largest table."""
+    seats = Seats.numbered(int(rates["players"].max()), all(rates.get("dealer", ())))
+    return seats.counted_from(first_seat)
 
 
 def swept_line(

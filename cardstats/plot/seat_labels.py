@@ -1,8 +1,7 @@
-"""What a figure calls each seat, and the axis that lists them."""
+"""The axis that lists a figure's seats."""
 
 import textwrap
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Any
 
 from matplotlib.axes import Axes
@@ -10,70 +9,24 @@ from matplotlib.axes import Axes
 from cardstats import checks
 from cardstats.errors import BadValue
 from cardstats.plot import canvas
-from cardstats.results.by_seat import BySeat
-from cardstats.results.wording import numbered, printable
+from cardstats.results.escaping import printable
+from cardstats.results.seats import Seats
 
 MOST_LINES, MOST_LETTERS = 3, 32  # Of a name. The middle of a longer one is left out.
 TURNED_HEIGHT = 0.25  # The part of a panel that names may take, if turned on their sides.
 
 
-@dataclass(frozen=True)
-class Seats:
-    """Each seat's label, and which seat deals, if that is known."""
-
-    labels: tuple[str, ...]
-    dealer: int | None
-
-    @property
-    def are_numbers(self) -> bool:
-        """Whether the labels are only numbers."""
-        return all(label.isdigit() for label in self.labels)
-
-    def name(self, seat: int) -> str:
-        """Name a seat in a sentence."""
-        label = self.labels[seat]
-        if seat == self.dealer:
-            return (
-                "the dealer" if label.isdigit() or _says_dealer(label) else f"{label}, the dealer,"
-            )
-        return f"seat {label}" if label.isdigit() else label
-
-    def in_title(self, seat: int) -> str:
-        """Name a seat in a title, by its place if that says more than its number."""
-        if self.are_numbers and self.dealer == len(self.labels) - 1 == seat + 1 >= 3:
-            return "the second-to-last seat"
-        return self.name(seat)
-
-    def tick(self, seat: int) -> str:
-        """Name a seat on an axis."""
-        label = self.labels[seat]
-        return f"{label}\ndealer" if seat == self.dealer and not _says_dealer(label) else label
-
-    def sentence(self, words: str) -> str:
-        """Capitalise some words, unless they begin with a user's label."""
-        own = tuple(label for label in self.labels if not label.isdigit())
-        return words if words.startswith(own) else canvas.capital(words)
-
-
-def _says_dealer(label: str) -> bool:
-    return "dealer" in label.casefold()
-
-
-def seats_of(
-    table: BySeat | Sequence[str] | int,
+def as_shown(
+    seats: Seats,
     first_seat: int,
     labels: Sequence[object] | None = None,
     dealer: int | str | None = None,
 ) -> Seats:
-    """Label the seats of a result, or so many seats. The last deals, unless they have own names."""
-    own = numbered(table) if isinstance(table, int) else tuple(getattr(table, "labels", table))  # type: ignore[arg-type]
-    first, has_names = checks.whole("first_seat", first_seat, 0, 1), own != numbered(len(own))
-    shown: Any = own if has_names else range(first, first + len(own))
-    if labels is not None and len(shown := checks.in_order("labels", labels)) != len(own):
-        raise BadValue(f"there are {len(shown)} labels for {len(own)} seats")
-    last = None if has_names else len(own) - 1
-    last = table.dealer if isinstance(table, BySeat) else last
-    deals = last if dealer is None else checks.seat("dealer", dealer, own)
+    """Apply a figure's options to some seats, and shorten any long names."""
+    shown: Sequence[object] = seats.counted_from(first_seat).labels
+    if labels is not None and len(shown := checks.in_order("labels", labels)) != len(seats.labels):
+        raise BadValue(f"there are {len(shown)} labels for {len(seats.labels)} seats")
+    deals = seats.dealer if dealer is None else checks.seat("dealer", dealer, seats.labels)
     return Seats(tuple(_shortened(printable(label), MOST_LETTERS) for label in shown), deals)
 
 
@@ -89,18 +42,24 @@ def seat_axis(
 
     The labels of those that the title has `named` are in the `accent` colour.
     """
+
+    def tick(seat: int) -> str:
+        label = seats.labels[seat]
+        needs_mark = seat == seats.dealer and "dealer" not in label.casefold()
+        return f"{label}\ndealer" if needs_mark else label
+
     shown = list(shown) or list(range(len(seats.labels)))
     ax.set_xlim(shown[0] + offset - 0.6, shown[-1] + offset + 0.6)
     ax.grid(False, axis="x")
     room, ticks = (
         0.9 * canvas.width(ax) / (shown[-1] - shown[0] + 1.2),
-        list(map(seats.tick, shown)),
+        list(map(tick, shown)),
     )
     style: Any = {}
     if seats.are_numbers:
         ax.set_xlabel("Seat, in playing order")
         shown = _thinned(ax, shown, ticks, room)
-        ticks = list(map(seats.tick, shown))
+        ticks = list(map(tick, shown))
     else:
         ticks, style = _fitted(ax, ticks, 0.9 * room)
     ax.set_xticks(

@@ -163,7 +163,7 @@ def _about_the_agreement(study: Rerun) -> str:
     words = f"As a whole, the new run agrees with the exact answer ({p})."
     if (errors := abs(test.residuals[furthest])) > normal_quantile(CONVENTIONAL):
         words += (
-            f" It is furthest for {exact.seat_name(furthest)}, by {errors:.1f} standard errors. "
+            f" It is furthest for {exact.seats.name(furthest)}, by {errors:.1f} standard errors. "
             "One 95% interval in twenty misses by chance, and the table has ten."
         )
     return words

@@ -23,7 +23,7 @@ from cardstats.reports.blocks import (
     Tests,
     Title,
 )
-from cardstats.results.wording import printable
+from cardstats.results.escaping import printable
 
 FIGURE_INCHES = (3.9, 3.2)  # At this size its text can be read on a phone.
 # Every rule is within one class, so that a report in a notebook restyles nothing else.

@@ -18,9 +18,11 @@ from cardstats.reports.answers import GRADES, POINTS, answer, gap_between, gap_r
 from cardstats.reports.blocks import Chart, Grid, Heading, Paragraph, Report, Title
 from cardstats.reports.results import SeatVerdicts
 from cardstats.results.column_kinds import declared
-from cardstats.results.games import FIRST, Games, Groups, seat_called
+from cardstats.results.escaping import printable
+from cardstats.results.games import Games, Groups
+from cardstats.results.seats import FIRST, Seats
 from cardstats.results.tally import Tally
-from cardstats.results.wording import EVENTS, plural, printable
+from cardstats.results.wording import EVENTS, plural
 from cardstats.stats.multiple_comparisons import any_of
 from cardstats.stats.real_results._by_seat import AllSeats, all_seats, ratio_to_fair
 from cardstats.stats.real_results._seat_effect import SeatEffect, effect_of
@@ -64,7 +66,7 @@ def _of_a_tally(tally: Tally) -> Findings:
     intervals = stats.intervals(tally, measure=measure)
     limits = [f"{low:.3%} to {high:.3%}" for _, low, high in intervals.to_numpy()]
     equal, gap, highest = verdicts.equal_seats, verdicts.largest_gap, verdicts.highest_seat
-    claim = f"in these counts, {tally.seat_name(highest.leader)} {tally.words.does} most often"
+    claim = f"in these counts, {tally.seats.name(highest.leader)} {tally.words.does} most often"
     differ, size = evidence(equal.log10_pvalue), ""
     if differ:
         size = (
@@ -83,7 +85,7 @@ def _of_a_tally(tally: Tally) -> Findings:
     if differ:
         report += _about_the_highest(tally, highest.candidates)
         tests["The highest count against its closest rival"] = [
-            row(tally.seat_name(highest.leader), "", highest)
+            row(tally.seats.name(highest.leader), "", highest)
         ]
     report += [
         Heading("Every seat"),
@@ -98,7 +100,7 @@ def _of_a_tally(tally: Tally) -> Findings:
 
 
 def _about_the_highest(tally: Tally, candidates: tuple[int, ...]) -> Report:
-    most, who = f"{tally.words.does} most often", any_of(tally, candidates)
+    most, who = f"{tally.words.does} most often", any_of(tally.seats, candidates)
     finding = f"{who} {most}" if len(candidates) == 1 else f"it could be {who}"
     return [
         Heading(f"Which seat {most}?"),
@@ -113,11 +115,7 @@ def _of_games(games: Games | Groups, random_seats: bool) -> Findings:
     data: dict[str, Any] = {"by_seat": table.astype(object).replace({pd.NA: None}).to_dict("list")}
     tables = {"by_seat": table.drop(columns="seat").set_index("label")}
     about, allowing = _what_was_compared(games)
-    name = (
-        "the dealer"
-        if found.clearest == games.dealer
-        else seat_called(table["label"][found.clearest])
-    )
+    name = Seats(tuple(table["label"]), games.seats.dealer).name(found.clearest)
     said = answer(equal, f"most clearly, {name} {found.way} than the others", found.doubt)
     if not (evidence(equal.log10_pvalue) or found.doubt):
         causes = "chance and the players' skill" if allowing else "chance"
@@ -137,24 +135,25 @@ def _of_games(games: Games | Groups, random_seats: bool) -> Findings:
     data["equal_seats"], details = equal, _by_seat(games, found)
     if games.at_one_table:
         data["tally"] = games.to_tally()
-    if games.has_dealer or list(games.labels) == [FIRST]:
-        seat = -1 if games.has_dealer else 0
+    has_dealer = games.seats.dealer is not None
+    if has_dealer or list(games.labels) == [FIRST]:
+        seat = -1 if has_dealer else 0
         effect, scores = effect_of(games, seat, random_seats)
         data["seat_effect"] = effect
-        if games.has_dealer:
+        if has_dealer:
             details = _by_seat(games, found, effect)
         if len(table) == 2:  # With two seats, the test of one is the test of both.
             report, tests = [report[0], report[-1]], {}
         report += _about_one_seat(games, seat, effect, scores, equal)
         odds = f"{effect.odds_ratio:.2f} ({effect.low:.2f} to {effect.high:.2f})"
         tests[f"How a seat multiplies a player's odds of {words.doing}"] = [
-            row(games.seat_name(seat), "unknown" if isnan(effect.odds_ratio) else odds, effect)
+            row(games.seats.name(seat), "unknown" if isnan(effect.odds_ratio) else odds, effect)
         ]
     if games.people:
         people = tables["people"] = games.by_person()
         data["people"] = people.to_dict("index")
         details += _people(people)
-    if games.people and games.has_dealer:
+    if games.people and has_dealer:
         expected = data["expected_under_the_rules"] = _under_the_rules(games)
         rules = "Under the rules of Chase the Ace, swapping a 7 or lower, the dealer would be"
         report.append(Paragraph(f"{rules} expected to lose {expected:,.1f} of these hands."))
@@ -181,7 +180,7 @@ def _what_was_compared(games: Games | Groups) -> tuple[str, str]:
 def _about_one_seat(
     games: Games, seat: int, effect: SeatEffect, scores: Scores, equal: Significance
 ) -> Report:
-    name, words = games.seat_name(seat), games.words
+    name, words = games.seats.name(seat), games.words
     claim = f"{name} {words.does} {'more' if scores.model.excess[0] > 0 else 'less'} often"
     if games.people:
         claim += ", allowing for each person's usual skill"
@@ -204,14 +203,15 @@ def _by_seat(games: Games | Groups, found: AllSeats, dealer: SeatEffect | None =
     """Tabulate the seats, and the `dealer`, who has a row even if tables differ in size."""
     table, notes = found.table.assign(adjusted=found.adjusted), []
     if dealer is not None:
-        last = len(table) if games.dealer is None else games.dealer
+        moves = games.seats.dealer == -1  # Tables differ in size, so the dealer gets a new row.
+        last = len(table) if moves else len(table) - 1
         counts = dealer.hands, dealer.observed, dealer.expected
-        label = "dealer" if games.dealer is None else f"{last} (dealer)"
+        label = "dealer" if moves else games.seats.label(last)
         table.loc[last, ["label", "played", "observed", "expected"]] = label, *counts
         table.loc[last, ["ratio", "low", "high"]] = ratio_to_fair(0.95, *counts)
         if found.adjusted is not None:
             table.loc[last, "adjusted"] = dealer.adjusted
-        if games.dealer is None:
+        if moves:
             notes = [
                 Paragraph("The dealer has each hand's last seat, so is in the other rows too.")
             ]

@@ -65,7 +65,7 @@ def _exact_verdict(chances: Chances) -> str:
     if np.ptp(rates) <= SAME_RATE:
         return f"No: all seats are alike. {fair}"
     most, least = (
-        listed([*map(chances.seat_name, np.flatnonzero(abs(rates - end) <= SAME_RATE).tolist())])
+        listed([*map(chances.seats.name, np.flatnonzero(abs(rates - end) <= SAME_RATE).tolist())])
         + f" ({end:.3%})"
         for end in (rates.max(), rates.min())
     )

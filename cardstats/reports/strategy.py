@@ -11,7 +11,7 @@ from cardstats.errors import BadValue
 from cardstats.games.chase_the_ace.rules import ChaseTheAce
 from cardstats.games.chase_the_ace.strategies import Strategy
 from cardstats.reports.blocks import Chart, Heading, Paragraph, Report
-from cardstats.results.wording import seat_label
+from cardstats.results.seats import Seats
 
 CHART = "strategy"
 
@@ -52,7 +52,7 @@ def _by_seat(game: ChaseTheAce, seats: Iterable[tuple[str, float, float]]) -> Re
     for seat, (advice, chance, gain) in enumerate(seats):
         saved = f"{100 * gain:.3f} points less than" if round(gain, 5) else "the same as"
         text = f"{advice}. Loses {chance:.3%} of hands, {saved} by that rule."
-        report.append(Paragraph(text, lead=f"seat {seat_label(seat, game.players)}"))
+        report.append(Paragraph(text, lead=f"seat {Seats.numbered(game.players).label(seat)}"))
     return report
 
 

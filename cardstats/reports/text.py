@@ -16,7 +16,8 @@ from cardstats.reports.blocks import (
     Tests,
     Title,
 )
-from cardstats.results.wording import printable, tabulated
+from cardstats.results.display import tabulated
+from cardstats.results.escaping import printable
 
 WIDTH = 100
 

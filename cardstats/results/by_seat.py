@@ -6,19 +6,11 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from cardstats import checks
 from cardstats.results.column_kinds import declared
+from cardstats.results.display import as_html, tabulated
 from cardstats.results.known_game import Game
-from cardstats.results.wording import (
-    EVENTS,
-    Words,
-    as_html,
-    numbered,
-    printable,
-    seat_label,
-    tabulated,
-    trial_name,
-)
+from cardstats.results.seats import Seats
+from cardstats.results.wording import EVENTS, Words, trial_name
 
 
 class ArrayValue:
@@ -76,23 +68,9 @@ class BySeat(ArrayValue):
         return self.game is None or self.game.seats_per_trial[1] > 1
 
     @property
-    def named(self) -> bool:
-        """Whether the seats have names of their own, in which case none is called the dealer."""
-        return self.labels != numbered(self.players)
-
-    @property
-    def dealer(self) -> int | None:
-        """The seat that is called the dealer, if any is."""
-        deals = self.game.dealer if self.game else self.event == "loses"
-        return self.players - 1 if deals and not self.named else None
-
-    def seat_name(self, seat: int, first_seat: int = 0) -> str:
-        """Name a seat in a sentence, in which seats that have no names count from `first_seat`."""
-        number = seat + checks.whole("first_seat", first_seat, 0, 1)
-        if self.named:
-            label = printable(self.labels[seat])
-            return f"seat {label}" if label.isdigit() else label
-        return "the dealer" if seat == self.dealer else f"seat {number}"
+    def seats(self) -> Seats:
+        """What the seats are called. With no known game, only losses imply a dealer."""
+        return Seats.labelled(self.labels, self.game.dealer if self.game else self.event == "loses")
 
     def to_frame(self) -> "pd.DataFrame":
         """Return the numbers as a table, with a row for each seat."""
@@ -103,10 +81,10 @@ class BySeat(ArrayValue):
         """Make a table with a row for each seat. ``attrs["dealer"]`` lets a printed one name it."""
         import pandas as pd
 
-        seats = pd.Index(self.labels if self.named else range(self.players), name="seat")
+        named = self.labels != Seats.numbered(self.players).labels
+        seats = pd.Index(self.labels if named else range(self.players), name="seat")
         frame = pd.DataFrame(data, seats, columns)
-        if not self.named:
-            frame.attrs["dealer"] = self.dealer
+        frame.attrs["dealer"] = None if named else self.seats.dealer
         return frame
 
     def _columns(self) -> dict[str, Any]:
@@ -135,10 +113,7 @@ class BySeat(ArrayValue):
 
     def cells(self) -> dict[str, list[str]]:
         """Return the table as it is printed, by heading."""
-        seats = list(map(printable, self.labels))
-        if self.dealer is not None:
-            seats[self.dealer] = seat_label(self.dealer, self.players)
-        return {"seat": seats, **self._printed_columns()}
+        return {"seat": list(map(self.seats.label, range(self.players))), **self._printed_columns()}
 
     def __str__(self) -> str:
         return "\n".join([self.heading(), tabulated(self.cells(), "simple"), *self.notes()])

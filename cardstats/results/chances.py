@@ -10,7 +10,7 @@ from numpy import ndarray
 
 from cardstats.results.by_seat import BySeat
 from cardstats.results.known_game import Game
-from cardstats.results.wording import numbered
+from cardstats.results.seats import Seats
 
 SAME_RATE = 1e-12  # Exact rates closer than this differ only by rounding.
 
@@ -51,7 +51,7 @@ class Chances(BySeat):
         self._set("probabilities", np.array(self.probabilities, dtype=float))
         if self.joint is not None:
             self._set("joint", np.array(self.joint, dtype=float))
-        self._set("labels", numbered(len(self.probabilities)))
+        self._set("labels", Seats.numbered(len(self.probabilities)).labels)
         self._set("event", self.game.event if self.game else "loses")
 
     @property

@@ -1,7 +1,7 @@
 """Real results: who sat where in each trial, and who had the event."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -12,11 +12,11 @@ from numpy import ndarray
 from cardstats import checks
 from cardstats.errors import BadType, BadValue
 from cardstats.results.column_kinds import declared
+from cardstats.results.seats import OTHERS, Seats
 from cardstats.results.tally import Tally
-from cardstats.results.wording import EVENTS, Words, numbered, printable, trial_name
+from cardstats.results.wording import EVENTS, Words, trial_name
 
 UNKNOWN = -1
-FIRST, OTHERS = "first", "others"  # The labels, if all that is known is who went first.
 CHUNK = 2**16
 
 
@@ -29,8 +29,9 @@ class Groups(NamedTuple):
     event: str
 
     @property
-    def dealer(self) -> None:
-        """No seat is known to deal."""
+    def seats(self) -> Seats:
+        """What the seats are called. None is known to deal."""
+        return Seats(tuple(self.labels))
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,7 +82,7 @@ class Games:
             if frame[["trial", name]].dropna().duplicated().any():
                 raise BadValue(f"games has a {name} twice in one trial; number each trial once")
         seat = frame["seat"].to_numpy(np.int8, na_value=UNKNOWN)
-        labels = list(numbered(seat.max() + 1))
+        labels = list(Seats.numbered(seat.max() + 1).labels)
         if "label" in frame:
             for number, label in frame[["seat", "label"]].dropna().drop_duplicates().to_numpy():
                 labels[int(number)] = str(label)
@@ -186,7 +187,7 @@ class Games:
         if self.person is None:
             raise BadValue("these games do not say who played")
         parts: dict[str, object] = {f"{self.trial_name}s": 1}
-        if self.has_dealer:
+        if self.seats.dealer is not None:
             parts["dealt"] = self.in_seat(-1)
         parts |= {self.words.plural: self.had, "expected": self.fair}
         people = pd.Categorical.from_codes(self.person, list(self.people))
@@ -245,32 +246,13 @@ class Games:
         """What one trial is called."""
         return trial_name(self.event)
 
-    @property
-    def has_dealer(self) -> bool:
-        """Whether each trial's last seat is called the dealer, as it is in a tally."""
-        seats_from_0 = tuple(self.labels) == numbered(len(self.labels)) and UNKNOWN not in self.seat
-        return self.event == "loses" and seats_from_0 and not self.are_separate
-
-    @property
-    def dealer(self) -> int | None:
-        """The seat that deals, if it is always the same one."""
-        return len(self.labels) - 1 if self.has_dealer and self.at_one_table else None
-
-    def seat_name(self, seat: int, first_seat: int = 0) -> str:
-        """Name a seat in a sentence, in which seats that have no names count from `first_seat`."""
-        first_seat = checks.whole("first_seat", first_seat, 0, 1)
-        if seat >= 0 and tuple(self.labels) == numbered(len(self.labels)):
-            return f"seat {seat + first_seat}"
-        if seat >= 0:
-            return seat_called(self.labels[seat])
-        if seat == -1 and self.has_dealer:
-            return "the dealer"
-        return {-1: "the last seat", -2: "the second-to-last seat"}.get(seat, f"seat {seat}")
-
-
-def seat_called(label: str) -> str:
-    """Name the seat with this label, in a sentence."""
-    return {FIRST: "the first player", OTHERS: "the others"}.get(label, f"seat {printable(label)}")
+    @cached_property
+    def seats(self) -> Seats:
+        """What the seats are called. As in a tally, losses imply that the last seat deals."""
+        seats = Seats(tuple(self.labels))
+        if self.event != "loses" or seats.named or self.are_separate or UNKNOWN in self.seat:
+            return seats
+        return replace(seats, dealer=len(self.labels) - 1 if self.at_one_table else -1)
 
 
 def _in_order_of_play(frame: pd.DataFrame) -> pd.DataFrame:

@@ -15,7 +15,8 @@ from cardstats.results.by_seat import BySeat
 from cardstats.results.counts import check_joint, check_trials, in_seat_order, whole_counts
 from cardstats.results.known_game import Game
 from cardstats.results.runs import Run, joined, merged
-from cardstats.results.wording import EVENTS, are_numbers, listed, numbered, plural, told_apart
+from cardstats.results.seats import Seats
+from cardstats.results.wording import EVENTS, listed, plural, told_apart
 
 MOST_SEEDS_LISTED = 5
 
@@ -92,7 +93,7 @@ class Tally(BySeat):
         self._set(
             "event", checks.one_of("event", event, [self.game.event] if self.game else EVENTS)
         )
-        self._set("labels", tuple(map(str, self.labels)) or numbered(seats))
+        self._set("labels", tuple(map(str, self.labels)) or Seats.numbered(seats).labels)
         if not len(set(self.labels)) == len(self.labels) == seats:
             raise BadValue(f"labels must be {seats} different names, not {self.labels}")
         if self.trials is not None:
@@ -154,7 +155,7 @@ class Tally(BySeat):
         if hasattr(counts, "items") and getattr(counts, "ndim", 1) == 1:
             ordered = labels is not None
             counts, labels, joint = in_seat_order(counts, labels, joint)
-            ordered = ordered or are_numbers(labels)
+            ordered = ordered or Seats.labelled(labels).are_numbers
         parts: Any = {"counts": counts, "trials": trials, "joint": joint, "ordered": ordered}
         return cls(**parts, labels=labels or (), event=checks.one_of("event", event, EVENTS))
 

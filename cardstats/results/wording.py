@@ -1,13 +1,8 @@
 """The words in which a result describes itself, chosen by the event that it counts."""
 
-import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from html import escape
 from typing import Any
-
-# Control characters, overrides of the writing direction, and what XML or UTF-8 cannot hold.
-UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 
 
 @dataclass(frozen=True)
@@ -42,22 +37,6 @@ def trial_name(event: str) -> str:
     return "hand" if event == "loses" else "game"
 
 
-def printable(label: object) -> str:
-    """Write a label on one line, with any character that could command a terminal spelled out."""
-    text = " ".join(str(label).replace("\t", " ").splitlines())
-    return UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], text)
-
-
-def numbered(players: int) -> tuple[str, ...]:
-    """Return the labels of seats that have no names."""
-    return tuple(map(str, range(players)))
-
-
-def are_numbers(labels: Sequence[str]) -> bool:
-    """Say whether seats are numbered, though the last may be marked as the dealer's."""
-    return all(label.removesuffix(" (dealer)").isdecimal() for label in labels)
-
-
 def listed(names: Sequence[str], joiner: str = "and") -> str:
     """Write ``a, b and c``."""
     return f"{', '.join(names[:-1])} {joiner} {names[-1]}" if len(names) > 1 else names[0]
@@ -74,11 +53,6 @@ def plural(count: float, noun: str) -> str:
     return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"
 
 
-def seat_label(seat: int, players: int) -> str:
-    """Write a seat's number, and mark the dealer's."""
-    return f"{seat} (dealer)" if seat == players - 1 else str(seat)
-
-
 def told_apart(first: Any, second: Any, between: str) -> str:
     """Name two games that differ, though two games of a user's own may be written alike."""
     names = [str(game or "counts from elsewhere") for game in (first, second)]
@@ -92,22 +66,3 @@ def ending(event: str, seats: Sequence[int]) -> str:
     """Write how a game came out."""
     names, words = [f"seat {seat}" for seat in seats] or ["nobody"], EVENTS[event]
     return f"So {listed(names)} {words.do if len(names) > 1 else words.does}"
-
-
-def tabulated(columns: Mapping[str, Sequence[str]], style: str) -> str:
-    """Lay out a column of labels and some of numbers, in one of tabulate's styles."""
-    from tabulate import tabulate
-
-    align = ["left"] + ["right"] * (len(columns) - 1)
-    return tabulate(columns, "keys", style, colalign=align, disable_numparse=True)
-
-
-def shown_as_printed(result: object, printer: Any, _in_a_cycle: bool) -> None:
-    """Serve as a class's `_repr_pretty_`, so that IPython shows what `print` would."""
-    printer.text(str(result))
-
-
-def as_html(lines: Sequence[str], table: str) -> str:
-    """Put a line of text above a table and any others below, with nothing taken for mathematics."""
-    heading, *notes = (f"<p>{escape(line, quote=False)}</p>" for line in lines)
-    return f'<div class="tex2jax_ignore mathjax_ignore">{heading}{table}{"".join(notes)}</div>'

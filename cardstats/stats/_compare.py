@@ -79,17 +79,18 @@ def compare(
     """
     checks.instance("tally", tally, Tally)
     alpha = 1 - checks.level("confidence_level", confidence_level)
+    seats = tally.seats.counted_from(first_seat)
     if b is None:
         a = checks.seat("a", a, tally.labels)
         contrast, rival = against_the_rest(tally, a), "the other seats' average"
     else:
         a, b = two_seats(a, b, tuple(tally.labels))
-        contrast, rival = between(tally, a, b), tally.seat_name(b, first_seat)
+        contrast, rival = between(tally, a, b), seats.name(b)
     difference, low, high = estimated(contrast, tally, alpha)
     log10_p = contrast.log10_pvalue()
     paired = ties.pairs_of(tally) is not None and (b is not None or tally.players == 2)
 
-    seat = f"{tally.seat_name(a, first_seat)} {tally.words.does}"
+    seat = f"{seats.name(a)} {tally.words.does}"
     if grade := evidence(log10_p, alpha):
         side = "more" if difference > 0 else "less"
         finding = f"There is {grade} evidence that {seat} {side} often than {rival}"

@@ -56,7 +56,7 @@ def difference(a: Tally, b: Tally, *, confidence_level: float = 0.95) -> pd.Data
         if pvalue >= alpha:  # With small counts the test is the more cautious, and it decides.
             low, high = min(low, 0.0), max(high, 0.0)
         rows.append((*rates, rates[0] - rates[1], low, high, pvalue))
-    frame = (a if a.named else b).frame_of(rows, COLUMNS)
+    frame = (a if a.seats.named else b).frame_of(rows, COLUMNS)
     frame.attrs["method"] = METHOD
     return described(frame, event=a.event, level=confidence_level)
 

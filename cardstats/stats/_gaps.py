@@ -7,7 +7,7 @@ import pandas as pd
 
 from cardstats.errors import BadValue
 from cardstats.results.column_kinds import declared
-from cardstats.results.wording import numbered
+from cardstats.results.seats import Seats
 from cardstats.stats._worst_seats import check_sweep
 from cardstats.stats.contrasts import two_seats
 
@@ -40,7 +40,7 @@ def gaps(rates: pd.DataFrame, a: int = -2, b: int = -1) -> pd.DataFrame:
     rows = []
     for (label, players), table in rates.groupby(["label", "players"], sort=False, dropna=False):
         try:
-            places = two_seats(a, b, numbered(players))
+            places = two_seats(a, b, Seats.numbered(players).labels)
         except BadValue as trouble:
             raise BadValue(f"with {players} players, {trouble}") from None
         first, second = (table.iloc[table["seat"].tolist().index(place)] for place in places)

@@ -65,7 +65,7 @@ def one_seat(
     trials = checks.whole("trials", trials, 1, checks.MOST_TRIALS)
     count = checks.whole("count", count, 0, trials)
     seat = checks.seat("seat", seat, chances.labels)
-    name = chances.seat_name(seat, first_seat)
+    name = chances.seats.counted_from(first_seat).name(seat)
 
     def against(chance: float, setting: str) -> Record:
         log10_p = as_log10(log_two_sided(count, trials, chance))

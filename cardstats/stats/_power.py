@@ -243,13 +243,13 @@ def _seat_difference(
         contrast, rival = against_the_rest(tally, a), "the other seats"
     else:
         a, b = two_seats(a, b, tuple(tally.labels))
-        contrast, rival = between(tally, a, b), tally.seat_name(b)
+        contrast, rival = between(tally, a, b), tally.seats.name(b)
     mean = contrast.total() / trials
     if is_pilot:
         _, low, high = contrast.interval(trials, CONVENTIONAL)
         if low <= 0 <= high:
             raise BadValue(
-                f"this tally does not show that {tally.seat_name(a)} and {rival} differ, "
+                f"this tally does not show that {tally.seats.name(a)} and {rival} differ, "
                 + LARGER_PILOT
             )
         mean = min(mean, low / CLOSE_ENOUGH, high / CLOSE_ENOUGH, key=abs)

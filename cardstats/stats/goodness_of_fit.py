@@ -129,7 +129,7 @@ def fit(tally: Tally, model: Chances | Tally, *, first_seat: int = 0) -> Fit:
     residuals = gap.residuals()
     residuals.flags.writeable = False
     worst = int(np.abs(residuals).argmax())
-    name = tally.seat_name(worst, first_seat)
+    name = tally.seats.counted_from(first_seat).name(worst)
     low, high = largest_misfit(tally, model, of_rates, worst, CONVENTIONAL)
     log10_p, measure = as_log10(outcome.log_p), "rate" if of_rates else "share"
     if not evidence(log10_p):  # One seat's limit may exclude 0, but the test is of them all.
@@ -147,7 +147,7 @@ def fit(tally: Tally, model: Chances | Tally, *, first_seat: int = 0) -> Fit:
         )
     return Fit(
         labels=tuple(tally.labels),
-        dealer=tally.dealer,
+        dealer=tally.seats.dealer,
         statistic=outcome.statistic,
         df=outcome.df,
         log10_pvalue=log10_p,

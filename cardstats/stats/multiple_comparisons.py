@@ -9,6 +9,7 @@ import numpy as np
 
 from cardstats import checks
 from cardstats.results.column_kinds import Seat, declared
+from cardstats.results.seats import Seats
 from cardstats.results.tally import Tally
 from cardstats.results.wording import listed
 from cardstats.stats.contrasts import between, estimated
@@ -151,7 +152,7 @@ def _extreme_seat(
 
     alone = log10_p < log10(alpha)
     candidates = (leader,) if alone else tuple(seat for seat in seats if not beaten(seat))
-    names = any_of(tally, candidates, first_seat)
+    names = any_of(tally.seats.counted_from(first_seat), candidates)
     does = tally.words.does if alone else f"could be the one that {tally.words.does}"
     return ExtremeSeat(
         statistic=closest.statistic(),
@@ -167,10 +168,10 @@ def _extreme_seat(
     )
 
 
-def any_of(tally: Tally, seats: tuple[int, ...], first_seat: int = 0) -> str:
+def any_of(seats: Seats, some: tuple[int, ...]) -> str:
     """Name some seats as alternatives."""
-    if len(seats) == tally.players:
+    if len(some) == len(seats.labels):
         return "any seat"
-    if len(seats) > MOST_LISTED:
-        return f"any of {len(seats)} seats"
-    return listed([tally.seat_name(seat, first_seat) for seat in seats], "or")
+    if len(some) > MOST_LISTED:
+        return f"any of {len(some)} seats"
+    return listed(list(map(seats.name, some)), "or")

@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING, Annotated, NamedTuple
 
 from cardstats.results.by_seat import ArrayValue
 from cardstats.results.column_kinds import PValue, declared, kinds_of_fields
+from cardstats.results.display import as_html
+from cardstats.results.seats import Seats
 from cardstats.results.tally import Tally
-from cardstats.results.wording import are_numbers, as_html
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -109,7 +110,7 @@ class Outcome(NamedTuple):
 
 def people_or_seats(labels: Sequence[str]) -> str:
     """Write, as a further sentence, that seats known only by name may be people."""
-    if are_numbers(labels) or len(labels) == 1:
+    if Seats.labelled(labels).are_numbers or len(labels) == 1:
         return ""
     return " If these names are people's, seat and person cannot be told apart."
 

@@ -42,7 +42,7 @@ def test_each_example_gives_back_the_tally_that_it_came_from():
     log = cs.read_table(EXAMPLES / "simulated_log.csv")
     night = cs.read_table(EXAMPLES / "simulated_games_night.csv", seating=CHAIRS)
     for tally, hands in (log, 200), (night, 40):
-        assert (tally.trials, tally.named) == (hands, False)
+        assert (tally.trials, tally.seats.named) == (hands, False)
         np.testing.assert_array_equal(
             tally.joint, cs.simulate(cs.ChaseTheAce(4), hands, rng=1).joint
         )

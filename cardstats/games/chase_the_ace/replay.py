@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 
 from cardstats.cards import Deck
 from cardstats.games.chase_the_ace import turn
-from cardstats.results.wording import listed, shown_as_printed
+from cardstats.results.display import shown_as_printed
+from cardstats.results.wording import listed
 
 
 @dataclass(frozen=True)
@@ -89,9 +90,3 @@ class HandReplay:
         return "\n".join(self.story(range(len(self.final))))
 
     _repr_pretty_ = shown_as_printed
-
-    def _repr_png_(self) -> tuple[bytes, dict[str, int]]:
-        # The one import that points up: Jupyter asks the replay itself for its picture.
-        from cardstats.plot._hand import as_png
-
-        return as_png(self)

@@ -5,7 +5,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from cardstats.games.old_maid.pack import Card
-from cardstats.results.wording import ending, seat_label, shown_as_printed
+from cardstats.results.display import shown_as_printed
+from cardstats.results.seats import Seats
+from cardstats.results.wording import ending
 
 
 @dataclass(frozen=True)
@@ -55,7 +57,7 @@ class OldMaidReplay:
 
     def __str__(self) -> str:
         lines = [
-            f"Seat {seat_label(seat, len(self.dealt))} is dealt {_names(dealt)}, "
+            f"Seat {Seats.numbered(len(self.dealt)).label(seat)} is dealt {_names(dealt)}, "
             f"and keeps {_names(kept)}"
             for seat, (dealt, kept) in enumerate(zip(self.dealt, self.kept, strict=True))
         ]

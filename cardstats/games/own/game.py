@@ -29,7 +29,9 @@ from cardstats.games.own.strategy import (
     policy_of,
 )
 from cardstats.games.playable import BaseGame, Column, Replay, SeatsAndLength, each_trial
-from cardstats.results.wording import EVENTS, ending, printable, shown_as_printed
+from cardstats.results.display import shown_as_printed
+from cardstats.results.escaping import printable
+from cardstats.results.wording import EVENTS, ending
 
 
 class OwnReplay(NamedTuple):

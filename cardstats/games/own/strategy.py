@@ -18,7 +18,8 @@ from cardstats import checks
 from cardstats.errors import BadType, BadValue
 from cardstats.games.chance import Policy, Sees
 from cardstats.games.own.fingerprints import Function, copied, hashed
-from cardstats.results.wording import listed, printable
+from cardstats.results.escaping import printable
+from cardstats.results.wording import listed
 
 MOST_REMEMBERED = 10**5  # Answers that a strategy keeps, to save asking its function again.
 ROUNDING = 1e-9  # In a sum of chances.

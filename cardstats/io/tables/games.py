@@ -11,8 +11,8 @@ from cardstats.io.tables.options import Options
 from cardstats.io.tables.scoring import SEPARATE, scores_by_name, scores_in
 from cardstats.io.tables.table import Table
 from cardstats.io.tables.words import folded, quoted
-from cardstats.results.games import FIRST, UNKNOWN
-from cardstats.results.wording import are_numbers
+from cardstats.results.games import UNKNOWN
+from cardstats.results.seats import FIRST, Seats
 
 
 def melted(table: Table, columns: Columns, options: Options) -> pd.DataFrame:
@@ -110,7 +110,9 @@ def _winners(table: Table, columns: Columns, options: Options) -> pd.DataFrame:
     named = seats.labelled(table, names["name"].rename(first), options.event)
     names["name"], counts = named.add_categories("").fillna(""), named.value_counts()
     size = [column for column in table.headed(words.SIZE) if column != first][:1]
-    table.check_one_table([] if options.players or are_numbers(named.categories) else size)
+    table.check_one_table(
+        [] if options.players or Seats.labelled(named.categories).are_numbers else size
+    )
     sizes = seats.sizes_in(table, options.players or table.names(size))
     unseen = options.where and table.whole[first].nunique() > table.body[first].nunique()
     labels = seats.all_seats(table, counts, options, sizes, ask=bool(options.seat or unseen))

@@ -21,7 +21,8 @@ from cardstats.io.tables.options import Answers, Options
 from cardstats.io.tables.table import Table
 from cardstats.io.tables.words import folded, is_among, quoted
 from cardstats.results.games import Games
-from cardstats.results.wording import EVENTS, are_numbers, plural
+from cardstats.results.seats import Seats
+from cardstats.results.wording import EVENTS, plural
 
 DRAWN, UNREADABLE = inf, -inf
 RANKED = {"highest": 1, "lowest": -1}
@@ -114,7 +115,11 @@ def scored(table: Table, rows: pd.DataFrame, columns: Columns, options: Options)
     if options.trials not in (None, trial[-1] + 1):
         raise BadValue(f"it has {trial[-1] + 1:,} rows of hands, but trials is {options.trials!r}")
     seat, labels = rows["seat"].array.codes, list(rows["seat"].cat.categories)
-    ordered = bool(options.seating) or are_numbers(labels) or columns.shape in ("log", "people")
+    ordered = (
+        bool(options.seating)
+        or Seats.labelled(labels).are_numbers
+        or columns.shape in ("log", "people")
+    )
     games = Games(trial, seat, rows["had"].to_numpy(), options.event, labels, ordered=ordered)
     if "person" in rows:
         person, date = rows["person"].array.remove_unused_categories(), rows.get("date")

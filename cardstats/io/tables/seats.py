@@ -12,7 +12,8 @@ from cardstats.io.tables import words
 from cardstats.io.tables.options import Options, Unclear
 from cardstats.io.tables.table import Table
 from cardstats.io.tables.words import folded, is_among, quoted
-from cardstats.results.wording import EVENTS, are_numbers
+from cardstats.results.seats import DEALER_MARK, Seats
+from cardstats.results.wording import EVENTS
 
 NOT_A_NAME = re.compile(r"|seat|hands|trials|games|players|seed|total|true|false|#.*[!?]|#n/a")
 
@@ -81,7 +82,7 @@ def labels_of(table: Table, names: pd.Series, event: str, across: bool = False) 
                 raise table.fault(*cell, "the dealer plays last, so must have the highest number")
             label = str(numbers[match[1]] if match else highest + 1)
             if event != "loses" and (not match or match[2]):  # Only losses imply a dealer.
-                label += " (dealer)"
+                label += DEALER_MARK
         if folded(label) in labels:
             raise table.fault(*cell, "that seat is listed twice; --where picks some rows")
         if len(labels) == checks.MOST_PLAYERS:
@@ -95,7 +96,7 @@ def in_order(labels: Sequence[str], options: Options) -> list[str]:
     if strangers := [label for label in labels if options.seating and label not in options.seating]:
         draws = {"that is a draw": {"draw": [*options.draw, *strangers]}}
         raise Unclear(f"{quoted(strangers)} is not in the seating order", draws)
-    if are_numbers(labels):
+    if Seats.labelled(labels).are_numbers:
         labels = sorted(labels, key=lambda label: int(label.split()[0]))
     if len(order := list(options.seating or labels)) < 2 and not options.players:
         raise BadValue(f"it has only the seats {order}, and at least 2 are needed")

@@ -8,8 +8,9 @@ from cardstats.io.tables.columns import Columns, which_shape
 from cardstats.io.tables.options import Answers, Options
 from cardstats.io.tables.table import Table
 from cardstats.results.games import Groups
+from cardstats.results.seats import Seats
 from cardstats.results.tally import Tally
-from cardstats.results.wording import EVENTS, are_numbers
+from cardstats.results.wording import EVENTS
 
 NO_COINCIDENCE = 50  # A last seat with this many losses is unlikely to equal the rest by chance.
 
@@ -31,7 +32,7 @@ def totals_in(table: Table, columns: Columns, options: Options) -> Tally | Group
         order = seats.all_seats(table, counts, options, seats.sizes_in(table, options.players), ask)
     hands = None if trials is None else int(trials.iloc[0])
     counts = counts.reindex(order, fill_value=0).to_numpy()
-    ordered = bool(options.seating) or are_numbers(order)
+    ordered = bool(options.seating) or Seats.labelled(order).are_numbers
     return Tally(counts, hands, labels=order, event=event, ordered=ordered)
 
 

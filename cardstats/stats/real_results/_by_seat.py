@@ -9,7 +9,8 @@ from numpy import ndarray
 
 from cardstats import checks
 from cardstats.results.column_kinds import declared
-from cardstats.results.games import Games, Groups, seat_called
+from cardstats.results.games import Games, Groups
+from cardstats.results.seats import Seats
 from cardstats.results.wording import EVENTS, listed
 from cardstats.stats.real_results._equal_rates import equal_rates
 from cardstats.stats.real_results.scores import Scores
@@ -89,7 +90,8 @@ def all_seats(games: Games | Groups, random_seats: bool = False, level: float = 
         return AllSeats(table, equal_rates(observed, played), row, way)
 
     scores = Scores(games, np.unique(games.groups[0], return_inverse=True)[1], random_seats)
-    outcome, names, doubt = scores.test(), table["label"].map(seat_called), scores.doubt
+    outcome, doubt = scores.test(), scores.doubt
+    names = table.index.map(Seats(tuple(table["label"]), games.seats.dealer).name)
     excess = scores.model.excess * (scores.informed & table["seat"].notna().to_numpy())
     row, way = _clearest(excess, scores.model.covariance.diagonal(), words.does)
     if doubt and not scores.confounded.all():

@@ -110,8 +110,8 @@ def effect_of(
     hands, observed = int(there.sum()), int(games.had[there].sum())
     expected, adjusted = float(games.fair[there].sum()), float(scores.adjusted[0])
 
-    words, name = games.words, games.seat_name(seat, first_seat)
-    said = f"{name[0].upper()}{name[1:]} {words.did} {observed:,} of "
+    words, name = games.words, games.seats.counted_from(first_seat).name(seat)
+    said = f"{games.seats.sentence(name)} {words.did} {observed:,} of "
     said += f"{plural(hands, games.trial_name)}, and {expected:,.1f} were expected at a fair table"
     if games.people and not isnan(adjusted):
         said += f" ({adjusted:,.1f} from these players)"

@@ -1,0 +1,53 @@
+"""`replay`: one trial, card by card."""
+
+from dataclasses import replace
+
+from cardstats import checks
+from cardstats.games.chase_the_ace.replay import HandReplay
+from cardstats.games.playable import Playable, Replay, check_game
+from cardstats.results.runs import whole_seed
+
+
+class PicturedHand(HandReplay):
+    """A hand that shows in Jupyter as a picture."""
+
+    def _repr_png_(self) -> tuple[bytes, dict[str, int]]:
+        from cardstats.plot._hand import as_png  # It loads matplotlib.
+
+        return as_png(self)
+
+
+def replay(game: Playable, seed: int, trial: int) -> Replay:
+    """Play again one trial of ``simulate(game, ..., rng=seed)``, card by card.
+
+    Parameters
+    ----------
+    game : game
+    seed : int
+    trial : int
+        Counted from 0.
+
+    Returns
+    -------
+    Replay
+        Readable when printed. Its `seats` are those that lost, or that won or went out first if
+        the game counts that. In Jupyter, a hand of Chase the Ace shows as `plot.hand` draws it.
+
+    Examples
+    --------
+    >>> import cardstats as cs
+    >>> print(cs.replay(cs.ChaseTheAce(3), seed=1, trial=5))
+    Dealt: 3 5 A, with 5 on top of the pack
+      seat 0 holds 3 and swaps it with seat 1 for 5
+      seat 1 lost 5, holds 3 and swaps it with seat 2 for A
+      seat 2 (dealer) lost A, holds 3 and keeps it
+    Final: 5 A 3, so seat 1 loses with A
+    """
+    check_game(game)
+    trial = checks.whole("trial", trial, 0, checks.LAST_TRIAL)
+    seed = whole_seed(seed)
+    played = next(game.as_played().replays(seed, trial, trial + 1))
+    if isinstance(played, HandReplay):
+        about = ", ".join([*game.description, f"hand {trial} of seed {seed}"])
+        return PicturedHand(**vars(replace(played, about=about)))
+    return played
