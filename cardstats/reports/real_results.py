@@ -66,7 +66,9 @@ def _of_a_tally(tally: Tally) -> Findings:
     intervals = stats.intervals(tally, measure=measure)
     limits = [f"{low:.3%} to {high:.3%}" for _, low, high in intervals.to_numpy()]
     equal, gap, highest = verdicts.equal_seats, verdicts.largest_gap, verdicts.highest_seat
-    claim = f"in these counts, {tally.seats.name(highest.leader)} {tally.words.does} most often"
+    claim = f"{tally.seats.name(highest.leader)} {tally.words.does} most often"
+    if len(highest.candidates) > 1:
+        claim = f"the seats differ, but it is not clear which {tally.words.does} most often"
     differ, size = evidence(equal.log10_pvalue), ""
     if differ:
         size = (
@@ -212,9 +214,7 @@ def _by_seat(games: Games | Groups, found: AllSeats, dealer: SeatEffect | None =
         if found.adjusted is not None:
             table.loc[last, "adjusted"] = dealer.adjusted
         if moves:
-            notes = [
-                Paragraph("The dealer has each hand's last seat, so is in the other rows too.")
-            ]
+            notes = [Paragraph("The dealer has the last seat, so is in the other rows too.")]
     table = table.astype({"played": int, "observed": int})
     columns = _written(table[["played", "observed", "expected"]], "seat", table["label"])
     if table["adjusted"].notna().any():

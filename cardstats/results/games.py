@@ -174,10 +174,8 @@ class Games:
         """
         events = pd.Series(self.had * 1.0).groupby(self.identities)
         so_far = events.cumsum().to_numpy() - self.had
-        ends = (
-            so_far == end.reduceat(so_far, self.starts)[self.trial]
-            for end in (np.maximum, np.minimum)
-        )
+        limits = (end.reduceat(so_far, self.starts) for end in (np.maximum, np.minimum))
+        ends = (so_far == limit[self.trial] for limit in limits)
         shares = (at_end / np.bincount(self.trial, at_end)[self.trial] for at_end in ends)
         past = pd.DataFrame(np.column_stack([events.shift(fill_value=0), so_far, *shares]))
         return (past - past.groupby(self.identities).transform("mean")).to_numpy()
