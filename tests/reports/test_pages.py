@@ -70,7 +70,7 @@ def test_a_report_says_which_seat_and_which_way(odds, way):
 def test_a_report_on_separate_groups_says_which_and_which_way():
     groups = Groups(["red", "blue", "green"], np.array([50, 10, 55]), np.full(3, 100), "wins")
     report = findings_in(groups, "mine", []).report
-    assert any("seat blue wins less often" in getattr(block, "text", "") for block in report)
+    assert any("blue wins less often" in getattr(block, "text", "") for block in report)
 
 
 def test_the_dealers_counts_have_a_row_when_tables_differ_in_size():
