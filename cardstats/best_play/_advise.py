@@ -8,11 +8,7 @@ import numpy as np
 from cardstats import checks
 from cardstats.best_play.rules_of_thumb import card_in_words
 from cardstats.best_play.trembling_hand import TIE, with_slips
-from cardstats.engines.chase_the_ace.solvers.watchers import (
-    RULES,
-    arrivals_of,
-    losses_of,
-)
+from cardstats.engines.chase_the_ace.solvers.watchers import arrivals_of, losses_of
 from cardstats.engines.contracts import check_implemented
 from cardstats.errors import BadValue
 from cardstats.games.chase_the_ace.rules import ChaseTheAce
@@ -122,7 +118,7 @@ def possible_turn(
 ) -> Turn:
     """Return the turn that is described, or say which rule makes it impossible."""
     checks.instance("game", game, ChaseTheAce)
-    check_implemented(game, RULES, "advice")
+    check_implemented(game, "advice")
     deck, king, moves = game.deck, game.watchers_sets.blocker, checks.in_order("moves", moves)
     if len(moves) >= game.players:
         raise BadValue(

@@ -1,4 +1,4 @@
-"""What an engine must do, and how a fast one says which rules it implements."""
+"""What an engine must do, and which rules the fast ones implement."""
 
 from collections.abc import Iterable, Iterator, Mapping, Set
 from dataclasses import fields
@@ -12,23 +12,24 @@ from cardstats.cards import Deck
 from cardstats.errors import BadValue
 from cardstats.fields import default_of
 from cardstats.games.chase_the_ace.rules import ChaseTheAce
+from cardstats.games.knockout import Knockout
+from cardstats.games.old_maid.rules import OldMaid
 from cardstats.games.own.game import OwnGame
 from cardstats.games.playable import built_in, check_game
 from cardstats.results.chances import Chances
 
-# The fields that a fast engine implements, for each class of game and of its parts.
-Rules = Mapping[type, Set[str]]
-ANY_DECK: Rules = {Deck: {"ranks", "suits", "names"}}
-# What a hand's kernel and both its solvers implement. One that learns more adds to its own `RULES`.
-HAND_RULES: Rules = {
-    **ANY_DECK,
+# The fields that the fast engines implement, for each class of game and of its parts. List a new
+# one only when all of that game's kernels and solvers have been taught it.
+FAST_RULES: dict[type, set[str]] = {
+    Deck: {"ranks", "suits", "names"},
     ChaseTheAce: {"players", "strategy", "king_blocks", "deck_king_blocks", "ties"}
     | {"kings_shown", "deck_king_loses", "pairs_cancel"},
-}
-ANY_OWN_GAME: Rules = {
-    **ANY_DECK,
+    Knockout: {"lives", "strategies", "rotate", "all_out", "event"},
+    OldMaid: {"players", "odd_card", "pairs", "first_draw", "draw_from", "event", "hands"},
     OwnGame: {"play", "players", "event", "compiled", "params", "strategy", "dealer"},
 }
+Rules = Mapping[type, Set[str]]
+ANY_DECK = HAND_RULES = ANY_OWN_GAME = FAST_RULES
 
 
 class Counted(NamedTuple):
@@ -153,24 +154,24 @@ class Unsolvable(BadValue):
         return "{} cannot be solved exactly: {}; use simulate instead".format(*self.args)
 
 
-def rules_beyond(game: Any, implemented: Rules) -> list[str]:
-    """List the rules that a game, or a part of it, sets and an engine does not implement.
+def rules_beyond(game: Any) -> list[str]:
+    """List the rules that a game, or a part of it, sets and the fast engines lack.
 
-    So a rule that is added to a game makes a fast engine decline that game until it has been taught
-    the rule, and is never ignored.
+    So a rule that is added to a game is never ignored: the fast engines decline that game until
+    they have been taught the rule.
     """
     beyond = []
     for field in fields(game):
         value = getattr(game, field.name)
         if "part" in field.metadata:
-            beyond += rules_beyond(value, implemented)
-        elif field.name not in implemented[built_in(type(game))] and value != default_of(field):
+            beyond += rules_beyond(value)
+        elif field.name not in FAST_RULES[built_in(type(game))] and value != default_of(field):
             beyond.append(field.name)
     return beyond
 
 
-def check_implemented(game: Any, implemented: Rules, job: str) -> None:
-    """Refuse a game for a job that only one engine does, if it has rules that the engine lacks."""
+def check_implemented(game: Any, job: str) -> None:
+    """Refuse a game for a job that only a fast engine does, if it has rules that those lack."""
     check_game(game)
-    if beyond := rules_beyond(game, implemented):
+    if beyond := rules_beyond(game):
         raise BadValue(f"{job} is not available for {game}, because of {', '.join(beyond)}")

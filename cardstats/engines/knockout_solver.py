@@ -18,7 +18,7 @@ from cardstats.engines.chase_the_ace.solvers.non_watchers import (
     walks,
 )
 from cardstats.engines.chase_the_ace.solvers.watchers import WatchersSolver, check_watchers
-from cardstats.engines.contracts import ANY_OWN_GAME, HAND_RULES, Rules, Unsolvable
+from cardstats.engines.contracts import Unsolvable
 from cardstats.engines.generic.enumeration import Endings, EndingsSolver
 from cardstats.engines.generic.markov_chain import (
     MOST_WORK,
@@ -32,11 +32,6 @@ from cardstats.games.chase_the_ace.rules import ChaseTheAce
 from cardstats.games.knockout import Knockout, Survivors
 from cardstats.games.own.game import OwnGame
 
-RULES: Rules = {
-    **ANY_OWN_GAME,
-    **HAND_RULES,
-    Knockout: {"lives", "strategies", "rotate", "all_out", "event"},
-}
 MOST_PLAYERS = 10
 MOST_STEPS = 2 * 10**6
 MOST_STEPS_IN_FRACTIONS = 5 * 10**6  # With each step weighed by the hands that lengthen its digits.

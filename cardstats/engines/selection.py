@@ -24,61 +24,55 @@ def _compiling_is_off() -> bool:
 
 def simulator_for(game: Playable) -> Simulator:
     """Return the engine that plays a game."""
-    if _compiling_is_off():
+    if _compiling_is_off() or rules_beyond(game):
         return PlainSimulator(game)
     match game:
         case ChaseTheAce():
             from cardstats.engines.chase_the_ace.kernels import hand
 
-            if not rules_beyond(game, hand.RULES):
-                return hand.HandKernel(game)
+            return hand.HandKernel(game)
         case BlogScript():
             from cardstats.engines.chase_the_ace.kernels import hand
 
-            if not rules_beyond(game, hand.RULES):
-                return hand.HandKernel(game.stated_rules, hand.SCRIPT)
+            return hand.HandKernel(game.stated_rules, hand.SCRIPT)
         case Knockout(hand=ChaseTheAce()):
             from cardstats.engines.chase_the_ace.kernels import knockout
 
-            if not rules_beyond(game, knockout.RULES):
-                return knockout.KnockoutKernel(game)
+            return knockout.KnockoutKernel(game)
         case OldMaid():
             from cardstats.engines.old_maid import kernel
 
-            if not rules_beyond(game, kernel.RULES):
-                return kernel.OldMaidKernel(game)
+            return kernel.OldMaidKernel(game)
         case OwnGame(compiled=True) | Knockout(hand=OwnGame(compiled=True)):
             from cardstats.engines.own import compiled
 
-            if not rules_beyond(game, compiled.RULES):
-                return compiled.CompiledSimulator(game)
+            return compiled.CompiledSimulator(game)
     return PlainSimulator(game)
 
 
 def solver_for(game: Playable) -> Solver:
     """Return the engine that solves a game."""
     match game:
-        case ChaseTheAce():
-            from cardstats.engines.chase_the_ace.solvers import non_watchers
-
-            if not game.watching and not rules_beyond(game, non_watchers.RULES):
-                return non_watchers.NonWatchersSolver(game)
-            from cardstats.engines.chase_the_ace.solvers import watchers
-
-            if not rules_beyond(game, watchers.RULES):
-                return watchers.WatchersSolver(game)
-        case Knockout():
-            from cardstats.engines import knockout_solver
-
-            if not rules_beyond(game, knockout_solver.RULES):
-                return knockout_solver.KnockoutSolver(game, _own_solver)
-        case OldMaid():
-            from cardstats.engines.old_maid import solver
-
-            if not rules_beyond(game, solver.RULES):
-                return solver.OldMaidSolver(game)
         case OwnGame():
             return _own_solver(game)
+        case _ if rules_beyond(game):
+            pass
+        case ChaseTheAce(watching=False):
+            from cardstats.engines.chase_the_ace.solvers.non_watchers import NonWatchersSolver
+
+            return NonWatchersSolver(game)
+        case ChaseTheAce():
+            from cardstats.engines.chase_the_ace.solvers.watchers import WatchersSolver
+
+            return WatchersSolver(game)
+        case Knockout():
+            from cardstats.engines.knockout_solver import KnockoutSolver
+
+            return KnockoutSolver(game, _own_solver)
+        case OldMaid():
+            from cardstats.engines.old_maid.solver import OldMaidSolver
+
+            return OldMaidSolver(game)
     if not isinstance(game, Independent):
         name = game.trial_name
         raise Unsolvable(game, f"each {name} depends on the {name}s before it")

@@ -11,9 +11,8 @@ from hypothesis import strategies as st
 
 import cardstats as cs
 from cardstats.engines.chase_the_ace.kernels import hand, plans
-from cardstats.engines.chase_the_ace.solvers import cases, watchers
-from cardstats.engines.chase_the_ace.solvers import non_watchers as chances
-from cardstats.engines.contracts import ANY_DECK, rules_beyond
+from cardstats.engines.chase_the_ace.solvers import cases
+from cardstats.engines.contracts import FAST_RULES, rules_beyond
 from cardstats.engines.generic.enumeration import Enumerator, as_ratio
 from cardstats.engines.generic.plain import PlainSimulator
 from cardstats.engines.selection import simulator_for, solver_for
@@ -58,24 +57,18 @@ def test_an_engine_declines_a_rule_that_it_does_not_list(seed):
     game = cs.ChaseTheAce(2, king_blocks=True)
     tally, exact = cs.simulate(game, 200, rng=seed), cs.solve(game, fractions=True)
     with pytest.MonkeyPatch.context() as patch:
-        for engine in hand, chances, watchers:
-            patch.setitem(
-                engine.RULES, cs.ChaseTheAce, engine.RULES[cs.ChaseTheAce] - {"king_blocks"}
-            )
+        patch.setitem(FAST_RULES, cs.ChaseTheAce, FAST_RULES[cs.ChaseTheAce] - {"king_blocks"})
         assert (simulator_for(game), solver_for(game)) == (PlainSimulator(game), Enumerator(game))
         assert isinstance(simulator_for(cs.ChaseTheAce(2)), hand.HandKernel)
         assert cs.simulate(game, 200, rng=seed) == tally
         assert cs.solve(game, fractions=True).fractions == exact.fractions
 
 
-def test_a_rule_is_listed_for_its_own_class_alone():
+def test_a_rule_is_listed_for_its_own_class_alone(monkeypatch):
     game = cs.Knockout(cs.ChaseTheAce(3, ties="last"), lives=2)
-    misplaced = {
-        **ANY_DECK,
-        cs.ChaseTheAce: {"players", "strategy", "lives"},
-        cs.Knockout: {"ties"},
-    }
-    assert rules_beyond(game, misplaced) == ["ties", "lives"]
+    monkeypatch.setitem(FAST_RULES, cs.ChaseTheAce, {"players", "strategy", "lives"})
+    monkeypatch.setitem(FAST_RULES, cs.Knockout, {"ties"})
+    assert rules_beyond(game) == ["ties", "lives"]
 
 
 def wary(turn):

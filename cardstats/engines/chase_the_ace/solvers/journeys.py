@@ -12,7 +12,6 @@ import numpy as np
 from numpy import ndarray
 
 from cardstats.engines.chase_the_ace.solvers.non_watchers import (
-    RULES,
     check_size,
     count_deals,
     deals_lost,
@@ -77,7 +76,7 @@ def _every_deal(game: ChaseTheAce) -> SeatWalk:
         raise BadValue(
             "cards are not followed exactly for a watching strategy; use records instead"
         )
-    check_implemented(game, RULES, "following its cards")
+    check_implemented(game, "following its cards")
     walk = walk_for(game, None)
     check_size(walk)
     return walk

@@ -45,7 +45,7 @@ class HandDecisions(Decisions):
 
     def __init__(self, game: ChaseTheAce, watching: bool, searched: bool = False) -> None:
         self.game, self.watching, self.sets = game, watching, game.information_sets(watching)
-        check_implemented(game, watchers.RULES if watching else non_watchers.RULES, "best play")
+        check_implemented(game, "best play")
         if watching:
             _check_watchers_reach(game, searched)
         else:
@@ -149,7 +149,7 @@ def lone_losses(field: ChaseTheAce, hands: list[ChaseTheAce]) -> ndarray:
     they are found once.
     """
     watching = any(hand.watching for hand in (field, *hands))
-    check_implemented(field, (watchers if watching else non_watchers).RULES, "a lone player's loss")
+    check_implemented(field, "a lone player's loss")
     if watching:
         if_keeps, if_asks = watchers.losses_of(field, field.swap_chances(watching))
     else:

@@ -21,14 +21,13 @@ from numpy import ndarray
 from cardstats.engines.chase_the_ace.solvers.piles import pile_counts, piles
 from cardstats.engines.chase_the_ace.solvers.seat_walk import SeatWalk, Weights, walk_for
 from cardstats.engines.chase_the_ace.solvers.showdown import counts_pairs, losing_ranks
-from cardstats.engines.contracts import HAND_RULES, Solver, Unsolvable
+from cardstats.engines.contracts import Solver, Unsolvable
 from cardstats.errors import BadValue
 from cardstats.games.chase_the_ace import turn
 from cardstats.games.chase_the_ace.rules import ChaseTheAce
 from cardstats.progress import progress_bar
 from cardstats.results.chances import Chances
 
-RULES = HAND_RULES
 MOST_BYTES = 1.5e9
 PROCESS_BYTES = 2.5e8  # Python, numba and scipy, before any work.
 THREADS_WASTE = 1.25  # Each thread holds on to memory that it has freed.

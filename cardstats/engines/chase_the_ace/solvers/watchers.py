@@ -31,7 +31,7 @@ from cardstats.engines.chase_the_ace.solvers.non_watchers import (
 from cardstats.engines.chase_the_ace.solvers.routes import PACK, Planner, Route
 from cardstats.engines.chase_the_ace.solvers.showdown import losing_ranks
 from cardstats.engines.chase_the_ace.solvers.tree_walk import add_losses, deals_by_lowest
-from cardstats.engines.contracts import HAND_RULES, Solver, Unsolvable
+from cardstats.engines.contracts import Solver, Unsolvable
 from cardstats.engines.generic.enumeration import as_chances
 from cardstats.games.chase_the_ace.rules import ChaseTheAce
 from cardstats.games.chase_the_ace.turn import KEEP, SWAP
@@ -39,7 +39,6 @@ from cardstats.progress import progress_bar
 from cardstats.results.chances import Chances
 from cardstats.threads import cores, thread_pool
 
-RULES = HAND_RULES
 # Each thread needs memory for a walk of its own. The work is always cut into this many parts, so
 # that sums are made in one order on every machine.
 MOST_THREADS = 2
