@@ -6,11 +6,11 @@ their places are known. And at most one card can be below the losing rank, the o
 so all such ranks share a single *slot* of one card. Every other kind has a slot of its own.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from math import perm
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy import ndarray
@@ -32,25 +32,11 @@ class Piles(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Case:
-    """Some of a game's deals. Integer weights wrap silently past 64 bits."""
+class Case(showdown.Kinds):
+    """The deals with so many cards `shown` face up and, if it is given, that rank on the pack."""
 
-    game: ChaseTheAce
-    losing: int
-    kind_of: ndarray  # By rank - 1. Kinds are numbered in order of their lowest rank.
     shown: int = 0
     discard: int | None = None
-    dtype: Any = np.float64
-
-    @cached_property
-    def ranks(self) -> ndarray:
-        """One rank of each kind."""
-        return np.unique(self.kind_of, return_index=True)[1] + 1
-
-    @cached_property
-    def sizes(self) -> ndarray:
-        """The cards of each kind."""
-        return np.bincount(self.kind_of) * self.game.deck.suits
 
     @property
     def king(self) -> int:
@@ -107,8 +93,7 @@ class Case:
     @cached_property
     def blockers(self) -> ndarray:
         """By level of a walk: the kind that refuses a swap, or -1."""
-        ranks = [0, *map(self.game.blocking_rank, range(self.game.players))]
-        return np.array([self.kind_of[rank - 1] if rank else -1 for rank in ranks])
+        return np.array([-1, *map(self.blocker, range(self.game.players))])
 
     @cached_property
     def ends(self) -> ndarray:
@@ -116,18 +101,12 @@ class Case:
         players = self.game.players
         if self.losing == ANY:
             return np.ones((players + 2, 4, 2, len(self.ranks)), bool)
-        ends = [showdown.roles(self.game, self.losing, self.ranks, s) for s in (0, players - 1)]
-        return np.repeat(ends, [players, 2], axis=0)
+        return np.repeat([self.roles(0), self.roles(players - 1)], [players, 2], axis=0)
 
     @cached_property
     def discards(self) -> ndarray:
         """1 for each kind that may be left on the pack."""
         return ((self.ranks == self.discard) | (self.discard is None)).astype(self.dtype)
-
-    @cached_property
-    def shares(self) -> ndarray:
-        """Each turn's part of its kinds' deals, by [rank lost or 0, rank held - 1]."""
-        return showdown.shares(self.kind_of, self.game.deck.suits)
 
     def deals(self) -> ndarray:
         """Count the case's ways to deal each of the largest piles, and the face-up cards."""
@@ -154,7 +133,7 @@ def _case(
     game: ChaseTheAce, losing: int, kinds: tuple[int, ...], shown: int, discard: int | None
 ) -> Case:
     """Keep a case, with what it has worked out, since a search meets it in every round."""
-    return Case(game, losing, np.array(kinds), shown, discard)
+    return Case(game, losing, np.array(kinds), shown=shown, discard=discard)
 
 
 @lru_cache(maxsize=16)
@@ -164,16 +143,6 @@ def _losing_ranks(room: tuple[int, ...], players: int, king: int, shown: int) ->
     final = (np.array(room) - left).astype(np.int8)
     final[:, king] += shown - 1
     return showdown.losing_ranks_with(final)[:, king].copy()
-
-
-def plays_of(table: Iterable[ndarray]) -> list[int]:
-    """Give each rank a number, which is the same for ranks that a table's rows never tell apart."""
-    numbers: dict[object, int] = {}
-    rows = np.array(list({row.tobytes(): row for row in table}.values()))
-    return [
-        numbers.setdefault((rows[:, :, rank - 1].tobytes(), rows[:, rank].tobytes()), len(numbers))
-        for rank in range(1, rows.shape[2] + 1)
-    ]
 
 
 def most_shown(game: ChaseTheAce) -> int:

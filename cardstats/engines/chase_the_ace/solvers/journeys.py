@@ -45,7 +45,7 @@ def final_chances(game: ChaseTheAce) -> tuple[ndarray, ndarray]:
     turns = (walk.forward(walk.steps[-1], reach, Ends(only, only)) for only in np.diag(every))
     dealers = [_chances(game, turn, game.players).sum() for turn in turns]
     by_kind = np.vstack([np.diff(average_piles, axis=0), dealers]).clip(0)
-    return by_kind[:, walk.kind_of] * _rank_shares(walk), loses
+    return by_kind[:, walk.kind_of] * walk.shares[0], loses
 
 
 def destinations(game: ChaseTheAce) -> ndarray:
@@ -67,7 +67,7 @@ def destinations(game: ChaseTheAce) -> ndarray:
         goes[seat, :, seat:] = -np.diff(reached, axis=0, append=0).T
         unmoved = walk.forward(step, reach, Ends(every, none))
         reach = walk.forward(step, reach, Ends(every, every))
-    given_dealt = goes[:players, walk.kind_of] * (_rank_shares(walk) * game.deck.ranks)[:, None]
+    given_dealt = goes[:players, walk.kind_of] * (walk.shares[0] * game.deck.ranks)[:, None]
     return given_dealt.clip(0, 1) + 0.0
 
 
@@ -85,8 +85,3 @@ def _every_deal(game: ChaseTheAce) -> SeatWalk:
 def _chances(game: ChaseTheAce, deals: Weights, seat: int) -> ndarray:
     """Turn the deals that reach a seat into chances, by ``[pile, kind held]``."""
     return (deals.keeping + deals.asking) / float(perm(game.deck.size, seat + 1))
-
-
-def _rank_shares(walk: SeatWalk) -> ndarray:
-    """Return each rank's part of its kind's chance. Ranks of one kind play alike."""
-    return (walk.game.deck.suits / walk.sizes)[walk.kind_of]

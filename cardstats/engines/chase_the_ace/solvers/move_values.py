@@ -15,7 +15,6 @@ from numpy import ndarray
 
 from cardstats.compiling import kernel
 from cardstats.engines.chase_the_ace.solvers import non_watchers, watchers
-from cardstats.engines.chase_the_ace.solvers.cases import plays_of
 from cardstats.engines.chase_the_ace.solvers.non_watchers import (
     MOST_BYTES,
     PROCESS_BYTES,
@@ -27,7 +26,7 @@ from cardstats.engines.chase_the_ace.solvers.non_watchers import (
 )
 from cardstats.engines.chase_the_ace.solvers.routes import Planner, Route
 from cardstats.engines.chase_the_ace.solvers.seat_walk import SeatWalk, Step, swaps
-from cardstats.engines.chase_the_ace.solvers.showdown import Ends, losing_ranks, shares
+from cardstats.engines.chase_the_ace.solvers.showdown import Ends, losing_ranks, plays_of
 from cardstats.engines.contracts import Decisions, Unsolvable, check_implemented
 from cardstats.errors import BadValue
 from cardstats.games.chase_the_ace.rules import ChaseTheAce
@@ -220,7 +219,7 @@ def _deals_by_move(walk: SeatWalk) -> ndarray:
             unasked = walk.forward(step, reach, Ends(earlier.stays, none))
             reach = walk.forward(step, reach, earlier)
     by_rank = deals[:, :, np.append(0, walk.kind_of + 1)][..., walk.kind_of]
-    return by_rank * shares(walk.kind_of, walk.game.deck.suits)
+    return by_rank * walk.shares
 
 
 @kernel

@@ -25,9 +25,8 @@ A walk is for one losing rank. No seat may end with anything lower, which keeps 
 `showdown` says how the house rules change that.
 """
 
-from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numba import uint32
@@ -36,7 +35,7 @@ from numpy import ndarray
 from cardstats.compiling import inlined, row_kernel
 from cardstats.engines.chase_the_ace.solvers import showdown
 from cardstats.engines.chase_the_ace.solvers.piles import piles
-from cardstats.engines.chase_the_ace.solvers.showdown import Ends, Roles
+from cardstats.engines.chase_the_ace.solvers.showdown import Ends, Kinds
 from cardstats.games.chase_the_ace import turn
 from cardstats.games.chase_the_ace.rules import ChaseTheAce
 
@@ -60,27 +59,8 @@ class Step(NamedTuple):
     next_ask_chances: ndarray  # [1 + kind lost or 0, kind held]: the next seat's chance of asking.
 
 
-@dataclass(frozen=True)
-class SeatWalk:
-    """The deals in which no seat stands below the rank `losing`.
-
-    Integer weights wrap silently past 64 bits, and suit only unmixed strategies.
-    """
-
-    game: ChaseTheAce
-    losing: int
-    kind_of: ndarray  # By rank - 1. Kinds are numbered in order of their lowest rank.
-    dtype: Any = np.float64
-
-    @cached_property
-    def ranks(self) -> ndarray:
-        """One rank of each kind."""
-        return np.unique(self.kind_of, return_index=True)[1] + 1
-
-    @cached_property
-    def sizes(self) -> ndarray:
-        """The cards of each kind."""
-        return (np.bincount(self.kind_of) * self.game.deck.suits).astype(np.uint8)
+class SeatWalk(Kinds):
+    """The deals in which no seat stands below the rank `losing`."""
 
     @cached_property
     def ask_chances(self) -> ndarray:
@@ -93,10 +73,6 @@ class SeatWalk:
         """Mark the kinds that a seat can end with."""
         return (self.ranks >= self.losing) | showdown.counts_pairs(self.game, self.losing)
 
-    def roles(self, seat: int) -> Roles:
-        """Mark what a seat may end with."""
-        return showdown.roles(self.game, self.losing, self.ranks, seat)
-
     @cached_property
     def steps(self) -> list[Step]:
         """Every seat's turn."""
@@ -105,8 +81,6 @@ class SeatWalk:
 
     def step(self, seat: int, left: ndarray, after: ndarray, next_left: ndarray | None) -> Step:
         """Describe a seat's turn. The dealer's has no `next_left`."""
-        rank = self.game.blocking_rank(seat)
-        blocker = int(self.kind_of[rank - 1]) if rank else -1
         if next_left is None:
             # The top of the pack is one more seat, for which only the number of cards matters.
             next_left = np.zeros((1, len(self.sizes)), np.uint8)
@@ -114,9 +88,8 @@ class SeatWalk:
             if showdown.counts_pairs(self.game, self.losing):
                 losing = showdown.losing_ranks_with((self.sizes - left).astype(np.int8))
                 after = np.where(losing == self.losing, after, np.int32(-1))
-        return Step(
-            left, after, blocker, next_left, self.ask_chances[(seat + 1) % self.game.players]
-        )
+        next_ask_chances = self.ask_chances[(seat + 1) % self.game.players]
+        return Step(left, after, self.blocker(seat), next_left, next_ask_chances)
 
     def start(self) -> Weights:
         """Return the deals that reach seat 0."""
@@ -149,13 +122,10 @@ class SeatWalk:
 
 def walk_for(game: ChaseTheAce, losing: int | None) -> SeatWalk:
     """Make the walk for a losing rank, or for every deal, with as few kinds as will do."""
-    table = game.swap_table
-    first, later = table[0, 0], table[1:]  # Seat 0 never loses a card before its turn.
-    plays: list[object] = [
-        (first[rank - 1], later[..., rank - 1].tobytes(), later[:, rank].tobytes())
-        for rank in range(1, game.deck.ranks + 1)
-    ]
-    return SeatWalk(game, losing or turn.DREW_KING, showdown.kinds_of(game, losing, plays))
+    table = game.swap_table.copy()
+    table[0, 1:] = 0  # Seat 0 never loses a card before its turn.
+    kind_of = showdown.kinds_of(game, losing, showdown.plays_of(table))
+    return SeatWalk(game, losing or turn.DREW_KING, kind_of)
 
 
 # The kernels index with unsigned numbers, which spares numba its test for negative ones.

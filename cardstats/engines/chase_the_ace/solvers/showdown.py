@@ -1,4 +1,4 @@
-"""The showdown, taken apart for the solvers.
+"""The showdown, taken apart for the solvers, and the kinds of card that they need to tell apart.
 
 A solver counts the deals for one *losing rank* at a time, so that whether a seat may end with a
 card can be decided as the seat plays. `turn.DREW_KING` counts as a rank below the ace.
@@ -7,8 +7,10 @@ When pairs cancel, a lower card is allowed too, if it turns out to be matched. S
 checked as a whole, by `losing_ranks_with`.
 """
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy import ndarray
@@ -49,23 +51,14 @@ def counts_pairs(game: ChaseTheAce, losing: int) -> bool:
     return game.pairs_cancel and losing > turn.DREW_KING
 
 
-def roles(game: ChaseTheAce, losing: int, ranks: ndarray, seat: int) -> Roles:
-    """Mark what a seat may end with, given one rank of each kind."""
-    fatal = game.deck.ranks if game.deck_king_loses and seat == game.players - 1 else None
-    # A row for staying and a row for taking. Any other rank may yet be matched, if pairs cancel.
-    standings = np.array(
-        [
-            [
-                turn.standing(rank, counts_pairs(game, losing) and rank != losing, rank == drawn)
-                for rank in ranks.tolist()
-            ]
-            for drawn in (None, fatal)
-        ]
-    )
-    lowest, safe, ties = standings == losing, standings > losing, turn.TIES.index(game.ties)
-    earlier = safe | lowest & bool(turn.loses(1, 1, 0, ties))
-    later = safe | lowest & bool(turn.loses(1, 0, 1, ties))
-    return Roles(Ends(*lowest), Ends(*safe), Ends(*earlier), Ends(*later))
+def plays_of(table: Iterable[ndarray]) -> list[int]:
+    """Give each rank a number, which is the same for ranks that a table's rows never tell apart."""
+    numbers: dict[object, int] = {}
+    rows = np.array(list({row.tobytes(): row for row in table}.values()))
+    return [
+        numbers.setdefault((rows[:, :, rank - 1].tobytes(), rows[:, rank].tobytes()), len(numbers))
+        for rank in range(1, rows.shape[2] + 1)
+    ]
 
 
 def kinds_of(game: ChaseTheAce, losing: int | None, plays: Sequence[object]) -> ndarray:
@@ -82,15 +75,61 @@ def kinds_of(game: ChaseTheAce, losing: int | None, plays: Sequence[object]) -> 
     return np.array(kind_of)
 
 
-def shares(kind_of: ndarray, suits: int) -> ndarray:
-    """Return each turn's part of its kinds' deals, by [rank lost or 0, rank held - 1].
+@dataclass(frozen=True)
+class Kinds:
+    """A pack in which the ranks that play alike are merged, for the deals that one rank loses.
 
-    Ranks of one kind are interchangeable, so this is exact even if a seat tells them apart.
+    Deals are counted in the `dtype`. Integers wrap silently past 64 bits, and suit only unmixed
+    strategies.
     """
-    of_kind = suits * np.bincount(kind_of)[kind_of]
-    same_rank, same_kind = np.eye(len(kind_of)), kind_of[:, None] == kind_of
-    held_given_lost = (suits - same_rank) / np.maximum(of_kind - same_kind, 1)
-    return np.vstack([suits / of_kind, (suits / of_kind)[:, None] * held_given_lost])
+
+    game: ChaseTheAce
+    losing: int
+    kind_of: ndarray  # By rank - 1. Kinds are numbered in order of their lowest rank.
+    dtype: Any = np.float64
+
+    @cached_property
+    def ranks(self) -> ndarray:
+        """One rank of each kind."""
+        return np.unique(self.kind_of, return_index=True)[1] + 1
+
+    @cached_property
+    def sizes(self) -> ndarray:
+        """The cards of each kind."""
+        return (np.bincount(self.kind_of) * self.game.deck.suits).astype(np.uint8)
+
+    @cached_property
+    def shares(self) -> ndarray:
+        """Each turn's part of its kinds' deals, by [rank lost or 0, rank held - 1].
+
+        Ranks of one kind are interchangeable, so this is exact even if a seat tells them apart.
+        """
+        kind_of, suits = self.kind_of, self.game.deck.suits
+        of_kind = suits * np.bincount(kind_of)[kind_of]
+        same_rank, same_kind = np.eye(len(kind_of)), kind_of[:, None] == kind_of
+        held_given_lost = (suits - same_rank) / np.maximum(of_kind - same_kind, 1)
+        return np.vstack([suits / of_kind, (suits / of_kind)[:, None] * held_given_lost])
+
+    def blocker(self, seat: int) -> int:
+        """Return the kind that refuses a seat's swap, or -1."""
+        rank = self.game.blocking_rank(seat)
+        return int(self.kind_of[rank - 1]) if rank else -1
+
+    def roles(self, seat: int) -> Roles:
+        """Mark what a seat may end with."""
+        game, losing, ranks = self.game, self.losing, self.ranks.tolist()
+        fatal = game.deck.ranks if game.deck_king_loses and seat == game.players - 1 else None
+        pairs = counts_pairs(game, losing)  # If so, any other rank may yet be matched.
+        standings = np.array(  # A row for staying and a row for taking.
+            [
+                [turn.standing(rank, pairs and rank != losing, rank == drawn) for rank in ranks]
+                for drawn in (None, fatal)
+            ]
+        )
+        lowest, safe, ties = standings == losing, standings > losing, turn.TIES.index(game.ties)
+        earlier = safe | lowest & bool(turn.loses(1, 1, 0, ties))
+        later = safe | lowest & bool(turn.loses(1, 0, 1, ties))
+        return Roles(Ends(*lowest), Ends(*safe), Ends(*earlier), Ends(*later))
 
 
 @kernel

@@ -16,20 +16,14 @@ from typing import Any
 import numpy as np
 from numpy import ndarray
 
-from cardstats.engines.chase_the_ace.solvers.cases import (
-    ANY,
-    Case,
-    cases_of,
-    most_shown,
-    plays_of,
-)
+from cardstats.engines.chase_the_ace.solvers.cases import ANY, Case, cases_of, most_shown
 from cardstats.engines.chase_the_ace.solvers.non_watchers import (
     check_fractions,
     count_deals,
     unwrapped,
 )
 from cardstats.engines.chase_the_ace.solvers.routes import PACK, Planner, Route
-from cardstats.engines.chase_the_ace.solvers.showdown import losing_ranks
+from cardstats.engines.chase_the_ace.solvers.showdown import losing_ranks, plays_of
 from cardstats.engines.chase_the_ace.solvers.tree_walk import add_losses, deals_by_lowest
 from cardstats.engines.contracts import Solver, Unsolvable
 from cardstats.engines.generic.enumeration import as_chances
