@@ -75,16 +75,13 @@ def advise(
     turn = possible_turn(game, held, moves, lost, kings)
     sets = game.watchers_sets
     at = sets.history_of(turn), turn.lost or 0, turn.held - 1
-    on_the_way = [
-        kings == turn.kings and moves[: turn.seat] == turn.moves[: len(moves)]
-        for moves, kings in sets.histories
-    ]
-    table, wanted = game.swap_chances(watching=True), np.array(on_the_way)
+    table, wanted = game.swap_chances(watching=True), np.arange(len(sets.seat)) == at[0]
     arrives = arrivals_of(game, table, wanted)[at]
     if assumes_slips := bool(arrives == 0):
         earlier = table[sets.seat < turn.seat]
         either_move = np.array([1 - earlier, earlier])
         table[sets.seat < turn.seat] = with_slips(either_move, either_move >= 0)[SWAP]
+        table *= sets.choices
         arrives = arrivals_of(game, table, wanted)[at]
     if arrives == 0:
         raise BadValue(f"that cannot happen: {game.deck} does not have the cards for it")

@@ -66,7 +66,7 @@ class WatchersSolver(Solver):
         game = self.game
         if fractions:
             check_fractions(game)
-        route = _route(game, game.swap_chances(watching=True))
+        route = Planner(game, game.swap_chances(watching=True)).to()
         whole = route._replace(
             table=route.table.astype(np.int64), totals=route.totals.astype(np.int64)
         )
@@ -114,15 +114,16 @@ def check_plays(
 def losses_of(game: ChaseTheAce, table: ndarray, wanted: ndarray | None = None) -> ndarray:
     """Return the chance of meeting each turn and losing, by [move, history, lost or 0, held - 1].
 
-    The others play by `table`. If only some histories are `wanted`, the rest are given zeros.
+    The others play by `table`, which must be 0 wherever there is no choice. If only some histories
+    are `wanted`, the rest are given zeros.
     """
-    route = _route(game, table, wanted)
+    route = Planner(game, table).to(wanted)
     return losses_along(game, route, losing_ranks(game))[:, route.rows]
 
 
 def arrivals_of(game: ChaseTheAce, table: ndarray, wanted: ndarray) -> ndarray:
     """Return the chance of meeting each turn, by [history, lost or 0, held - 1]."""
-    route = _route(game, table, wanted)
+    route = Planner(game, table).to(wanted)
     return losses_along(game, route, [ANY])[KEEP, route.rows]
 
 
@@ -136,10 +137,6 @@ def losses_along(game: ChaseTheAce, route: Route, losing: list[int]) -> ndarray:
     deals[SWAP, no_choice] = deals[KEEP, no_choice]
     deals /= float(count_deals(game))
     return deals
-
-
-def _route(game: ChaseTheAce, table: ndarray, wanted: ndarray | None = None) -> Route:
-    return Planner(game, table * game.watchers_sets.choices).to(wanted)
 
 
 def _jobs(game: ChaseTheAce, route: Route, losing: list[int]) -> list[Job]:
