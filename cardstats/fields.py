@@ -14,14 +14,30 @@ from cardstats import checks
 Phrase = str | Callable[[Any], str | None] | None
 
 
+def checked(
+    about: str,
+    check: Callable[[str, Any], Any],
+    default: Any = None,
+    phrase: Phrase = None,
+    compare: bool = True,
+    **option: Any,
+) -> Any:
+    """Declare a field with a check. Its `option` may have an `example` and a way to `parse` it."""
+    metadata = {"check": check, "about": about, "phrase": phrase, **option}
+    return field(default=default, compare=compare, metadata=metadata)
+
+
+optional = checked
+
+
 def flag(about: str, default: bool = False, **options: Any) -> Any:
     """Declare a field that is true or false."""
-    return _declared(default, checks.flag, about, **options)
+    return checked(about, checks.flag, default, **options)
 
 
 def whole(about: str, default: Any, low: int, high: int, **options: Any) -> Any:
     """Declare a field that is a whole number within limits."""
-    return _declared(default, partial(checks.whole, low=low, high=high), about, **options)
+    return checked(about, partial(checks.whole, low=low, high=high), default, **options)
 
 
 def choice(
@@ -33,52 +49,22 @@ def choice(
         spelled = (spellings or {}).get(value, value) if isinstance(value, str) else value
         return checks.one_of(name, spelled, choices)
 
-    return _declared(choices[0], check, about, {"choices": choices}, phrase)
+    return checked(about, check, choices[0], phrase, choices=choices)
 
 
-def checked(
-    about: str,
-    check: Callable[[str, Any], Any],
-    *,
-    example: str,
-    parse: Callable[[str], Any],
-    default: Any = None,
-    phrase: Phrase = None,
-) -> Any:
-    """Declare a field with a check of its own, and a way to `parse` its option."""
-    return _declared(default, check, about, {"example": example, "parse": parse}, phrase)
-
-
-def optional(about: str, check: Callable[[str, Any], Any]) -> Any:
-    """Declare an optional field with a check of its own, and no option."""
-    return _declared(None, check, about)
-
-
-def part(kind: type, **options: Any) -> Any:
+def part(kind: type) -> Any:
     """Declare a field that has declared fields of its own, such as the deck."""
 
     def check(name: str, value: Any) -> Any:
         checks.instance(name, value, kind)
         return value
 
-    return field(default_factory=kind, metadata={"check": check, "part": kind}, **options)
+    return field(default_factory=kind, metadata={"check": check, "part": kind})
 
 
 def optional_part(kind: type) -> Any:
     """Declare a part that its game fills in and checks. Its options are those of `kind`."""
     return field(default=None, metadata={"part": kind})
-
-
-def _declared(
-    default: Any,
-    check: Callable[[str, Any], Any],
-    about: str,
-    more: Mapping[str, Any] | None = None,
-    phrase: Phrase = None,
-    **options: Any,
-) -> Any:
-    metadata = {"check": check, "about": about, "phrase": phrase, **(more or {})}
-    return field(default=default, metadata=metadata, **options)
 
 
 def check_fields(value: Any) -> None:
