@@ -63,10 +63,6 @@ class InformationSets:
         """Return the number of a turn's history."""
         return turn.seat
 
-    def resized(self, players: int) -> "InformationSets":
-        """Return the sets of the same game at another size of table."""
-        return information_sets(players, self.ranks, self.view, self.blocker)
-
 
 class History(NamedTuple):
     """What the seat after these moves has seen."""
@@ -146,16 +142,10 @@ def _tree(players: int, view: str) -> tuple[list[History], ndarray]:
 
 
 @lru_cache(maxsize=64)
-def watchers_sets(players: int, ranks: int, view: str, blocker: int) -> WatchersSets:
-    """Return the sets of players who watch, or refuse a table that is too large for that."""
+def information_sets(players: int, ranks: int, view: str, blocker: int) -> InformationSets:
+    """Return the sets for any view, or refuse a table that is too large for watching."""
+    if view == NOT_WATCHING:
+        return InformationSets(players, ranks)
     if players > MOST_WATCHERS:
         raise BadValue(f"watching is for at most {MOST_WATCHERS} players, not {players}")
     return WatchersSets(players, ranks, view, blocker)
-
-
-@lru_cache(maxsize=64)
-def information_sets(players: int, ranks: int, view: str, blocker: int) -> InformationSets:
-    """Return the sets for any view."""
-    if view == NOT_WATCHING:
-        return InformationSets(players, ranks)
-    return watchers_sets(players, ranks, view, blocker)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import KW_ONLY, dataclass, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, ClassVar, Self
+from typing import TYPE_CHECKING, Any, ClassVar, Self, cast
 
 from cardstats import checks, fields
 from cardstats.cards import Deck, said
@@ -217,17 +217,17 @@ class ChaseTheAce(BaseGame):
     @property
     def watchers_sets(self) -> "WatchersSets":
         """The information sets of players who watch, which follow from the blocking rank."""
-        from cardstats.games.chase_the_ace.information_sets import watchers_sets
-
-        blocker = self.blocking_rank(0)
-        view = "kings" if self.shown_rank else "blocks" if blocker else "swaps"
-        return watchers_sets(self.players, self.deck.ranks, view, blocker)
+        return cast("WatchersSets", self.information_sets(watching=True))
 
     def information_sets(self, watching: bool) -> "InformationSets":
         """Return the sets of players who watch, or of those who go by their own cards."""
-        from cardstats.games.chase_the_ace.information_sets import InformationSets
+        from cardstats.games.chase_the_ace.information_sets import InformationSets, information_sets
 
-        return self.watchers_sets if watching else InformationSets(self.players, self.deck.ranks)
+        if not watching:
+            return InformationSets(self.players, self.deck.ranks)
+        blocker = self.blocking_rank(0)
+        view = "kings" if self.shown_rank else "blocks" if blocker else "swaps"
+        return information_sets(self.players, self.deck.ranks, view, blocker)
 
     def swap_chances(self, watching: bool) -> "ndarray":
         """Return the strategy over those sets, by [history, lost or 0, held - 1]."""

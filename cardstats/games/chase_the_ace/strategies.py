@@ -13,7 +13,11 @@ from numpy.typing import ArrayLike
 from cardstats import checks
 from cardstats.cards import MOST_RANKS, Deck, Rank
 from cardstats.errors import BadType, BadValue, InputError
-from cardstats.games.chase_the_ace.information_sets import MOST_WATCHERS, InformationSets
+from cardstats.games.chase_the_ace.information_sets import (
+    MOST_WATCHERS,
+    InformationSets,
+    information_sets,
+)
 from cardstats.games.chase_the_ace.strategy_table import StrategyTable
 from cardstats.games.chase_the_ace.turn import (
     NO_RANK,
@@ -266,7 +270,8 @@ def joined(strategies: Sequence[Any]) -> Strategy | WatchingTables:
 def _tabulated(function: Callable[[Turn], float], largest: InformationSets) -> StrategyTable:
     """Ask a function about every turn, at every table from 2 seats up to the largest."""
     tables, sample = {}, list[tuple[Turn, float]]()
-    for sets in map(largest.resized, range(2, largest.players + 1)):
+    for players in range(2, largest.players + 1):
+        sets = information_sets(players, largest.ranks, largest.view, largest.blocker)
         answers, step = [], int(sets.choices.sum()) // SAMPLED_TURNS + 1
         for number, turn in enumerate(sets.turns()):
             answers.append(answer_to(function, turn))
