@@ -240,7 +240,7 @@ def test_a_hand_may_loop_and_have_no_loser():
     fast = replace(game, hand=replace(game.hand, compiled=True))
     tally, exact = cs.simulate(fast, 1e5, rng=1), cs.solve(game)
     assert_rates(tally.counts, 1e5, exact.probabilities)
-    assert exact.dealer is None
+    assert exact.seats.dealer is None
     assert_kernel_matches_replay(fast.as_played(), 1, 0, 100)
     stories = "\n".join(str(cs.replay(game, 1, trial)) for trial in range(10))
     assert "  again(0)" in stories
