@@ -4,6 +4,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 import cardstats as cs
 from tests.cli.running import run
 
@@ -23,7 +25,7 @@ def test_a_cached_kernel_follows_an_edit_in_another_file():
     before, _ = run_kernel()
     assert list(Path("cache").rglob("*.nbc"))
     source = Path("cardstats/streams/philox.py")
-    source.write_text(source.read_text().replace("0xD2511F53", "0xD2511F55"))
+    source.write_bytes(source.read_bytes().replace(b"0xD2511F53", b"0xD2511F55"))
     assert run_kernel()[0] != before
 
 
@@ -54,6 +56,7 @@ def test_a_damaged_cache_is_a_miss_and_is_then_mended():
     assert run_kernel() == (result, True)
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no limit on the size of a file")
 def test_a_full_quota_only_keeps_kernels_out_of_the_cache():
     full = "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100));"
     assert run_kernel(full) == run_kernel()
