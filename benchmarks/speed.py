@@ -43,6 +43,11 @@ def own_strategy(turn):
     return turn.held <= (6 if turn.lost is None else turn.lost // 2)
 
 
+def mixes_once(turn):
+    """A rule that tosses a coin for one card, and whose limit depends on the card lost."""
+    return 0.5 if turn.held == 5 else turn.held <= (3 + turn.lost // 3 if turn.lost else 5)
+
+
 def wary(turn):
     return turn.held <= min(3 + turn.moves.count("keep"), turn.lost or 13)
 
@@ -60,6 +65,7 @@ def contenders():
         "`BlogScript`": (playing(cs.BlogScript()), 24 * 2**21),
         "A user's own strategy": (playing(cs.ChaseTheAce(strategy=own_strategy)), 2 * 10**7),
         "A mixed strategy": (playing(mixed), 10**7),
+        "One that mixes for one card": (playing(cs.ChaseTheAce(strategy=mixes_once)), 10**7),
         "A watching strategy": (playing(cs.ChaseTheAce(strategy=cs.Watching(wary))), 10**7),
         "`pairs_cancel`": (playing(cs.ChaseTheAce(pairs_cancel=True)), 2 * 10**7),
         "`Knockout`, by the hand": (playing(cs.Knockout()), 10**6),
