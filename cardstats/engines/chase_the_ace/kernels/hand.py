@@ -79,7 +79,7 @@ def _play(
             for seat in range(remembering):
                 copy(table.cards[seat], table.memory[seat])
             if trace is not None and step >= 0:
-                trace_play(table, plan.rules.ties, trace, step * chains + done, lanes)
+                trace_play(table, trace, step * chains + done, lanes)
             if losses is not None and step >= 0:
                 # Only the first and last chains can stick out of the range. Later lanes are spare.
                 if trials[0] < start:
@@ -107,7 +107,7 @@ class HandKernel(Simulator):
         """Count how often each pair of seats lost together."""
         plan, players = plan_of(self.game), self.game.players
         table = new_hand_rows(plan, players, remembers=self.chain.length > 1)
-        losses = new_losses(players, plan.rules.ties)
+        losses = new_losses(players)
         _play(plan, self.chain, np.uint64(seed), start, stop, table, losses, None)
         return Counted(losses.joint)
 

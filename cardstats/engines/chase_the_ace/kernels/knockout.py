@@ -20,7 +20,6 @@ from numpy import ndarray
 from cardstats.compiling import count_bits, inlined, lowest_bit, pasted, row_kernel
 from cardstats.engines.chase_the_ace.kernels.choices import look_up
 from cardstats.engines.chase_the_ace.kernels.hand import RULES as HAND_RULES
-from cardstats.engines.chase_the_ace.kernels.losses import loses
 from cardstats.engines.chase_the_ace.kernels.plans import Plan, plan_of
 from cardstats.engines.chase_the_ace.kernels.playing import (
     Rows,
@@ -30,7 +29,6 @@ from cardstats.engines.chase_the_ace.kernels.playing import (
 )
 from cardstats.engines.contracts import Counted, Events, Rules, Simulator
 from cardstats.engines.counting import count_together, counted_with_lengths, knockout_columns
-from cardstats.games.chase_the_ace import turn
 from cardstats.games.knockout import Knockout
 from cardstats.streams.rows import LANES, new_rows
 
@@ -65,22 +63,13 @@ class KnockoutGames(NamedTuple):
 
 
 @inlined
-def _losing_places(
-    standings: ndarray, lowest: ndarray, size: int, ties: int, losers: ndarray
-) -> None:
+def _losing_places(standings: ndarray, lowest: ndarray, size: int, losers: ndarray) -> None:
     for lane in range(LANES):
         losers[lane] = 0
     for place in range(size):
         standing, bit = standings[place], ONE << uint64(place)
         for lane in range(LANES):
             losers[lane] |= bit if standing[lane] == lowest[lane] else uint64(0)
-    if ties != turn.ALL:
-        for lane in range(LANES):
-            holders, later = losers[lane], losers[lane] >> ONE
-            for step in range(6):
-                later |= later >> uint64(1 << step)
-            earlier = ~(holders ^ (holders - ONE))  # Every bit above the lowest that is set.
-            losers[lane] = loses(holders, earlier, later, ties)
 
 
 @inlined
@@ -240,7 +229,7 @@ def _play_row(
     larger_tables = (rules.players - size) * (rules.players + size + 1) // 2  # Their seats.
     deal_hands(plan.rules, size, seed, stage, table)
     play_hands(plan, larger_tables, size, seed, stage, table)
-    _losing_places(table.standings, table.lowest, size, plan.rules.ties, masks[PLACES])
+    _losing_places(table.standings, table.lowest, size, masks[PLACES])
     _losing_seats(rules.players, size, masks[STATES], masks[PLACES], masks[OUT])
 
 

@@ -11,10 +11,8 @@ from numba import uint8
 from numpy import ndarray
 
 from cardstats.compiling import count_bits, inlined, pasted
-from cardstats.games.chase_the_ace import turn
 from cardstats.streams.rows import LANES, new_rows
 
-loses = inlined(turn.loses)
 BATCHES = 8  # Whose bits fill a row.
 BYTES = LANES // 8  # Of one seat's bits for one batch.
 
@@ -23,28 +21,27 @@ class Losses(NamedTuple):
     """Pair counts, and the bits that have yet to be added to them."""
 
     joint: ndarray
-    ties: int
     bits: ndarray  # By [seat, batch, byte].
     words: ndarray  # The same memory, by [seat, 64 hands].
     noted: ndarray  # One number: the batches in `bits`.
 
 
-def new_losses(players: int, ties: int) -> Losses:
+def new_losses(players: int) -> Losses:
     """Start counting."""
     joint, rows = np.zeros((players, players), np.int64), new_rows(players)
     bits = rows.reshape(players, BATCHES, BYTES)
-    return Losses(joint, ties, bits, rows.view(np.uint64), np.zeros(1, np.int64))
+    return Losses(joint, bits, rows.view(np.uint64), np.zeros(1, np.int64))
 
 
 @pasted
 def note_losers(losses: Losses, standings: ndarray, lowest: ndarray, is_last: bool) -> None:
     """Note the seats that stand lowest in each lane. The counts are complete after the last."""
-    joint, ties, bits, words, noted = losses
+    joint, bits, words, noted = losses
     for seat in range(len(joint)):
         _pack(standings[seat], lowest, bits[seat, noted[0]])
     noted[0] += 1
     if noted[0] == BATCHES or is_last:
-        _add_up(words, noted[0] * BYTES // 8, ties, joint)
+        _add_up(words, noted[0] * BYTES // 8, joint)
         noted[0] = 0
 
 
@@ -59,22 +56,9 @@ def _pack(standing: ndarray, lowest: ndarray, packed: ndarray) -> None:
 
 
 @inlined
-def _add_up(words: ndarray, used: int, ties: int, joint: ndarray) -> None:
-    """Break any ties in the first words of each row, and add them to the pair counts."""
-    players = len(joint)
-    if ties != turn.ALL:
-        for word in range(used):
-            # One pass spares seats for the sake of earlier ones, and the other of later ones.
-            earlier = later = nobody = np.uint64(0)
-            for seat in range(players):
-                holds = words[seat, word]
-                words[seat, word] = loses(holds, earlier, nobody, ties)
-                earlier |= holds
-            for seat in range(players - 1, -1, -1):
-                holds = words[seat, word]
-                words[seat, word] = loses(holds, nobody, later, ties)
-                later |= holds
-    for a in range(players):
+def _add_up(words: ndarray, used: int, joint: ndarray) -> None:
+    """Add the first words of each row to the pair counts."""
+    for a in range(len(joint)):
         for b in range(a + 1):
             together = 0
             for word in range(used):

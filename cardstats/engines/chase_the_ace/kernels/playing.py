@@ -21,6 +21,7 @@ from cardstats.games.chase_the_ace import turn
 from cardstats.streams.rows import LANES, deal, new_cards, new_rows, new_words, to_ranks
 
 NO_HAND = 255  # As a lane's lowest standing, this matches no seat's, so nobody there loses.
+SPARED = 254  # The standing of a seat that ties for the lowest, but does not lose the tie.
 
 
 class Rows(NamedTuple):
@@ -46,7 +47,8 @@ class Rows(NamedTuple):
 def new_hand_rows(plan: Plan, players: int, traced: bool = False, remembers: bool = False) -> Rows:
     """Make the rows for up to `players` seats. If `traced`, every seat's turn is kept."""
     cards, rules = new_cards(players + 1), plan.rules
-    house_standings = new_rows(players) if rules.pairs_cancel or rules.deck_king_loses else None
+    has_house_rules = rules.pairs_cancel or rules.deck_king_loses or rules.ties != turn.ALL
+    house_standings = new_rows(players) if has_house_rules else None
     return Rows(
         trials=new_rows(1, np.int64)[0],
         words=new_words(),
@@ -83,7 +85,7 @@ def copy(row: ndarray, into: ndarray) -> None:
 
 
 _swaps, _after_turn = inlined(turn.swaps), inlined(turn.after_turn)
-_standing = inlined(turn.standing)
+_standing, _loses = inlined(turn.standing), inlined(turn.loses)
 
 
 @pasted
@@ -165,11 +167,17 @@ def _show_down(
     standings: ndarray | None,
     lowest: ndarray,
 ) -> None:
-    """Work out the standings, and the lowest of them, where they are not just the cards."""
+    """Work out the standings, and the lowest of them, where they are not just the cards.
+
+    Seats are taken from the end of the table that loses a tie, and any that only equals an earlier
+    one may be `SPARED`. So all who are left standing lowest lose.
+    """
     if standings is None:
         return
     fill(lowest, NO_HAND)
-    for seat in range(players):
+    last_loses, ties_spare = _loses(1, 1, 0, rules.ties), not _loses(1, 1, 1, rules.ties)
+    for place in range(players):
+        seat = players - 1 - place if last_loses else place
         card, standing = cards[seat], standings[seat]
         fill(standing, 0)  # At first, this counts the seats that have the same card.
         for other in range(players if rules.pairs_cancel else 0):
@@ -179,5 +187,6 @@ def _show_down(
         fatal = uint8(rules.ranks if rules.deck_king_loses and seat == players - 1 else 0)
         for lane in range(LANES):
             drew_king = (dealer_asks[lane] != 0) & (card[lane] == fatal)
-            standing[lane] = own = uint8(_standing(card[lane], standing[lane] > 1, drew_king))
-            lowest[lane] = own if own < lowest[lane] else lowest[lane]
+            own, least = uint8(_standing(card[lane], standing[lane] > 1, drew_king)), lowest[lane]
+            lowest[lane] = own if own < least else least
+            standing[lane] = SPARED if (own == least) & ties_spare else own

@@ -10,7 +10,6 @@ import numpy as np
 from numpy import ndarray
 
 from cardstats.compiling import inlined, pasted
-from cardstats.engines.chase_the_ace.kernels.losses import loses
 from cardstats.engines.chase_the_ace.kernels.playing import Rows
 from cardstats.games.chase_the_ace import turn
 from cardstats.games.chase_the_ace.rules import ChaseTheAce
@@ -41,36 +40,15 @@ def trace_deal(cards: ndarray, trace: ndarray, first: int, lanes: int) -> None:
 
 
 @pasted
-def trace_play(table: Rows, ties: int, trace: ndarray, first: int, lanes: int) -> None:
+def trace_play(table: Rows, trace: ndarray, first: int, lanes: int) -> None:
     """Copy the hands just played into a trace, from its `first` trial on."""
-    _mark_losers(table.standings, table.lowest, ties, trace[LOSES], first, lanes)
+    for seat in range(trace.shape[1] - 1):
+        standing, lowest, into = table.standings[seat], table.lowest, trace[LOSES, seat, first:]
+        for lane in range(lanes):
+            into[lane] = standing[lane] == lowest[lane]
     if len(trace) == PLANES:
         for plane, rows in (ASKS, table.asks), (LOST, table.lost), (FINAL, table.cards):
             _copy_rows(rows, trace[plane], first, lanes)
-
-
-@inlined
-def _mark_losers(
-    standings: ndarray, lowest: ndarray, ties: int, plane: ndarray, first: int, lanes: int
-) -> None:
-    """Write 1 for each seat that loses. The row after the dealer's is used for working."""
-    players = len(plane) - 1
-    for seat in range(players):
-        standing, into = standings[seat], plane[seat, first:]
-        for lane in range(lanes):
-            into[lane] = standing[lane] == lowest[lane]
-    if ties == turn.ALL:
-        return
-    seen = plane[players, first:]
-    for backwards in range(2):
-        for lane in range(lanes):
-            seen[lane] = 0
-        for place in range(players):
-            row = plane[players - 1 - place if backwards else place, first:]
-            for lane in range(lanes):
-                holds, others = row[lane], seen[lane]
-                row[lane] = loses(holds, others * (1 - backwards), others * backwards, ties)
-                seen[lane] = others | holds
 
 
 def columns_of(game: ChaseTheAce, trace: ndarray) -> dict[str, ndarray]:
