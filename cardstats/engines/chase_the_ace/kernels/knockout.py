@@ -3,10 +3,9 @@
 All the games play their n-th hand together. They are sorted by how many players each has left, and
 each size is dealt in rows by Chase the Ace's own kernel.
 
-A set of players is a mask. A hand gives its losers by *place*, in playing order from the dealer's
-left. A game's *state* is the mask of who is alive, by starting *seat*, with the dealer's seat in
-its top byte. Lives besides the last are *spare*. They are kept in binary, with a mask for each
-digit.
+A set of players is a mask, with a bit for each starting seat. A hand is played by *place*, in order
+from the dealer's left. A game's *state* is the mask of who is alive, with the dealer's seat in its
+top byte. Lives besides the last are *spare*. They are kept in binary, with a mask for each digit.
 """
 
 from collections.abc import Sequence
@@ -37,8 +36,7 @@ RULES: Rules = {**HAND_RULES, Knockout: {"lives", "strategies", "rotate", "all_o
 GAMES = 2**16
 ONE, TWO, DEALER_SHIFT, SEATS = map(uint64, (1, 2, 56, 2**56 - 1))
 # The rows of `masks`. Those from TRIALS on are a game's *parts*, with any number for spare lives.
-PLACES, OUT, TRIALS, STATES, SPARE = range(5)
-SEATS_AT_ONCE = 5
+SCRATCH, OUT, TRIALS, STATES, SPARE = range(5)
 MASK_BITS, LAST_BIT = uint64(64), uint64(63)
 
 
@@ -63,39 +61,29 @@ class KnockoutGames(NamedTuple):
 
 
 @inlined
-def _losing_places(standings: ndarray, lowest: ndarray, size: int, losers: ndarray) -> None:
-    for lane in range(LANES):
-        losers[lane] = 0
-    for place in range(size):
-        standing, bit = standings[place], ONE << uint64(place)
-        for lane in range(LANES):
-            losers[lane] |= bit if standing[lane] == lowest[lane] else uint64(0)
-
-
-@inlined
-def _up_to_dealer(state: int) -> int:
-    """Return the mask of the dealer's seat and all those below it."""
-    return (TWO << (state >> DEALER_SHIFT)) - ONE
+def _in_playing_order(state: int) -> int:
+    """Rotate the mask of who is alive, so that its bits are in order from the dealer's left."""
+    alive, first = state & SEATS, (state >> DEALER_SHIFT) + ONE
+    return alive >> first | alive << (MASK_BITS - first)
 
 
 @inlined
 def _losing_seats(
-    players: int, size: int, states: ndarray, losers: ndarray, seats: ndarray
+    table: Rows, size: int, states: ndarray, unseated: ndarray, seats: ndarray
 ) -> None:
-    """Turn the places in `losers`, which is used up, into `seats`."""
-    # Rotate the places to begin with the lowest seat alive, and then hand them out in order.
+    """Fill in the mask of the `seats` that lost the hand."""
+    lowest = table.lowest
     for lane in range(LANES):
-        wrapped = uint64(count_bits(states[lane] & _up_to_dealer(states[lane])))
-        losers[lane] = (losers[lane] << wrapped) | (losers[lane] >> (uint64(size) - wrapped))
-        seats[lane] = 0
-    for first in range(0, players, SEATS_AT_ONCE):
+        unseated[lane], seats[lane] = _in_playing_order(states[lane]), 0
+    for place in range(size):
+        standing = table.standings[place]
         for lane in range(LANES):
-            state, left, found = states[lane], losers[lane], seats[lane]
-            for step in range(SEATS_AT_ONCE):
-                alive = state >> uint64(first + step) & ONE
-                found |= (left & alive) << uint64(first + step)
-                left >>= alive
-            losers[lane], seats[lane] = left, found
+            left = unseated[lane]
+            unseated[lane] = later = left & (left - ONE)
+            seats[lane] |= left ^ later if standing[lane] == lowest[lane] else uint64(0)
+    for lane in range(LANES):  # Undo the rotation.
+        first = (states[lane] >> DEALER_SHIFT) + ONE
+        seats[lane] = seats[lane] << first | seats[lane] >> (MASK_BITS - first)
 
 
 @inlined
@@ -104,10 +92,8 @@ def _seat_strategies(
 ) -> None:
     """Fill in which strategy the player at each place follows."""
     seats = table.advised  # It is free until the hand is played.
-    # Rotate each mask of who is alive to begin on the dealer's left, and take its bits in order.
     for lane in range(LANES):
-        alive, first = states[lane] & SEATS, (states[lane] >> DEALER_SHIFT) + ONE
-        unseated[lane] = alive >> first | alive << (MASK_BITS - first)
+        unseated[lane] = _in_playing_order(states[lane])
     for place in range(size):
         for lane in range(LANES):
             left, first = unseated[lane], (states[lane] >> DEALER_SHIFT) + ONE
@@ -140,7 +126,7 @@ def _pass_the_deal(rules: KnockoutRules, states: ndarray, outs: ndarray) -> None
     for lane in range(LANES):
         state, out = states[lane], outs[lane]
         dealer, alive = state >> DEALER_SHIFT, (state & SEATS) ^ out
-        later = alive & ~_up_to_dealer(state)
+        later = alive & ~((TWO << dealer) - ONE)
         next_up = later if later else alive
         below_lowest = (next_up - ONE) & ~next_up & SEATS
         next_dealer = uint64(count_bits(below_lowest))
@@ -193,7 +179,7 @@ def _queue(
     Each pass takes out the games of one size. To avoid a branch, every game is written both to that
     queue and to the others, and only the right one of those grows. So a queue needs a spare place.
     """
-    states, unsorted = masks[STATES], masks[PLACES]  # The places are no longer needed.
+    states, unsorted = masks[STATES], masks[SCRATCH]
     for lane in range(LANES):
         unsorted[lane] = lane
     for left in range(size, rules.players - 1 if rules.first_out else 1, -1):
@@ -229,8 +215,7 @@ def _play_row(
     larger_tables = (rules.players - size) * (rules.players + size + 1) // 2  # Their seats.
     deal_hands(plan.rules, size, seed, stage, table)
     play_hands(plan, larger_tables, size, seed, stage, table)
-    _losing_places(table.standings, table.lowest, size, masks[PLACES])
-    _losing_seats(rules.players, size, masks[STATES], masks[PLACES], masks[OUT])
+    _losing_seats(table, size, masks[STATES], masks[SCRATCH], masks[OUT])
 
 
 @row_kernel
