@@ -10,6 +10,7 @@ from functools import lru_cache, partial
 from typing import Any, TypeVar
 
 import numba
+import numpy as np
 from numpy import ndarray
 
 from cardstats.engines.contracts import ANY_OWN_GAME, Counted, Events, Rules, Simulator, Threads
@@ -83,7 +84,7 @@ class CompiledSimulator(Simulator):
         slow = _in_time(seats for seats, _ in each_trial(game, seed, trials, game.seats_and_length))
         trials = trials[: len(slow)]
         _, trace = interruptibly(_played, game, seed, trials, True)
-        for trial, seats, fast in zip(trials, slow, trace.marks.T.tolist(), strict=True):
+        for trial, seats, fast in zip(trials, slow, trace.marks.tolist(), strict=True):
             if seats != tuple(seat for seat, mark in enumerate(fast) if mark):
                 raise _differs(game, f"trial {trial} of seed {seed}")
         if checked:
@@ -97,7 +98,8 @@ class CompiledSimulator(Simulator):
     def events(self, seed: int, start: int, stop: int) -> Events:
         """Return how each trial ended."""
         _, trace = _played(self.game, seed, range(start, stop), traced=True)
-        return Events(trace.marks, trace.lengths if self.game.length_name else None)
+        marks = np.ascontiguousarray(trace.marks.T, np.uint8)
+        return Events(marks, trace.lengths if self.game.length_name else None)
 
     def record(self, seed: int, start: int, stop: int) -> dict[str, ndarray]:
         """Return the columns of `records`, from compiled code if that gives what Python does."""

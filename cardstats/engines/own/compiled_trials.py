@@ -23,7 +23,7 @@ Columns = dict[str, ndarray]
 class Trace(NamedTuple):
     """What is kept of each trial, if anything is."""
 
-    marks: ndarray  # By [seat, trial]: 1 where the seat had the event.
+    marks: ndarray  # By [trial, seat]: whether the seat had the event.
     lengths: ndarray
     noted: ndarray  # A mask of the notes that were made.
     notes: ndarray  # By [note, trial, seat].
@@ -33,13 +33,13 @@ class Trace(NamedTuple):
 def played(
     game: OwnGame | Knockout, state: ndarray, trials: range, traced: bool
 ) -> tuple[Counted, Trace]:
-    """Count some trials, and if they are `traced` keep each one too."""
+    """Play some trials. Keep each if they are `traced`, and otherwise count their seats."""
     loop = _loop(playing(game))  # Once the game is compiled, its notes are among `NOTES`.
     kept, players = len(trials) if traced else 0, game.players
     notes = np.empty((min(len(NOTES), MOST_NOTES) * state["noting"][0], kept, players), np.int64)
     survived = np.empty((kept, players if isinstance(game, Knockout) else 0), np.int32)
     lengths, noted = np.empty((2, kept), np.int64)
-    trace = Trace(np.empty((players, kept), np.uint8), lengths, noted, notes, survived)
+    trace = Trace(np.empty((kept, players), bool), lengths, noted, notes, survived)
     play = partial(loop, state, values_for(game), trials.start, trials.step, len(trials), trace)
     return counted_with_lengths(players, play), trace
 
@@ -66,9 +66,10 @@ def _loop(play: Any) -> Any:
             if chance.length >= len(lengths):
                 return False
             lengths[chance.length] += 1
-            count_together(seats, joint)
             if traced:
                 _keep(chance, numba.int64(seats), trace, place)
+            else:
+                count_together(seats, joint)
         return len(set_aside) > 0
 
     return loop
@@ -77,9 +78,10 @@ def _loop(play: Any) -> Any:
 @row_kernel
 def _keep(chance: Any, seats: int, trace: Trace, place: int) -> None:
     trace.lengths[place], trace.noted[place] = chance.length, chance.noted
-    for seat in range(len(trace.marks)):
-        trace.marks[seat, place] = seats >> seat & 1
-        for slot in range(chance.notes):
+    for seat in range(trace.marks.shape[1]):
+        trace.marks[place, seat] = seats >> seat & 1
+    for slot in range(chance.notes):
+        for seat in range(trace.marks.shape[1]):
             trace.notes[slot, place, seat] = chance.note_values[slot, seat]
     for seat in range(trace.survived.shape[1]):
         trace.survived[place, seat] = chance.survived[seat]
@@ -99,7 +101,7 @@ def compiled_columns(game: OwnGame | Knockout, seed: int, start: int, stop: int)
     marks, lengths, noted, notes, survived = trace
     if isinstance(game, Knockout):
         return knockout_columns(game.event, np.where(survived < lengths[:, None], survived + 1, 0))
-    columns = {game.event: marks.T.view(bool)}
+    columns = {game.event: marks}
     for slot, code in enumerate(state["note_codes"][0, : state["notes"][0]]):
         name, kind = NOTES[code]
         if name in columns or name in ("trial", "seat"):
