@@ -81,12 +81,9 @@ def read_table(
     >>> tally.labels, tally.counts.tolist(), tally.event
     (('red', 'blue'), [2, 1], 'wins')
     """
-    with _reading(
-        path, trials=trials, seat=seat, count=count, trial=trial, event=event, where=where,
-        seating=seating, sheet=sheet, players=players, draw=draw, separate=separate,
-    ) as (results, table):  # fmt: skip
-        if table.unlike_a_tally:
-            raise BadValue(f"{table.unlike_a_tally}, so use read_night and stats.seat_effect")
+    with _reading(**locals()) as (results, table):
+        if not table.alike:
+            raise BadValue("its deal does not go evenly round a full table, so use read_night")
         if isinstance(results, Groups):
             rates = f"stats.equal_rates({results.counts.tolist()}, {results.trials.tolist()})"
             raise BadValue(f"its seats played separate games; use {rates}")
@@ -163,11 +160,7 @@ def read_games(
     0      0        2     0     1    Red  False
     1      0        2     1     2   Blue   True
     """
-    with _reading(
-        path, trial=trial, seat=seat, first=first, person=person, outcome=outcome, wins=wins,
-        loses=loses, draw=draw, players=players, where=where, seating=seating, sheet=sheet,
-        event=event, separate=separate,
-    ) as (results, table):  # fmt: skip
+    with _reading(**locals()) as (results, table):
         if isinstance(results, Tally | Groups):
             raise table.question("it holds totals, and not games; use read_table")
     return results.to_frame()
@@ -232,6 +225,8 @@ def results_in(source: Source | bytes, options: Options) -> tuple[Tally | Games 
         source, left_out = bg_stats.plays_in(source)
         options = replace(options, **bg_stats.OPTIONS)
     table = table_in(source, options.sheet, options.headings())
+    if table.body.empty:
+        raise table.question("found no table, as there are no rows under the headings")
     columns, table.doubts = chosen(table, options), left_out
     table.notes.append(f"Each {'column' if table.turned else 'row'} is {SHAPES[columns.shape][0]}.")
     if options.where:

@@ -8,7 +8,7 @@ Each person is known by their chair, which is their place in the seating order.
 """
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import partial
 from itertools import compress
 
@@ -44,8 +44,10 @@ def melted_night(table: Table, columns: Columns, options: Options) -> pd.DataFra
     playing = _named(table, listed, seating)[starts] > 0
     for row in hands.index[loses.max(axis=1) != 1][:1]:
         raise table.fault(row, loser, "it must name that hand's losers, once each")
+    free = hands["new_date"].to_numpy() | playing.any(axis=1)  # Anyone may deal these hands.
     if lives is not None:
-        playing = _still_in(table, hands, playing, loses, options)
+        playing, new_game = _still_in(hands, playing, loses, lives)
+        free |= new_game
     elif not listed:
         playing[:] = True
     for row in hands.index[playing.sum(axis=1) < 2][:1]:
@@ -55,10 +57,8 @@ def melted_night(table: Table, columns: Columns, options: Options) -> pd.DataFra
         why = "is not listed as playing" if lives is None else f"is out by then, with {lives=}"
         column = dealer if deals[at, chair] else loser
         raise table.fault(hands.index[at], column, f"{seating[chair]} {why}")
+    _check_deal(table, hands.assign(free=free), playing, loses > 0, options)
 
-    table.unlike_a_tally = "its table changes from hand to hand"
-    if playing.all():
-        table.unlike_a_tally = _uneven_deal(table, hands, loses, seating, bool(lives or listed))
     order = (deals.argmax(axis=1)[:, None] + 1 + np.arange(len(seating))) % len(seating)
     playing, loses = (np.take_along_axis(marks, order, axis=1) for marks in (playing, loses > 0))
     rows = pd.DataFrame({"trial": playing.nonzero()[0], "score": loses[playing]})
@@ -106,53 +106,47 @@ def _hands(
 
 
 def _still_in(
-    table: Table, hands: pd.DataFrame, listed: ndarray, loses: ndarray, options: Options
-) -> ndarray:
-    """Follow everyone's lives, and refuse a deal that passes over someone who should be in."""
-
-    def next_in(people: Iterable[int], after: int) -> int:
-        return min(people, key=lambda chair: (chair - after - 1) % len(seating))
-
-    seating, lives = options.seating, checks.whole("lives", options.lives, 1, MOST_LIVES)
-    chairs, playing = range(len(seating)), np.zeros_like(listed)
+    hands: pd.DataFrame, listed: ndarray, loses: ndarray, lives: int
+) -> tuple[ndarray, ndarray]:
+    """Follow everyone's lives. Return who played each hand, and which hands began a game."""
+    lives, chairs = checks.whole("lives", lives, 1, MOST_LIVES), range(listed.shape[1])
     named, losers = ([set(compress(chairs, row)) for row in m.tolist()] for m in (listed, loses))
-    present, dealers = set(chairs), hands["dealer"].tolist()
-    left: dict[int, int] = {}  # The lives of those who have played in this game.
-    for at, afresh in enumerate(hands["new_date"] | hands["new_game"]):
+    playing, begins = np.zeros_like(listed), (hands["new_date"] | hands["new_game"]).tolist()
+    present, left = set(chairs), dict[int, int]()  # The lives of those who have been in this game.
+    for at in range(len(hands)):
         alive = {chair for chair in present if left.get(chair)}
-        if afresh := afresh or len(alive) < 2:
-            left, present = {}, named[at] or present
+        if begins[at] or len(alive) < 2:
+            begins[at], left, present = True, {}, named[at] or present
             alive = present
         if named[at]:  # Those who are in but not listed have gone, and the new have arrived.
             present = (present - alive) | named[at]
             alive = {chair for chair in named[at] if left.get(chair, lives)}
         left = dict.fromkeys(alive, lives) | left
-        if not (afresh or named[at]) and dealers[at] in alive:
-            # The deal may pass to the left, stay, or go to a loser or a loser's neighbour.
-            usual = next_in(alive, dealers[at - 1])
-            by_loss = (next_in(alive, loser - 1) for loser in losers[at - 1])
-            if dealers[at] not in (usual, dealers[at - 1]) and dealers[at] not in by_loss:
-                why = f"the deal skips {seating[usual]}, who is still in if {lives=}"
-                raise table.fault(hands.index[at], table.headed(words.DEALER)[0], why)
         playing[at, list(alive)] = True
         for loser in losers[at] & alive:
             left[loser] -= 1
-    return playing
+    return playing, np.array(begins)
 
 
-def _uneven_deal(
-    table: Table, hands: pd.DataFrame, loses: ndarray, seating: Sequence[str], all_in: bool
-) -> str:
-    """Describe an uneven deal. Refuse one that suggests that someone was out, unless `all_in`."""
-    dealers, at = hands["dealer"].to_numpy(), np.flatnonzero(~hands["new_date"][1:])
-    steps = (dealers[at + 1] - dealers[at]) % len(seating)
-    if (steps == 1).all():
-        deals = np.bincount(dealers, minlength=len(seating))
-        return "its people did not deal equally often" if np.ptp(deals) > 1 else ""
-    if all_in or not steps.any() or loses[at, dealers[at + 1]].all():
-        return "its deal does not pass round the table"
-    first, step = at[steps != 1][0], steps[steps != 1][0]
-    how = f"skips {seating[(dealers[first] + 1) % len(seating)]}" if step else "does not move"
-    why = f"the deal {how}; if people come and go, add a playing column"
-    knockout = {"losers are knocked out after N losses": {"lives": "N"}}
-    raise table.fault(hands.index[first + 1], table.headed(words.DEALER)[0], why, knockout)
+def _check_deal(
+    table: Table, hands: pd.DataFrame, playing: ndarray, loses: ndarray, options: Options
+) -> None:
+    """Refuse a deal that suggests that someone was out, and see whether it went evenly round.
+
+    It may pass to the left, stay, or go to a loser. Without lives, it must keep to one of those.
+    """
+    dealers, chairs = hands["dealer"].to_numpy(), playing.shape[1]
+    before, free = np.roll(dealers, 1), hands["free"].to_numpy() | (np.arange(len(hands)) == 0)
+    # A deal that goes to a chair reaches this hand's dealer if nobody else is in between.
+    gap = (dealers[:, None] - np.arange(chairs)) % chairs
+    reaches = gap < np.where(playing & (gap > 0), gap, chairs).min(axis=1, keepdims=True)
+    passes = reaches[np.arange(len(hands)), (before + 1) % chairs]
+    ways = free | [passes, dealers == before, (reaches & np.roll(loses, 1, axis=0)).any(axis=1)]
+    fits = ways.any(axis=0) if options.lives else ways[0] | ways.all(axis=1).any()
+    for at in np.flatnonzero(~fits)[:1]:
+        due = (before[at] + 1 + np.roll(playing[at], -before[at] - 1).argmax()) % chairs
+        why = f"the deal skips {options.seating[due]}; if people come and go, add a playing column"
+        knockout = {"losers are knocked out after N losses": {"lives": "N"}}
+        raise table.fault(hands.index[at], table.headed(words.DEALER)[0], why, knockout)
+    evenly = np.ptp(np.bincount(dealers, minlength=chairs)) <= 1
+    table.alike = bool(playing.all() and evenly and (passes | hands["new_date"])[1:].all())

@@ -201,3 +201,23 @@ def test_a_file_with_no_headings_is_only_told_to_add_them(run):
     Path("t.csv").write_text("1,0,0\n0,1,0\n1,0,0\n")
     question = run("cardstats test t.csv")
     assert ("no row of headings, add one" in question, commands_in(question)) == (True, [])
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "replies", "counts"),
+    [
+        ("home,away,ftr a,b,H b,a,D a,b,A b,a,H", "", [["home,away", "H"], ["--draw D"]], [2, 1]),
+        (
+            "winner,p,q white,a,b black,b,c draw,c,a white,b,a",
+            "",
+            [["p,q", "white"], ["--draw draw"]],
+            [2, 1],
+        ),
+        ("game,winner 1,1 2,2 3,0 4,1 5,0", "--players 2", [["--draw 0"]], [2, 1]),
+        ("toss_winner,winner a,a a,b b,b", "", [["--seat winner", "2"]], [1, 2]),
+        ("game,seat,winner 1,0,1 1,1,1 2,0,0 2,1,0", "", [["--seat winner", "2"]], [1, 1]),
+    ],
+)
+def test_the_right_command_is_among_those_offered(run, text, options, replies, counts):
+    Path("t.csv").write_text(text.replace(" ", "\n"))
+    test_the_suggested_commands_lead_to_the_right_reading(run, f"t.csv {options}", replies, counts)

@@ -49,6 +49,10 @@ def test_wins_and_losses_of_the_same_games_give_one_verdict(event):
     assert round(cs.stats.equal_seats(tally).pvalue, 4) == 0.0029
 
 
+def test_draws_count_among_the_games():
+    assert read("seat,wins,draws,losses\nwhite,50,20,30\nblack,30,20,50\n").trials == 100
+
+
 @pytest.mark.parametrize(
     ("name", "options", "message"),
     [
@@ -87,6 +91,7 @@ def test_a_users_table_that_leaves_a_doubt_is_refused(name, options, message):
         ("game,winner\n1,a\n2,c\n3,a/b\n", "cell B4 .*write a tie with &"),
         ("game,winner\n1,a\n2,b\n3,NA\n", "cell B4 .*a name or a blank"),
         ("game,winner\n1,\n2,\n", "nobody is named under 'winner'"),
+        ("seat,win_rate\n1,30\n2,70\n", "percentages cannot be tested"),
         ("winner,n\na,5\nb,7\n", "headings are 'winner', 'n'"),
         ("result,wins\nwhite,5\nblack,7\nremis,2\n", "how many seats"),
         ("game,seat,won\n1,a,1\n1,b,0\n2,a,1\n2,c,0\n", "same known seats; use read_games"),

@@ -69,16 +69,16 @@ def test_a_new_date_restarts_the_deal_and_the_game():
 @pytest.mark.parametrize("hands", ["AC CC CB BA", "AC AB AC"])
 def test_a_deal_that_does_not_rotate_is_a_full_table_but_no_tally(hands):
     assert (cs.read_night(sheet(hands), SEATING).players == 4).all()
-    with pytest.raises(ValueError, match=r"does not pass round.*read_night"):
+    with pytest.raises(ValueError, match=r"not go evenly round.*read_night"):
         cs.read_table(sheet(hands), seating=SEATING)
 
 
 @pytest.mark.parametrize(
     ("hands", "lives", "message"),
     [
-        (sheet("AB BA BC"), None, "(?s)cell A4 .*does not move.*lives="),
+        (sheet("AB BA BC"), None, "(?s)cell A4 .*skips C.*lives="),
         (sheet("AB CB"), 1, "cell B3 .*B is out by then, with lives=1"),
-        (sheet("AB CA"), 2, "cell A3 .*skips B, who is still in"),
+        (sheet("AB CA"), 2, "cell A3 .*skips B"),
         (sheet("AB", playing="A, C"), None, "B is not listed as playing"),
         (sheet("AB BA", playing=["A, B", ""]), None, "cell C3 .*empty"),
         (sheet("AB BC CA", game=[1, 2, 3]), 1, "numbers single hands, head it hand"),

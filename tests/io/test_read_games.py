@@ -158,7 +158,7 @@ def test_several_values_can_win_or_be_draws():
     text = "w,b,result x,y,1-0 y,x,+/- x,y,0-1 y,x,1/2 x,y,*"
     sides = {"seat": ["w", "b"], "outcome": "result", "draw": ["1/2", "*"]}
     assert record(games(text, wins=["1-0", "+/-"], **sides)) == ([2, 1], [5, 5])
-    with pytest.raises(ValueError, match=r"one of '\+/-', '0-1' is the second seat's"):
+    with pytest.raises(ValueError, match=r"which of '\+/-', '0-1' is the second seat's"):
         games(text, wins="1-0", **sides)
 
 
@@ -222,9 +222,33 @@ def test_people_are_known_only_if_all_who_played_are_named():
     assert (sides.person.tolist(), record(sides)) == (list("xyyzzx"), ([1, 1], [3, 3]))
 
 
-def test_a_winner_who_never_went_first_is_pointed_out():
-    with pytest.warns(UserWarning, match="'remis' never went first"):
-        games("first,winner a,a b,remis a,b", players=2, **STARTER)
+@pytest.mark.parametrize("players", [2, 3])
+def test_a_winner_who_never_went_first_is_asked_about(players):
+    text, options = "first,winner a,a b,remis a,b", STARTER | {"players": players}
+    with pytest.raises(ValueError, match=r"(?s)draw='remis'.*draw='none'"):
+        games(text, **options)
+    assert record(games(text, draw="remis", **options))[0] == [1, 1]
+    assert record(games(text, draw="none", **options))[0] == [1, 2]
+
+
+def test_a_word_for_a_draw_is_never_the_second_seats_win():
+    text = "w,b,result x,y,white y,x,draw x,y,white"
+    sides = {"seat": ["w", "b"], "outcome": "result", "wins": "white"}
+    with pytest.raises(ValueError, match=r"(?s)draw='none'.*draw='draw'"):
+        games(text, **sides)
+    assert record(games(text, draw="draw", **sides))[0] == [2, 0]
+    assert record(games(text, draw="none", **sides))[0] == [2, 1]
+
+
+def test_a_number_far_down_the_file_shows_what_a_point_means():
+    heats = "".join(f" {n};1;10.200 {n};2;9.951" for n in range(200))
+    frame = games(f"game;seat;score{heats} 200;1;10.2 200;2;9.951", **SCORES | {"wins": "lowest"})
+    assert record(frame)[0] == [0, 201]
+
+
+def test_a_last_game_may_equal_the_sum_of_small_scores():
+    frame = games("a,b 1,-1 -1,1 1,-1 1,-1", seat=["a", "b"], wins="highest")
+    assert record(frame)[0] == [3, 1]
 
 
 def test_the_first_player_may_be_named_on_each_row():
@@ -270,6 +294,17 @@ def test_the_first_player_may_be_named_on_each_row():
         ("date,winner x,1 x,2 y,3", {"where": {"date": "x"}}, "how many seats"),
         ("players,seat,won 2,1,1 4,4,0", {"seat": "seat", "outcome": "won"}, "each 'players'"),
         ("seat,wins 1,5 2,7", {}, "use read_table"),
+        (
+            "a,b 5,3 2,8 7,11",
+            {"seat": ["a", "b"], "wins": "highest"},
+            "cell A4 .*sum of the others",
+        ),
+        ("game,seat,winner 1,0,1 1,1,1 2,0,0 2,1,0", {}, "(?s)same for everyone.*seat='winner'"),
+        ("game,position,won 1,1,1 1,2,0 2,1,1 2,2,0", {}, "is 'position' the seat"),
+        ("race,position 1,1 1,2", {"outcome": "position", "wins": "lowest"}, "do not say"),
+        ("toss_winner,winner a,a a,b", {}, "do not say what it holds"),
+        ("game,winner 1,a 2,? 3,b", {}, "cell B3 .*a seat's name"),
+        ("first,loser a,b b,b", STARTER | {"outcome": "loser"}, "cannot be counted as wins"),
     ],
 )
 def test_games_that_leave_a_doubt_are_refused(text, options, message):
@@ -284,7 +319,7 @@ def test_games_that_leave_a_doubt_are_refused(text, options, message):
         ("unequal_runs.csv", {"seat": "Stall", "count": "Wins"}, "trials='Runs'"),
         ("unequal_runs.csv", {"seat": "Stall", "trials": "Runs"}, "equal_rates"),
         ("separate_games.csv", {"seat": "Role"}, "(?s)one set of games.*separate=True"),
-        ("host_deals.csv", {"seating": list("ABCD")}, "did not deal equally often"),
+        ("host_deals.csv", {"seating": list("ABCD")}, "not go evenly round"),
         ("unworked_formula.xlsx", {}, "cell B3 .*no value"),
         ("pandas_index.csv", {}, "headings are 'color', 'date', 'moves', 'result'"),
     ],

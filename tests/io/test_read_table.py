@@ -148,7 +148,7 @@ def test_at_a_games_night_people_are_not_seats(text):
 def test_a_workbook_reads_like_text_and_names_its_own_cells():
     rows = [["Results"], [], [None, "Seat", "Losses"], [None, 0, 1204], [None, 1, "980"]]
     assert cs.read_table(workbook(notes=[["Hello"]], counts=rows)).counts.tolist() == [1204, 980]
-    with pytest.raises(ValueError, match=r"cell C6 .*fractional"):
+    with pytest.raises(ValueError, match=r"cell C6 .*whole number"):
         cs.read_table(workbook(counts=[*rows, [None, 2, 1.204]]))
     with pytest.raises(ValueError, match="choose one"):
         cs.read_table(workbook(may=rows, june=rows))
@@ -158,8 +158,8 @@ def test_a_workbook_reads_like_text_and_names_its_own_cells():
 @pytest.mark.parametrize(
     ("text", "options", "message"),
     [
-        ("seat,losses\n0,5\n1,-2\n", {}, "cell B3 .*'-2'.*negative"),
-        ("seat,losses\n0,5\n\n1,2.5\n", {}, "cell B4 .*fractional"),
+        ("seat,losses\n0,5\n1,-2\n", {}, "cell B3 .*'-2'.*whole number from 0"),
+        ("seat,losses\n0,5\n\n1,2.5\n", {}, "cell B4 .*whole number"),
         ("seat,losses\n0,1.234\n1,2\n", {}, "cell B2 .*thousands or a fraction"),
         ("seat;losses\n0;1,234\n1;2\n", {}, "cell B2 .*thousands or a fraction"),
         ("seat,losses\n0,1.33E+06\n1,2\n", {}, "cell B2 .*rounded"),

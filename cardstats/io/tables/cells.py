@@ -3,8 +3,7 @@
 import io
 import re
 import zipfile
-from collections.abc import Iterator, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Iterator
 from xml.etree import ElementTree
 
 import numpy as np
@@ -12,6 +11,8 @@ import pandas as pd
 import python_calamine as calamine
 
 from cardstats.errors import BadValue
+from cardstats.io.tables.table import Table
+from cardstats.io.tables.words import as_text
 
 MOST_UNPACKED_BYTES = 10**9
 ZIPPED, OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
@@ -24,20 +25,7 @@ FORMULA = re.compile(
 RECALCULATE = re.compile(rb'fullCalcOnLoad="(1|true)"')
 
 
-class Sheet(NamedTuple):
-    """Cells by row number (from 1) and column (from 0). A DataFrame's are `headed` in row 1.
-
-    For a text file, `widths` gives the number of cells in each row, by its number.
-    """
-
-    cells: pd.DataFrame
-    name: str = ""
-    delimiter: str | None = None
-    headed: bool = False
-    widths: Sequence[int] = ()
-
-
-def frame_sheet(frame: pd.DataFrame | pd.Series) -> Sheet:
+def frame_sheet(frame: pd.DataFrame | pd.Series) -> Table:
     """Lay out a DataFrame, with its index if that holds anything."""
     frame = frame.to_frame(frame.name or "count") if isinstance(frame, pd.Series) else frame
     headings = list(frame.columns)
@@ -46,10 +34,10 @@ def frame_sheet(frame: pd.DataFrame | pd.Series) -> Sheet:
         frame = frame.reset_index(allow_duplicates=True)
     body = frame.set_axis(range(len(headings)), axis=1).set_axis(range(1, len(frame) + 1))
     top = pd.DataFrame([list(map(as_text, headings))], index=[1], dtype=object)
-    return Sheet(pd.concat([top, cells_of(body)]), headed=True)
+    return Table(pd.concat([top, cells_of(body)]), from_frame=True)
 
 
-def worksheets(data: bytes, wanted: str | None) -> Iterator[Sheet]:
+def worksheets(data: bytes, wanted: str | None) -> Iterator[tuple[str, Table]]:
     """Read the sheet that is wanted, or else every visible one."""
     archive = zipfile.ZipFile(io.BytesIO(data)) if data.startswith(ZIPPED) else None
     parts = {part.filename: part.file_size for part in archive.infolist()} if archive else {}
@@ -74,7 +62,7 @@ def worksheets(data: bytes, wanted: str | None) -> Iterator[Sheet]:
             if top in cells.index and left in cells.columns:
                 value = cells.at[top, left]  # Words that span columns are a title, not data.
                 cells.loc[top:bottom, left : left if isinstance(value, str) else right] = value
-        yield Sheet(cells_of(cells), name)
+        yield name, Table(cells_of(cells), notes=[f"Worksheet {name!r}."])
 
 
 def _sheet_xml(archive: zipfile.ZipFile, name: str) -> bytes:
@@ -93,27 +81,5 @@ def cells_of(frame: pd.DataFrame) -> pd.DataFrame:
         texts = np.array([*map(as_text, values), ""], object)
         columns[column] = texts[codes]
         filled |= (texts != "")[codes]
-    return pd.DataFrame(columns, frame.index + 1, dtype=object, copy=False)[filled]
-
-
-def as_text(value: Any) -> str:
-    """Write a cell's value as a user would type it."""
-    if isinstance(value, str):
-        return value.strip()
-    if isinstance(value, float) and value.is_integer():
-        return f"{value:.0f}"
-    if isinstance(value, float):
-        # A fourth decimal keeps the number 1.234 from being taken for 1,234 written with a point.
-        return re.sub(r"(\.\d{3})$", r"\g<1>0", str(value))
-    return "" if value is None else str(value)
-
-
-def cell_fault(row: int, column: int, text: str, problem: object) -> BadValue:
-    """Make an error that names a cell as a spreadsheet would."""
-    cell = f"cell {letters_of(column)}{row} (row {row}, column {column + 1})"
-    return BadValue(f"{cell} {f'holds {text!r:.60}' if text else 'is empty'}: {problem}")
-
-
-def letters_of(column: int) -> str:
-    """Write a column as A, B, and so on to Z, AA and beyond."""
-    return (letters_of(column // 26 - 1) if column >= 26 else "") + chr(ord("A") + column % 26)
+    cells = pd.DataFrame(columns, frame.index + 1, dtype=object, copy=False)
+    return cells if filled.all() else cells[filled]

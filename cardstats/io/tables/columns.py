@@ -84,7 +84,8 @@ def _by_headings(table: Table, options: Options) -> Columns | None:
         known = table.headed(words.NAMES, words.TRIAL, words.SIZE, words.ASIDE)
         turns = table.headed(words.STARTER, words.DEALER)
         told = options.seat or ((options.seating or options.players) and not turns)
-        if told or not any(table.headings.drop(known)):
+        kinds = {words.NTH.sub("", words.folded(name)) for name in table.names(seats or winners)}
+        if len(kinds) == 1 and (told or not any(table.headings.drop(known))):
             return Columns("winners", seats or winners, trial=trial)
     return _numbered_log(table)
 
@@ -98,13 +99,12 @@ def _players(table: Table, options: Options, found: Columns) -> Columns | None:
     person, used = table.columns(options.person), [*found.seats, *found.counts, *found.trial]
     if options.person is None and found.trial:
         person = [column for column in table.headed(words.PERSON) if column not in used][:1]
-    if len(found.seats) != 1 or len(found.counts) != 1 or found.seats == person:
+    if len(found.seats) != 1 or len(found.counts) != 1 or found.seats in (person, found.counts):
         return None
     if options.method == "person" and not person:
         if not options.first:
-            raise table.question(
-                "who played?", {"it says": {"seat": options.seat or ANY, "person": ANY}}
-            )
+            answer = {"seat": options.seat or ANY, "person": ANY}
+            raise table.question("who played?", {"a column says": answer})
         return found._replace(shape="starter")
     if not found.trial:
         return None if options.method or person else found._replace(shape="separate")
@@ -139,7 +139,8 @@ def _numbered_log(table: Table) -> Columns | None:
 def event_of(table: Table, columns: Columns, options: Options) -> str:
     """Return what is counted: what the user said, or else what the headings say."""
     used = table.names([*columns.counts[:1], *([] if options.first else columns.seats)])
-    said = list(filter(None, [options.event, *map(words.event_in, [] if options.rule else used)]))
+    by_value = options.rule and options.method != "person"  # As in --outcome lost --wins 0.
+    said = list(filter(None, [options.event, *map(words.event_in, [] if by_value else used)]))
     if said and not {"loses", "wins"} <= set(said):
         return said[0]
     if options.event:

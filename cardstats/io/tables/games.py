@@ -12,7 +12,7 @@ from cardstats.io.tables.scoring import SEPARATE, scores_by_name, scores_in
 from cardstats.io.tables.table import Table
 from cardstats.io.tables.words import folded, quoted
 from cardstats.results.games import UNKNOWN
-from cardstats.results.seats import FIRST, Seats
+from cardstats.results.seats import FIRST
 
 
 def melted(table: Table, columns: Columns, options: Options) -> pd.DataFrame:
@@ -23,11 +23,8 @@ def melted(table: Table, columns: Columns, options: Options) -> pd.DataFrame:
     table.skip_summaries(labels, needed)
     by_game = shape in ("winners", "starter") and columns.trial and not options.trial
     if by_game and table.whole.duplicated(trial := columns.trial).any():
-        tie: dict = {
-            "they tie": {"trial": table.names(trial)},
-            "each is a player": {"outcome": ANY},
-        }
-        answers = tie if shape == "winners" else {}
+        tie = {"they tie": {"trial": table.names(trial)}}
+        answers = tie | {"each is a player": {"outcome": ANY}} if shape == "winners" else {}
         raise table.question(f"rows share a {quoted(table.names(trial))}", {**answers, **SEPARATE})
     melt = {"log": _wide, "people": _wide, "winners": _winners, "starter": _starter}
     return melt.get(shape, _players)(table, columns, options)
@@ -78,23 +75,30 @@ def _put_in_order_of_play(table: Table, rows: pd.DataFrame, numbering: Sequence[
 def _wide(table: Table, columns: Columns, options: Options) -> pd.DataFrame:
     """Melt a column for each seat, which holds its outcome or else who sat there."""
     labels = seats.labels_of(table, table.headings[columns.seats], options.event, across=True)
-    rows = _seats_taken(table, labels, seats.sizes_in(table, options.players))
-    taken = rows["trial"].to_numpy(), rows["seat"].array.codes
+    sizes = seats.sizes_in(table, options.players or len(labels))
+    rows, taken = _seats_taken(table, labels, sizes), np.arange(len(labels)) < sizes[:, None]
     if not columns.counts:
-        return rows.assign(score=scores_in(table, columns.seats, options)[taken])
-    rows.index = table.body.index[taken[0]]
+        scores = scores_in(table, columns.seats, options)
+        last, rest = scores[-1], scores[:-1]
+        is_largest = options.method and abs(last).max() > np.nanmax(abs(rest), initial=1)
+        if is_largest and (last == np.nansum(rest, axis=0)).all():
+            problem = "this row is the sum of the others; label it Total, to the left of the seats"
+            raise table.fault(table.body.index[-1], columns.seats[0], problem)
+        return rows.assign(score=scores[taken])
+    rows.index = table.body.index[rows["trial"]]
     rows["person"] = seats.coded(pd.Series(table.body[columns.seats].to_numpy()[taken]))
     if options.method == "person":
         names = seats.names_in(table, columns.counts, rows["person"].cat.categories, options)
         score = scores_by_name(table, names, rows, "person")
     else:  # The rule gives the first seat's outcome, and the one value left is the second's.
         first = scores_in(table, columns.counts, options)[:, 0]
-        left = seats.coded(table.body[columns.counts[0]][first == 0]).value_counts()
-        if len(left) > 1:
-            draws = [*options.draw, *left.index.drop(left.idxmax())]
-            answers = {f"that is {left.idxmax()!r}": {"draw": draws}}
-            raise table.question(f"one of {quoted(left.index)} is the second seat's", answers)
-        table.notes.append("That is for the first seat, and the second had the opposite outcome.")
+        left = seats.coded(table.body[columns.counts[0]][first == 0]).categories
+        if len(left) > 1 or (any(map(options.is_draw, left)) and not options.draw):
+            draws = {value: [*options.draw, *left.drop(value)] or "none" for value in left[:4]}
+            answers = {f"it is {value!r}": {"draw": draw} for value, draw in draws.items()}
+            answers |= {} if len(left) > 1 else {"that is a draw": {"draw": left[0]}}
+            raise table.question(f"which of {quoted(left)} is the second seat's?", answers)
+        table.notes += [f"That is for the first seat, and {value!r} the second." for value in left]
         score = np.column_stack([first, np.where(first <= 1, 1 - first, first)])[taken]
     return rows.assign(score=np.where(rows["person"].isna(), np.nan, score))
 
@@ -110,34 +114,34 @@ def _winners(table: Table, columns: Columns, options: Options) -> pd.DataFrame:
     named = seats.labelled(table, names["name"].rename(first), options.event)
     names["name"], counts = named.add_categories("").fillna(""), named.value_counts()
     size = [column for column in table.headed(words.SIZE) if column != first][:1]
-    table.check_one_table(
-        [] if options.players or Seats.labelled(named.categories).are_numbers else size
-    )
-    sizes = seats.sizes_in(table, options.players or table.names(size))
+    if not (options.players or seats.are_ordered(named.categories, options)):
+        table.check_one_table(size)
+    players = options.players or table.names(size)
     unseen = options.where and table.whole[first].nunique() > table.body[first].nunique()
-    labels = seats.all_seats(table, counts, options, sizes, ask=bool(options.seat or unseen))
-    sizes = np.full(len(trial), len(labels)) if sizes is None else sizes
+    labels = seats.all_seats(table, counts, options, players, ask=bool(options.seat or unseen))
+    sizes = seats.sizes_in(table, players or len(labels))
     rows = _seats_taken(table, labels, sizes[~trial.duplicated()])
     return rows.assign(score=scores_by_name(table, names, rows, "seat"))
 
 
 def _starter(table: Table, columns: Columns, options: Options) -> pd.DataFrame:
     """Melt a row that names who went first in a trial, and who had the event."""
-    sizes = seats.sizes_in(table, options.players or table.names(table.headed(words.SIZE)))
-    if sizes is None:
+    if not (players := options.players or table.names(table.headed(words.SIZE))):
         raise table.question("how many played each game?", {"N played": {"players": "N"}})
-    starters = table.body[columns.seats[0]]
+    sizes, starters = seats.sizes_in(table, players), table.body[columns.seats[0]]
     names = seats.names_in(table, columns.counts, starters.unique(), options)
     people = seats.coded(pd.concat([starters, names["name"]]))
     starter, winner = np.split(people.codes, [len(starters)])
+    if len(others := people.categories[starter.max() + 1 :]) and not options.draw:
+        answers = {f"{name!r} is a draw": {"draw": name} for name in others[:3]}
+        answers["nothing there is a draw"] = {"draw": "none"}
+        raise table.question(f"is there a draw among {quoted(others)}? None went first", answers)
     who = (starter[:, None] + np.arange(sizes.max())) % len(people.categories)
     if not (all_played := (sizes == len(people.categories)).all()):
         # Of the others, only winners have names. Keeping those would make them all look strong.
         who[:, 1:], other = UNKNOWN, (winner != starter[names["trial"]]) & (winner != UNKNOWN)
         seat = names[other].groupby("trial").cumcount() % (sizes.max() - 1) + 1
         who[names["trial"][other], seat] = winner[other]
-        for name in people.categories[starter.max() + 1 :][:3]:
-            table.doubts.append(f"{name!r} never went first. If it is a draw, give --draw (draw=).")
     rows = _seats_taken(table, range(sizes.max()), sizes)
     rows["person"] = pd.Categorical.from_codes(who[rows["trial"], rows["seat"]], people.categories)
     rows["score"] = scores_by_name(table, names[starters[names.index] != ""], rows, "person")
@@ -148,12 +152,11 @@ def _first(went_first: np.ndarray) -> pd.Categorical:
     return pd.Categorical.from_codes(np.where(went_first, 0, UNKNOWN), [FIRST])
 
 
-def _seats_taken(table: Table, labels: Sequence, sizes: np.ndarray | None) -> pd.DataFrame:
-    """Make a row for each seat in each trial, or for the first `sizes` of them."""
-    if sizes is not None and sizes.max() > len(labels):
+def _seats_taken(table: Table, labels: Sequence, sizes: np.ndarray) -> pd.DataFrame:
+    """Make a row for each of the first `sizes` seats in each trial."""
+    if sizes.max() > len(labels):
         raise table.question(f"{sizes.max()} played, but there are only {len(labels)} seats")
-    shape = len(table.body if sizes is None else sizes), len(labels)
-    trial, seat = np.indices(shape, np.int32).reshape(2, -1)
-    taken = slice(None) if sizes is None else seat < sizes[trial]
-    seat = pd.Categorical.from_codes(seat[taken], labels)
-    return pd.DataFrame({"trial": trial[taken], "seat": seat}, copy=False)
+    every = np.tile(np.arange(len(labels), dtype=np.int8), (len(sizes), 1))
+    seat = pd.Categorical.from_codes(every[every < sizes[:, None]], labels)
+    trial = np.arange(len(sizes), dtype=np.int32).repeat(sizes)
+    return pd.DataFrame({"trial": trial, "seat": seat}, copy=False)

@@ -3,6 +3,7 @@
 import csv
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import pairwise
 from typing import Any
 
@@ -10,7 +11,6 @@ import pandas as pd
 
 from cardstats.errors import BadValue
 from cardstats.io.tables import cells, words
-from cardstats.io.tables.cells import Sheet, frame_sheet
 from cardstats.io.tables.options import Unclear
 from cardstats.io.tables.table import Table, matching
 from cardstats.io.tables.text_files import text_sheet
@@ -21,41 +21,36 @@ CREDIT = re.compile(r"(```|# \D|(sources?|notes?):).*")
 
 def table_in(source: Any, name: str | None, named: Sequence[str]) -> Table:
     """Find the one table, by the headings that the user `named` or else by documented ones."""
-    sheets = [sheet for sheet in _sheets_in(source, name, named) if len(sheet.cells)]
-    if not sheets:
+    try:
+        if isinstance(source, bytes) and source.startswith((cells.ZIPPED, cells.OLD_EXCEL)):
+            sheets = dict(cells.worksheets(source, name))
+        elif name is not None:
+            raise BadValue(f"it is not a workbook, so it has no worksheet called {name!r}")
+        else:
+            is_text = isinstance(source, bytes)
+            sheets = {"": text_sheet(source, named) if is_text else cells.frame_sheet(source)}
+    except cells.UNREADABLE as error:
+        raise BadValue(f"it is not a readable workbook ({error})") from None
+    except (UnicodeError, csv.Error, pd.errors.ParserError) as error:
+        raise BadValue(f"it cannot be read as a text table ({error})") from None
+    if not any(sheet.body.size for sheet in sheets.values()):
         raise BadValue("found no table, as it is empty")
-    found = {sheet.name: table for sheet in sheets if (table := _recognised(sheet, named))}
+    found = {name: table for name, sheet in sheets.items() if (table := _recognised(sheet, named))}
     if len(found) > 1:
         answers = {f"you want {name!r}": {"sheet": name} for name in found}
         raise Unclear(f"worksheets {words.quoted(found)} all hold tables; choose one", answers)
-    if not found:  # Take the first row that is as wide as most for the headings.
-        sheet = max(sheets, key=lambda sheet: sheet.cells.size)
-        widths = ((sheet.cells[:MOST_ROWS_ABOVE] != "") * sheet.cells.columns).max(axis=1)
-        row = 1 if sheet.headed else (widths >= widths.quantile(0.75)).idxmax()
-        found = {sheet.name: _under(sheet, sheet.cells.loc[row])}
-    ((name, table),) = found.items()
-    table.notes[:0] = [f"Worksheet {name!r}."] if name else []
-    if table.body.empty:
-        raise table.question("found no table, as there are no rows under the headings")
-    return table
+    if found:
+        return found.popitem()[1]
+    # Take the first row that is as wide as most for the headings.
+    sheet = max(sheets.values(), key=lambda sheet: sheet.body.size)
+    widths = ((sheet.body[:MOST_ROWS_ABOVE] != "") * sheet.body.columns).max(axis=1)
+    row = 1 if sheet.from_frame else (widths >= widths.quantile(0.75)).idxmax()
+    return _under(sheet, sheet.body.loc[row])
 
 
-def _sheets_in(source: Any, name: str | None, named: Sequence[str]) -> list[Sheet]:
-    try:
-        if isinstance(source, bytes) and source.startswith((cells.ZIPPED, cells.OLD_EXCEL)):
-            return list(cells.worksheets(source, name))
-        if name is not None:
-            raise BadValue(f"it is not a workbook, so it has no worksheet called {name!r}")
-        return [text_sheet(source, named) if isinstance(source, bytes) else frame_sheet(source)]
-    except cells.UNREADABLE as error:
-        raise BadValue(f"it is not a readable workbook ({error})") from None
-    except (UnicodeError, csv.Error) as error:
-        raise BadValue(f"it cannot be read as a text table ({error})") from None
-
-
-def _recognised(sheet: Sheet, named: Sequence[str]) -> Table | None:
-    rows = [row for _, row in sheet.cells[:MOST_ROWS_ABOVE].iterrows()]
-    candidates, wanted = rows[:1] if sheet.headed else rows, set(map(words.folded, named))
+def _recognised(sheet: Table, named: Sequence[str]) -> Table | None:
+    rows = [row for _, row in sheet.body[:MOST_ROWS_ABOVE].iterrows()]
+    candidates, wanted = rows[:1] if sheet.from_frame else rows, set(map(words.folded, named))
     for row in candidates:
         if wanted <= set(map(words.folded, row)) if named else _is_documented(row):
             return _under(sheet, row)
@@ -78,41 +73,38 @@ def _is_documented(row: pd.Series) -> bool:
     return log or (seat and (counted or trial)) or (names and (seat or counted or dealer or trial))
 
 
-def _turned(sheet: Sheet, row: int, first: int) -> Table:
+def _turned(sheet: Table, row: int, first: int) -> Table:
     """Turn the post's layout, so that it has a row for each seat."""
-    lines = _without_notes(sheet, sheet.cells.loc[row])
-    percents = lines.rows_with(first, words.PERCENT)
-    if sheet.delimiter == " ":  # The sign is then a cell of its own.
-        percents = lines.body.index[(lines.body == "%").any(axis=1)].union(percents)
-    lines.skip(percents, "percentages")
-    turned = sheet.cells.loc[[row, *lines.body.index], first:].T
-    headings, body = turned.iloc[0], turned[1:][turned[1:].any(axis=1)]
-    return Table(headings, body, sheet.delimiter, turned=True, notes=lines.notes)
+    lines = _without_notes(sheet, sheet.body.loc[row])
+    lines.skip({r for c in lines.body for r in lines.rows_with(c, words.PERCENT)}, "percentages")
+    turned = sheet.body.loc[[row, *lines.body.index], first:].T
+    body = turned[1:][turned[1:].any(axis=1)]
+    return replace(lines, body=body, headings=turned.iloc[0], turned=True)
 
 
-def _without_notes(sheet: Sheet, headings: pd.Series) -> Table:
+def _without_notes(sheet: Table, headings: pd.Series) -> Table:
     """Take the rows below these headings, but for comments, credits and lone phrases."""
-    table = Table(headings, sheet.cells.loc[headings.name + 1 :], sheet.delimiter, sheet.headed)
-    table.skip(sheet.cells.index[sheet.cells.index < headings.name], "above the headings")
-    if sheet.headed:
+    table = replace(sheet, body=sheet.body.loc[headings.name + 1 :], headings=headings)
+    table.skip(sheet.body.index[sheet.body.index < headings.name], "above the headings")
+    if sheet.from_frame:
         return table
     notes = set(table.rows_with(0, CREDIT))
     if (headings != "").sum() > 1:
-        lone = table.body[table.body.to_numpy(bool).sum(axis=1) == 1]
+        lone = table.body[table.body.astype(bool).sum(axis=1) == 1]
         for row, text in zip(lone.index, map("".join, lone.to_numpy()), strict=True):
-            if ": " in text or (" " in text and row - 1 not in sheet.cells.index):
+            if ": " in text or (" " in text and row - 1 not in sheet.body.index):
                 notes.add(row)
     table.skip(notes, "notes")
     return table
 
 
-def _under(sheet: Sheet, headings: pd.Series) -> Table:
+def _under(sheet: Table, headings: pd.Series) -> Table:
     """Take the table below these headings, which must be the only one and fit under them."""
     table, named = _without_notes(sheet, headings), headings.index[headings != ""]
     if not all(words.YES_OR_NO.fullmatch(words.folded(text)) for text in headings):  # As a hand is.
         alike = table.body[table.body[named[0]].to_numpy() == headings[named[0]]]
         table.skip(alike.index[(alike == headings).all(axis=1)], "the headings again")
-    after_gaps = table.whole[~(table.whole.index - 1).isin(sheet.cells.index)]
+    after_gaps = table.whole[~(table.whole.index - 1).isin(sheet.body.index)]
     for row, below in after_gaps[:MOST_ROWS_ABOVE].iterrows():
         if matching(below[below == headings], words.COUNTED):
             raise BadValue(f"it holds two tables, the second from row {row}; keep one")

@@ -8,8 +8,7 @@ from pandas.api.types import is_list_like
 
 from cardstats import checks
 from cardstats.errors import BadType, BadValue
-from cardstats.io.tables.cells import as_text
-from cardstats.io.tables.words import NOBODY, folded, is_among
+from cardstats.io.tables.words import NOBODY, as_text, folded, is_among, texts_in
 from cardstats.results.wording import EVENTS
 
 Answers = Mapping[str, Mapping[str, Any]]
@@ -72,11 +71,6 @@ class Options:
         """Say whether a cell that could name a winner says instead that there was none."""
         usual = NOBODY.fullmatch(folded(name)) and not is_among(name, self.seating)
         return bool(usual) or is_among(name, self.draw)
-
-
-def texts_in(given: Any) -> list[str]:
-    """Write one value, or each of several, as text."""
-    return list(map(as_text, given if is_list_like(given) else [given]))
 
 
 def _checked(name: str, value: Any) -> Any:

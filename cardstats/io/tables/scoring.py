@@ -5,7 +5,6 @@ A score is a rank, higher for the event, or else 1 or 0. A blank outcome's score
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
 from math import inf, isnan, nan
 from typing import Any
 
@@ -15,13 +14,12 @@ from numpy import ndarray
 
 from cardstats import checks
 from cardstats.errors import BadValue
-from cardstats.io.tables import words
+from cardstats.io.tables import seats, words
 from cardstats.io.tables.columns import ANY, Columns
 from cardstats.io.tables.options import Answers, Options
 from cardstats.io.tables.table import Table
 from cardstats.io.tables.words import folded, is_among, quoted
 from cardstats.results.games import Games
-from cardstats.results.seats import Seats
 from cardstats.results.wording import EVENTS, plural
 
 DRAWN, UNREADABLE = inf, -inf
@@ -32,7 +30,7 @@ SEPARATE: Answers = {"each row is a game of its own": {"trial": None, "separate"
 
 def scores_in(table: Table, columns: Sequence, options: Options, seated: Any = True) -> ndarray:
     """Score these columns' outcomes. A row that is not `seated` needs no readable one."""
-    numerals, marks = table.numerals(), words.LOST if options.event == "loses" else words.WON
+    marks = words.LOST if options.event == "loses" else words.WON
     sign, seen = RANKED.get(options.method or ""), dict[str, float]()
 
     def score(text: str) -> float:
@@ -42,14 +40,14 @@ def scores_in(table: Table, columns: Sequence, options: Options, seated: Any = T
         if words.BLANK.fullmatch(plain):
             return nan
         if sign:
-            number = numerals.roughly(re.sub(r"(st|nd|rd|th)$", "", plain))
+            number = float(table.number(re.sub(r"(st|nd|rd|th)$", "", plain)))
             return UNREADABLE if isnan(number) else sign * number
         if options.rule:
             return is_among(text, options.rule)
         yes = words.YES.fullmatch(plain) or marks.fullmatch(plain)
         return bool(yes) if words.YES_OR_NO.fullmatch(plain) else UNREADABLE
 
-    kind = float if sign else np.float32
+    kind = float if sign else np.float16
     read = [table.read(c, lambda text: seen.setdefault(text, score(text)), kind) for c in columns]
     for column, scores in zip(columns, read, strict=True):
         for row in table.body.index[(scores == UNREADABLE) & seated][:1]:
@@ -92,7 +90,7 @@ def scores_by_name(table: Table, names: pd.DataFrame, rows: pd.DataFrame, part: 
     for row, name in named[~wanted.isin(present[found])][:1].iterrows():
         answers = {f"{name['name']!r} is a draw": {"draw": name["name"]}}
         raise table.fault(row, name["column"], "it must name someone who played that game", answers)
-    return np.where(np.isin(trial, names["trial"]), found, np.float32(nan))
+    return np.where(np.isin(trial, names["trial"]), found, np.float16(nan))
 
 
 def scored(table: Table, rows: pd.DataFrame, columns: Columns, options: Options) -> Games:
@@ -111,37 +109,46 @@ def scored(table: Table, rows: pd.DataFrame, columns: Columns, options: Options)
         rows = rows.dropna(subset="seat")
     if columns.shape == "players":
         rows = _whole_games(table, rows, table.names(columns.trial), options, trial.max() + 1)
+        _check_headings(table, rows, columns, options)
     trial = pd.factorize(rows["trial"])[0] if len(rows) < len(trial) else trial
     if options.trials not in (None, trial[-1] + 1):
         raise BadValue(f"it has {trial[-1] + 1:,} rows of hands, but trials is {options.trials!r}")
     seat, labels = rows["seat"].array.codes, list(rows["seat"].cat.categories)
-    ordered = (
-        bool(options.seating)
-        or Seats.labelled(labels).are_numbers
-        or columns.shape in ("log", "people")
-    )
-    games = Games(trial, seat, rows["had"].to_numpy(), options.event, labels, ordered=ordered)
+    ordered = columns.shape in ("log", "people") or seats.are_ordered(labels, options)
+    known: dict = {"date": pd.Categorical(rows["date"])} if "date" in rows else {}
     if "person" in rows:
-        person, date = rows["person"].array.remove_unused_categories(), rows.get("date")
-        date = None if date is None else pd.Categorical(date)
-        games = replace(games, person=person.codes, people=list(person.categories), date=date)
-    return games
+        person = rows["person"].array.remove_unused_categories()
+        known |= {"person": person.codes, "people": list(person.categories)}
+    had = rows["had"].to_numpy()
+    return Games(trial, seat, had, options.event, labels, ordered=ordered, **known)
 
 
 def _check_once(table: Table, rows: pd.DataFrame, columns: Columns, options: Options) -> None:
     """Ask about a seat or a person that comes twice in one trial."""
-    parts: dict = (
-        {"seat": columns.seats} if columns.shape == "players" and not options.first else {}
-    )
-    parts |= {"person": columns.person or columns.seats} if "person" in rows else {}
-    for part, (column, *_) in parts.items():
+    by_row = columns.shape == "players" and not options.first
+    for part in rows.columns.intersection(["seat", "person"] if by_row else ["person"]):
         for row in rows.index[rows.duplicated(["trial", part]) & rows[part].notna()][:1]:
             answers = {} if options.method or part == "person" else dict(SEPARATE)
             if trial := table.names(columns.trial):
                 answers["a game's rows also share another column"] = {"trial": [ANY, *trial]}
             if part == "person" and columns.person and not options.person:
                 answers["that column does not hold people"] = {"person": ""}
+            column, *_ = columns.person if part == "person" and columns.person else columns.seats
             raise table.fault(row, column, f"a {part} comes twice in one game", answers)
+
+
+def _check_headings(table: Table, rows: pd.DataFrame, columns: Columns, options: Options) -> None:
+    """Ask about a documented heading whose column seems to have its other usual meaning."""
+    seat, outcome = table.names([*columns.seats, *columns.counts])
+    one_seat_wins = rows["seat"][rows["had"]].nunique() == 1
+    if one_seat_wins and words.POSITION.fullmatch(folded(seat)) and not options.seat:
+        answers: Answers = {"it is": {"seat": seat}, "it is where they finished": {"seat": ANY}}
+        raise table.question(f"is {seat!r} the seat? It decides every game", answers)
+    says_yes = words.NAMES.fullmatch(folded(outcome)) and not options.method
+    if says_yes and not (rows.groupby("trial")["had"].mean() % 1).any():
+        answer = {"trial": table.names(columns.trial), "seat": outcome, "players": "N"}
+        answers = {"it names a seat": answer | dict.fromkeys(["outcome", "person", "wins"])}
+        raise table.question(f"{outcome!r} is the same for everyone in a game", answers)
 
 
 def _whole_games(

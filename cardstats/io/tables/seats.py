@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -15,7 +16,7 @@ from cardstats.io.tables.words import folded, is_among, quoted
 from cardstats.results.seats import DEALER_MARK, Seats
 from cardstats.results.wording import EVENTS
 
-NOT_A_NAME = re.compile(r"|seat|hands|trials|games|players|seed|total|true|false|#.*[!?]|#n/a")
+NOT_A_NAME = re.compile(r"|seat|hands|trials|games|players|seed|total|true|false|#.*[!?]|#n/a|\?+")
 
 
 def coded(cells: pd.Series) -> pd.Categorical:
@@ -91,6 +92,11 @@ def labels_of(table: Table, names: pd.Series, event: str, across: bool = False) 
     return list(labels.values())
 
 
+def are_ordered(labels: Sequence[str], options: Options) -> bool:
+    """Say whether the seats' playing order is known, from the seating or their numbers."""
+    return bool(options.seating) or Seats.labelled(labels).are_numbers
+
+
 def in_order(labels: Sequence[str], options: Options) -> list[str]:
     """Order some seats: as the seating does, by number, or else as they come."""
     if strangers := [label for label in labels if options.seating and label not in options.seating]:
@@ -99,15 +105,13 @@ def in_order(labels: Sequence[str], options: Options) -> list[str]:
     if Seats.labelled(labels).are_numbers:
         labels = sorted(labels, key=lambda label: int(label.split()[0]))
     if len(order := list(options.seating or labels)) < 2 and not options.players:
-        raise BadValue(f"it has only the seats {order}, and at least 2 are needed")
+        raise BadValue(f"it has only the seats {order}; list at least 2 with --seating")
     return order
 
 
-def all_seats(
-    table: Table, counts: pd.Series, options: Options, sizes: np.ndarray | None, ask: bool
-) -> list[str]:
-    """List the seats, with any that never had the event. If their number is unknown, may `ask`."""
-    order, players = in_order(counts.index, options), 0 if sizes is None else int(sizes.max())
+def all_seats(table: Table, counts: pd.Series, options: Options, size: Any, ask: bool) -> list[str]:
+    """List the seats, with any that never had the event. With no table's `size`, may `ask`."""
+    order, players = in_order(counts.index, options), int(sizes_in(table, size or 0).max())
     numbered = order and all(map(str.isdecimal, order)) and not options.seating
     if numbered and int(order[-1]) <= checks.MOST_PLAYERS:
         first, last = int(order[0]), int(order[-1])
@@ -118,8 +122,11 @@ def all_seats(
         return order
     answers: dict[str, dict] = {} if players else {"those are the seats": {"players": len(order)}}
     if len(order) > 2 and players in (0, len(order) - 1):
-        draw = [*options.draw, counts.idxmin()]
-        answers[f"{draw[-1]!r} is a draw"] = {"players": len(order) - 1, "draw": draw}
+        for odd in counts.nsmallest(3).index:
+            answers[f"{odd!r} is a draw"] = {
+                "players": len(order) - 1,
+                "draw": [*options.draw, odd],
+            }
     if not 0 < players < len(order):
         answers["there is another seat"] = {"seating": [*order, "NAME"]}
     found = ", ".join(f"{label!r} ({count:,})" for label, count in counts[:12].items())
@@ -127,9 +134,8 @@ def all_seats(
     raise table.question(f"{problem} It names {found}", answers)
 
 
-def sizes_in(table: Table, players: object) -> np.ndarray | None:
+def sizes_in(table: Table, players: object) -> np.ndarray:
     """Return how many played in each row's trial, given a number or a heading."""
-    count, most = table.numerals().count, checks.MOST_PLAYERS
     for column in table.columns(players):
-        return table.read(column, lambda text: checks.whole("players", count(text), 2, most), int)
-    return np.full(len(table.body), players) if players else None
+        return table.counts(column, 2, checks.MOST_PLAYERS).to_numpy()
+    return np.full(len(table.body), players)

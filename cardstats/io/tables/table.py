@@ -1,21 +1,25 @@
-"""The table within a sheet: headings, and rows whose cells know where they came from."""
+"""A table of text whose cells know where they came from, and reading them as words or numbers."""
 
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import partial
+from decimal import Decimal
+from functools import cached_property, partial
 from itertools import filterfalse
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from cardstats import checks
 from cardstats.errors import BadValue
-from cardstats.io.tables.cells import as_text, cell_fault, letters_of
-from cardstats.io.tables.numerals import Numerals
-from cardstats.io.tables.options import Answers, Unclear, texts_in
-from cardstats.io.tables.words import BLANK, SUMMARY, folded, is_among, quoted
+from cardstats.io.tables.options import Answers, Unclear
+from cardstats.io.tables.words import BLANK, SUMMARY, as_text, folded, is_among, quoted, texts_in
 
+SPACERS = re.compile(r"(?<=\d)[\s'\u2019_](?=\d{3}(?!\d))")  # As in 1 037 209.
+GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}([.,])(\d{2,3}\1)*\d{3}((?!\1)[.,]\d+)?")  # 1,037,209.5
+PLAIN = re.compile(r"[+-]?\d+(?:([.,])\d+)?([eE][+-]?\d{1,2})?")
+EITHER = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")  # 1.234 may be thousands or a fraction.
 NO_VALUE = re.compile(r"#(N/A|[A-Z/0_]{3,}[!?])")  # A spreadsheet's errors.
 NO_TRIAL = re.compile(f"{BLANK.pattern}|{NO_VALUE.pattern}", re.IGNORECASE)
 
@@ -27,32 +31,26 @@ def matching(cells: pd.Series, words: re.Pattern[str]) -> list[int]:
 
 @dataclass
 class Table:
-    """Headings over a body of text. If `turned`, its rows were the sheet's columns.
+    """Text by row (from 1) and column (from 0). If `turned`, its rows were the sheet's columns.
 
-    `notes` gathers how it was read, `doubts` the results that were left out, and `unlike_a_tally`
-    any reason why a night's losses cannot be added up by seat.
+    A whole sheet has no `headings` yet. For a text file, `widths` counts the cells in each row.
+    `notes` gathers how it was read, and `doubts` the results that were left out. A night's losses
+    are not `alike` enough to add up by seat unless the deal went evenly round a full table.
     """
 
-    headings: pd.Series
     body: pd.DataFrame
-    delimiter: str | None
+    headings: pd.Series = field(default_factory=pd.Series)
+    delimiter: str | None = None
+    widths: Sequence[int] = ()
     from_frame: bool = False
     turned: bool = False
-    unlike_a_tally: str = ""
+    alike: bool = True
     notes: list[str] = field(default_factory=list)
     doubts: list[str] = field(default_factory=list)
 
     def __post_init__(self) -> None:
         self.whole = self.body  # With any rows that come to be skipped.
         self.used: set[int] = set()  # The columns that have been read.
-
-    def cell(self, row: int, column: int) -> str:
-        """Return a cell's text."""
-        return self.headings[column] if row == self.headings.name else self.whole.at[row, column]
-
-    def numerals(self) -> Numerals:
-        """Work out how this table writes numbers."""
-        return Numerals.of(self.body[:200].to_numpy().flat, self.delimiter)
 
     def headed(self, *kinds: re.Pattern[str]) -> list[int]:
         """List the columns that have these headings."""
@@ -97,6 +95,42 @@ class Table:
                 raise self.fault(self.body.index[np.argmax(codes == code)], column, error) from None
         return values[codes]
 
+    @cached_property
+    def thousands(self) -> str:
+        """The thousands mark of the numbers that have one reading, or both marks if they differ."""
+        cells, marks = filterfalse(str.isalnum, set(self.body.to_numpy().flat)), set()
+        texts = (SPACERS.sub("", cell).rstrip("% \xa0") for cell in cells)
+        for text in filterfalse(EITHER.fullmatch, texts):
+            if grouped := GROUPED.fullmatch(text):
+                marks.add(grouped[1])
+            elif (plain := PLAIN.fullmatch(text)) and plain[1]:
+                marks.add("." if plain[1] == "," else ",")
+        # Spreadsheets use semicolons where the comma is the decimal mark.
+        return "".join(marks) or ("." if self.delimiter == ";" else ",")
+
+    def number(self, cell: str) -> Decimal:
+        """Read a number as people write it, or give NaN."""
+        text = SPACERS.sub("", cell).replace("\u2212", "-")
+        grouped = GROUPED.fullmatch(text)
+        if grouped and (not EITHER.fullmatch(text) or grouped[1] == self.thousands):
+            text = text.replace(grouped[1], "")
+        return Decimal(text.replace(",", ".") if PLAIN.fullmatch(text) else "NaN")
+
+    def counts(self, column: int, least: int = 0, most: int = checks.MOST_TRIALS) -> pd.Series:
+        """Read a column of whole numbers."""
+
+        def count(cell: str) -> int:
+            if EITHER.fullmatch(cell) and cell[-4] != self.thousands:
+                raise BadValue("it could be thousands or a fraction; write it with no mark")
+            if (number := self.number(cell)).is_nan():
+                raise BadValue("a count is needed here" + ", not a percentage" * ("%" in cell))
+            # 1e7 is a round number, but 1.33E+06 is what a spreadsheet left of 1325231.
+            if int(number.as_tuple().exponent) > 0 and number.normalize().as_tuple().digits[1:]:
+                raise BadValue("it looks rounded; write the count out in full")
+            return checks.whole("a count", number, least, most)
+
+        return pd.Series(self.read(column, count, np.int64), self.body.index)
+
     def trial_numbers(self, columns: Sequence[int]) -> pd.Series:
         """Number the trials from 0: one for each row, or for each value of these columns."""
         if not columns:
@@ -131,7 +165,7 @@ class Table:
         """Leave rows out, and say so."""
         if rows := sorted(rows):
             self.body = self.body.drop(rows, errors="ignore")
-            lines = [f"column {letters_of(r)}" if self.turned else f"row {r}" for r in rows[:6]]
+            lines = [f"column {_letters(r)}" if self.turned else f"row {r}" for r in rows[:6]]
             more = f" and {len(rows) - 6:,} more" * (len(rows) > 6)
             self.notes.append(f"Skipped {', '.join(lines)}{more}: {why}.")
 
@@ -139,16 +173,23 @@ class Table:
         """Leave out the rows labelled as totals or averages, and those with no `needed` cell."""
         self.skip({r for c in labels for r in self.rows_with(c, SUMMARY)}, "totals or averages")
         if needed:
-            self.skip(self.body.index[~self.body[list(needed)].to_numpy(bool).any(axis=1)], "notes")
+            self.skip(self.body.index[~self.body[list(needed)].astype(bool).any(axis=1)], "notes")
         if self.body.empty:
             raise self.question("no rows of results are left")
 
     def fault(self, row: int, column: int, why: object, answers: Answers | None = None) -> Unclear:
-        """Make an error that names a cell."""
-        place = (column, row) if self.turned else (row, column)
-        return Unclear(str(cell_fault(*place, self.cell(row, column), why)), answers, self)
+        """Make an error that names a cell as a spreadsheet would."""
+        text = self.headings[column] if row == self.headings.name else self.whole.at[row, column]
+        row, column = (column, row) if self.turned else (row, column)
+        cell = f"cell {_letters(column)}{row} (row {row}, column {column + 1})"
+        return Unclear(f"{cell} {f'holds {text!r:.60}' if text else 'is empty'}: {why}", answers)
 
     def question(self, problem: str, answers: Answers | None = None) -> Unclear:
         """Make an error that lists the headings, for the user to choose from."""
         headings = quoted(filter(None, self.headings), 60)
         return Unclear(f"{problem} (its headings are {headings})", answers, self)
+
+
+def _letters(column: int) -> str:
+    """Write a column as A, B, and so on to Z, AA and beyond."""
+    return (_letters(column // 26 - 1) if column >= 26 else "") + chr(ord("A") + column % 26)

@@ -7,13 +7,13 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
 
-import numpy as np
 import pandas as pd
 from bs4.dammit import UnicodeDammit
 
 from cardstats.errors import BadValue
 from cardstats.io.tables import words
-from cardstats.io.tables.cells import Sheet, cell_fault, cells_of
+from cardstats.io.tables.cells import cells_of
+from cardstats.io.tables.table import Table
 
 MOST_COLUMNS, SAMPLE_CHARACTERS = 1000, 20_000
 # Without a byte-order mark, the first that fits is taken. Detectors garble names with one accent.
@@ -23,31 +23,29 @@ RULE = re.compile(r"^[ |:]*-[ |:-]*(?=\r?$)", re.MULTILINE)  # Under Markdown's 
 QUOTED_CELL = re.compile(rf'(?<![^\s{MARKS}])"(?:[^"]|"")*+(?:"|\Z)')
 
 
-def text_sheet(data: bytes, named: Sequence[str]) -> Sheet:
+def text_sheet(data: bytes, named: Sequence[str]) -> Table:
     """Read a text file, in which the user expects the `named` headings."""
     text = UnicodeDammit(data or b"\n", user_encodings=ENCODINGS).unicode_markup or ""
     delimiter = _delimiter(text[:SAMPLE_CHARACTERS], named)
     data = (RULE.sub("", text) if delimiter == "|" else text).encode()
-    file = io.TextIOWrapper(io.BytesIO(data), "utf-8")  # A quarter of the size of a StringIO.
-    lines = csv.reader(file, delimiter=delimiter, skipinitialspace=True)  # For text lined up.
-    flat, widths = [], [0]
-    for cells in lines:
-        flat += cells
+    dialect: dict = {"delimiter": delimiter, "skipinitialspace": True}  # For text that is lined up.
+    lines, widths = csv.reader(io.TextIOWrapper(io.BytesIO(data), "utf-8"), **dialect), [0]
+    for row, cells in enumerate(lines, 1):  # pandas does not tell how many cells a row has.
         widths.append(len(cells))
-        if lines.line_num >= len(widths):  # Some quoted cell has run over more than one line.
-            _check_quotes(cells, len(widths) - 1, delimiter)
+        for column, cell in enumerate(cells) if lines.line_num > row else ():
+            if any(line.count(delimiter) >= max(1, column) for line in cell.split("\n")[1:]):
+                problem = "a quotation mark runs on into the rows below"
+                raise Table(pd.DataFrame([cells], [row])).fault(row, column, problem)
     if max(widths) > MOST_COLUMNS:
         raise BadValue(f"it has over {MOST_COLUMNS:,} columns")
-    grid = np.full((len(widths) - 1, max(widths)), "", object)
-    grid[np.arange(max(widths)) < np.c_[widths[1:]]] = np.fromiter(flat, object, len(flat))
-    del flat
-    whole = cells_of(pd.DataFrame(grid, dtype=object, copy=False))
+    as_it_is = {"names": range(max(1, *widths)), "na_filter": False, "skip_blank_lines": False}
+    whole = cells_of(pd.read_csv(io.BytesIO(data), dtype=object, **dialect, **as_it_is))
     if delimiter == " " and text.lstrip("\r\n").startswith(" ") and len(whole) > 1:
         filled = (whole[:2] != "").sum(axis=1).tolist()
         if filled[1] == filled[0] + 1:  # R and pandas print no heading over the rows' names.
             whole.iloc[0] = whole.iloc[0].shift(fill_value="")
             widths[whole.index[0]] += 1
-    return Sheet(whole, delimiter=delimiter, widths=widths)
+    return Table(whole, delimiter=delimiter, widths=widths)
 
 
 def _delimiter(sample: str, named: Sequence[str]) -> str:
@@ -78,10 +76,3 @@ def _heads_names(line: str, below: str, named: Sequence[str]) -> bool:
     two = " " in heading and (below[:1].isdigit() or heading.startswith("dealer"))
     title = words.event_in(below) or re.search(rf"\b({words.COUNT.pattern})\b", words.folded(below))
     return bool(words.NAMES.fullmatch(heading) and not two and not title)
-
-
-def _check_quotes(cells: list[str], row: int, delimiter: str) -> None:
-    """Refuse a cell in which a stray quotation mark has swallowed the rows that follow."""
-    for column, text in enumerate(cells):
-        if any(line.count(delimiter) >= max(1, column) for line in text.split("\n")[1:]):
-            raise cell_fault(row, column, text, "a quotation mark runs on into the rows below")

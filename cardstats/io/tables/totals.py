@@ -8,7 +8,6 @@ from cardstats.io.tables.columns import Columns, which_shape
 from cardstats.io.tables.options import Answers, Options
 from cardstats.io.tables.table import Table
 from cardstats.results.games import Groups
-from cardstats.results.seats import Seats
 from cardstats.results.tally import Tally
 from cardstats.results.wording import EVENTS
 
@@ -29,24 +28,26 @@ def totals_in(table: Table, columns: Columns, options: Options) -> Tally | Group
     # Counted results may include a draw, and counted winners omit any seat that never won.
     ask = seat in table.headed(words.RESULT) and not table.doubts
     if ask or options.players or words.event_in(table.headings[seat]):
-        order = seats.all_seats(table, counts, options, seats.sizes_in(table, options.players), ask)
+        order = seats.all_seats(table, counts, options, options.players, ask)
     hands = None if trials is None else int(trials.iloc[0])
     counts = counts.reindex(order, fill_value=0).to_numpy()
-    ordered = bool(options.seating) or Seats.labelled(order).are_numbers
-    return Tally(counts, hands, labels=order, event=event, ordered=ordered)
+    return Tally(
+        counts, hands, labels=order, event=event, ordered=seats.are_ordered(order, options)
+    )
 
 
 def _counts(table: Table, seat: int, count: int, options: Options) -> pd.Series:
     """Read the counts, check them against any total, and leave out the rows of draws."""
-    labels, numerals = [c for c in table.headings.index if c == seat or c < count], table.numerals()
+    labels = [c for c in table.headings.index if c == seat or c < count]
     totals = [row for c in labels for row in table.rows_with(c, words.TOTAL)]
     table.skip_summaries(labels, [seat, count])
-    if table.body.duplicated(seat).any() and table.is_all(count, words.YES_OR_NO):
-        raise which_shape(table, options, "its seats come again and again")
-    table.check_one_table(table.headed(words.SIZE) if table.body.duplicated(seat).any() else [])
-    counts = pd.Series(table.read(count, numerals.count, np.int64), table.body.index)
-    for row in totals:
-        if table.cell(row, count) and numerals.roughly(table.cell(row, count)) != counts.sum():
+    if table.body.duplicated(seat).any():
+        if table.is_all(count, words.YES_OR_NO):
+            raise which_shape(table, options, "its seats come again and again")
+        table.check_one_table(table.headed(words.SIZE))
+    counts = table.counts(count)
+    for row, total in table.whole[count][totals].items():
+        if total and float(table.number(total)) != counts.sum():
             raise table.fault(row, count, f"the counts add up to {counts.sum():,}, not to this")
     last_is_sum = len(counts) > 2 and NO_COINCIDENCE <= counts.iloc[-1] == counts.iloc[:-1].sum()
     if last_is_sum and not totals and not table.body[seat].iloc[-1].isdigit():
@@ -66,20 +67,19 @@ def _counts(table: Table, seat: int, count: int, options: Options) -> pd.Series:
 
 
 def _trials(table: Table, count: int, options: Options, counts: pd.Series) -> pd.Series | None:
-    """Return each seat's number of trials: as given, or else its wins and losses together."""
-    numerals = table.numerals()
+    """Return each seat's number of trials: as given, or else its wins, losses and draws."""
     trials = pd.Series(options.trials, counts.index) if isinstance(options.trials, int) else None
     for column in table.columns(options.trials) or table.headed(words.TRIALS):
-        played = pd.Series(table.read(column, numerals.count, np.int64), counts.index)
+        played = table.counts(column)
         if trials is not None and (differs := played != trials).any():
             raise table.fault(differs.idxmax(), column, "--trials or another column disagrees")
         trials = played
     both = table.headed(words.EVENTS["loses"])[:1] + table.headed(words.EVENTS["wins"])[:1]
     same_games: Answers = {"they all played the same N games": {"trials": "N"}}
     if trials is None and len(both) == 2 and count in both:
-        losses, wins = (table.read(column, numerals.count, np.int64) for column in both)
-        trials = pd.Series(losses + wins, counts.index)
-        shared = trials.nunique() == 1 and (len(wins) != 2 or wins[0] == losses[1])
+        losses, wins, *draws = map(table.counts, both + table.headed(words.DRAWS))
+        trials = sum(draws, losses + wins)
+        shared = trials.nunique() == 1 and (len(wins) != 2 or wins.iloc[0] == losses.iloc[1])
         if not (shared or options.separate):
             answers = {"each played games of its own": {"separate": True}, **same_games}
             raise table.question("its wins and losses do not fit one set of games", answers)
@@ -88,7 +88,7 @@ def _trials(table: Table, count: int, options: Options, counts: pd.Series) -> pd
             raise table.fault(row, count, f"that cannot be so, in {trials[row]:,} hands")
         return trials
     for column, other in table.headings.drop([*table.used, *table.headed(words.ASIDE)]).items():
-        values = table.body[column].map(numerals.roughly)
+        values = table.body[column].map(table.number).astype(float)
         if other and values.nunique() > 1 and not (values < counts).any():
             answers = {"it is": {"trials": other}, **same_games}
             raise table.question(f"{other!r} could be each seat's number of games", answers)
