@@ -27,9 +27,6 @@ def checked(
     return field(default=default, compare=compare, metadata=metadata)
 
 
-optional = checked
-
-
 def flag(about: str, default: bool = False, **options: Any) -> Any:
     """Declare a field that is true or false."""
     return checked(about, checks.flag, default, **options)

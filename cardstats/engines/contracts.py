@@ -1,6 +1,6 @@
 """What an engine must do, and which rules the fast ones implement."""
 
-from collections.abc import Iterable, Iterator, Mapping, Set
+from collections.abc import Iterable, Iterator
 from dataclasses import fields
 from enum import IntEnum
 from typing import Any, NamedTuple, Protocol
@@ -28,8 +28,6 @@ FAST_RULES: dict[type, set[str]] = {
     OldMaid: {"players", "odd_card", "pairs", "first_draw", "draw_from", "event", "hands"},
     OwnGame: {"play", "players", "event", "compiled", "params", "strategy", "dealer"},
 }
-Rules = Mapping[type, Set[str]]
-ANY_DECK = HAND_RULES = ANY_OWN_GAME = FAST_RULES
 
 
 class Counted(NamedTuple):

@@ -15,7 +15,7 @@ from numba import uint32, uint64
 from numpy import ndarray
 
 from cardstats.compiling import count_bits, inlined, pasted, row_kernel
-from cardstats.engines.contracts import ANY_DECK, Counted, Events, Rules, Simulator
+from cardstats.engines.contracts import Counted, Events, Simulator
 from cardstats.engines.counting import count_together, counted_with_lengths, places
 from cardstats.games.old_maid.rules import OldMaid, without_pairs
 from cardstats.streams.philox import DRAWS
@@ -32,10 +32,6 @@ from cardstats.streams.rows import (
     number_lanes,
 )
 
-RULES: Rules = {
-    **ANY_DECK,
-    OldMaid: {"players", "odd_card", "pairs", "first_draw", "draw_from", "event", "hands"},
-}
 ONE, SEAT_SHIFT, CARDS = np.uint64(1), np.uint64(56), np.uint64(2**56 - 1)
 NOWHERE = np.uint64(255)
 

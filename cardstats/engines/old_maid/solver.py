@@ -10,7 +10,7 @@ from math import comb, prod
 
 import numpy as np
 
-from cardstats.engines.contracts import ANY_DECK, Rules, Solver, Unsolvable
+from cardstats.engines.contracts import Solver, Unsolvable
 from cardstats.engines.old_maid import reachable
 from cardstats.engines.old_maid.deals import dealt_positions, most_rooms
 from cardstats.engines.old_maid.phases import Part, played_out
@@ -20,10 +20,6 @@ from cardstats.games.old_maid.pack import holders_of
 from cardstats.games.old_maid.rules import OldMaid
 from cardstats.results.chances import Chances
 
-RULES: Rules = {
-    **ANY_DECK,
-    OldMaid: {"players", "odd_card", "pairs", "first_draw", "draw_from", "event", "hands"},
-}
 MOST_PLAYERS = 8
 MOST_POSITIONS = 10**8
 MOST_DEALING_STEPS = 2 * 10**11

@@ -13,7 +13,7 @@ import numba
 import numpy as np
 from numpy import ndarray
 
-from cardstats.engines.contracts import ANY_OWN_GAME, Counted, Events, Rules, Simulator, Threads
+from cardstats.engines.contracts import Counted, Events, Simulator, Threads
 from cardstats.engines.generic.enumeration import (
     SIZE_CHECKS,
     Endings,
@@ -36,7 +36,6 @@ from cardstats.games.playable import each_trial
 from cardstats.progress import progress_bar
 from cardstats.threads import interruptibly
 
-RULES: Rules = {**ANY_OWN_GAME, Knockout: {"lives", "strategies", "rotate", "all_out", "event"}}
 # Trials or paths that are also played in Python, to see that the two agree. A game that is run
 # again and again, as by `settle`, has only a few more checked each time.
 CHECKED, CHECKED_AGAIN, MOST_CHECKING_SECONDS = 3000, 32, 5.0

@@ -149,8 +149,8 @@ class OwnGame(BaseGame):
     deck: Deck = fields.part(Deck)
     event: str = fields.choice("What to count.", *EVENTS)
     compiled: bool = fields.flag("Compile the function.", compare=False)
-    params: Mapping[str, Any] | None = fields.optional("The function's keywords.", _checked_params)
-    strategy: AnyStrategy = fields.optional("How the players choose.", checked_strategy)
+    params: Mapping[str, Any] | None = fields.checked("The function's keywords.", _checked_params)
+    strategy: AnyStrategy = fields.checked("How the players choose.", checked_strategy)
     dealer: bool = fields.flag("The last seat deals.", True)
 
     trial_name = "game"

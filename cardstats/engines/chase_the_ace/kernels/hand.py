@@ -30,12 +30,10 @@ from cardstats.engines.chase_the_ace.kernels.traces import (
     trace_deal,
     trace_play,
 )
-from cardstats.engines.contracts import HAND_RULES, Counted, Events, Rules, Simulator
-from cardstats.games.blog_script import CHAIN, COUNTED, UNCOUNTED, WARM_UP, BlogScript
+from cardstats.engines.contracts import Counted, Events, Simulator
+from cardstats.games.blog_script import CHAIN, COUNTED, UNCOUNTED, WARM_UP
 from cardstats.games.chase_the_ace.rules import ChaseTheAce
 from cardstats.streams.rows import LANES, number_lanes
-
-RULES: Rules = {**HAND_RULES, BlogScript: set()}
 
 
 class Chain(NamedTuple):

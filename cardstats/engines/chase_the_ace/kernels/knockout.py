@@ -18,7 +18,6 @@ from numpy import ndarray
 
 from cardstats.compiling import count_bits, inlined, lowest_bit, pasted, row_kernel
 from cardstats.engines.chase_the_ace.kernels.choices import look_up
-from cardstats.engines.chase_the_ace.kernels.hand import RULES as HAND_RULES
 from cardstats.engines.chase_the_ace.kernels.plans import Plan, plan_of
 from cardstats.engines.chase_the_ace.kernels.playing import (
     Rows,
@@ -26,12 +25,11 @@ from cardstats.engines.chase_the_ace.kernels.playing import (
     new_hand_rows,
     play_hands,
 )
-from cardstats.engines.contracts import Counted, Events, Rules, Simulator
+from cardstats.engines.contracts import Counted, Events, Simulator
 from cardstats.engines.counting import count_together, counted_with_lengths, knockout_columns
 from cardstats.games.knockout import Knockout
 from cardstats.streams.rows import LANES, new_rows
 
-RULES: Rules = {**HAND_RULES, Knockout: {"lives", "strategies", "rotate", "all_out", "event"}}
 # In play at once: as many as `waiting` can number. With fewer, more rows would be part empty.
 GAMES = 2**16
 ONE, TWO, DEALER_SHIFT, SEATS = map(uint64, (1, 2, 56, 2**56 - 1))
