@@ -20,7 +20,7 @@ from cardstats.threads import interruptibly
 Columns = dict[str, ndarray]
 
 
-class Trace(NamedTuple):
+class KeptTrials(NamedTuple):
     """What is kept of each trial, if anything is."""
 
     marks: ndarray  # By [trial, seat]: whether the seat had the event.
@@ -32,14 +32,14 @@ class Trace(NamedTuple):
 
 def played(
     game: OwnGame | Knockout, state: ndarray, trials: range, traced: bool
-) -> tuple[Counted, Trace]:
+) -> tuple[Counted, KeptTrials]:
     """Play some trials. Keep each if they are `traced`, and otherwise count their seats."""
     loop = _loop(playing(game))  # Once the game is compiled, its notes are among `NOTES`.
     kept, players = len(trials) if traced else 0, game.players
     notes = np.empty((min(len(NOTES), MOST_NOTES) * state["noting"][0], kept, players), np.int64)
     survived = np.empty((kept, players if isinstance(game, Knockout) else 0), np.int32)
     lengths, noted = np.empty((2, kept), np.int64)
-    trace = Trace(np.empty((kept, players), bool), lengths, noted, notes, survived)
+    trace = KeptTrials(np.empty((kept, players), bool), lengths, noted, notes, survived)
     play = partial(loop, state, values_for(game), trials.start, trials.step, len(trials), trace)
     return counted_with_lengths(players, play), trace
 
@@ -53,7 +53,7 @@ def _loop(play: Any) -> Any:
         start: int,
         step: int,
         trials: int,
-        trace: Trace,
+        trace: KeptTrials,
         joint: ndarray,
         lengths: ndarray,
     ) -> bool:
@@ -76,7 +76,7 @@ def _loop(play: Any) -> Any:
 
 
 @row_kernel
-def _keep(chance: Any, seats: int, trace: Trace, place: int) -> None:
+def _keep(chance: Any, seats: int, trace: KeptTrials, place: int) -> None:
     trace.lengths[place], trace.noted[place] = chance.length, chance.noted
     for seat in range(trace.marks.shape[1]):
         trace.marks[place, seat] = seats >> seat & 1
