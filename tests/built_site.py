@@ -82,6 +82,15 @@ def test_the_front_page_leads_to_the_tour_and_to_a_wheel_of_this_source(browser)
             assert wheel.read(source.relative_to(ROOT).as_posix()) == source.read_bytes()
 
 
+@pytest.mark.parametrize("job", ["Reproduce", "Test", "Publish"])
+def test_each_job_is_a_link_from_the_front_and_its_page_offers_the_wheel(browser, job):
+    visit(browser, (SITE / "index.html").as_uri())
+    browser.find_element(By.LINK_TEXT, job).click()
+    link = find(browser, "#install-from-this-site a.download")
+    assert (SITE / "docs" / link.get_dom_attribute("href")).suffix == ".whl"
+    assert "clone" not in find(browser, "article").text
+
+
 def test_every_page_fits_a_phone_and_loads_with_no_network(browser):
     too_wide = []
     for page in PAGES:

@@ -37,6 +37,21 @@ def test_a_pages_examples_run(page, monkeypatch, capsys):
     assert capsys.readouterr().out or len(list(Path().iterdir())) > 1 or plt.get_fignums()
 
 
+def test_the_page_on_testing_shows_what_its_examples_print(capsys):
+    page = ROOT / "docs" / "testing.md"
+    for code, shown in zip(*(examples.blocks(page, k) for k in ("python", "text")), strict=True):
+        exec(code, {})
+        assert capsys.readouterr().out.split() == shown.split()
+
+
+def test_the_page_on_reproducing_quotes_the_report():
+    page, study = (ROOT / "docs" / "reproducing.md").read_text("utf-8"), cs.reproduce()
+    for source in "the post", "stated rules", "the script":
+        shares = study.tallies[source].shares[[0, 8, 9]]
+        assert " | ".join(f"{100 * share:.3f}" for share in shares) in page
+    assert f"(p = {study.agreement.pvalue:.3f})" in page
+
+
 def anchors(page):
     headings = re.findall(r"^#+ (.*)", page.read_text("utf-8").lower(), re.MULTILINE)
     return [re.sub(r"[^\w -]", "", heading).replace(" ", "-") for heading in headings]

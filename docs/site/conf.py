@@ -72,12 +72,13 @@ def add_menu(app, name, source):
 
 
 def add_wheel(app, name, source):
-    """Offer the wheel that ``make`` built, in a section before the README's first."""
-    if name != "README":
-        return
+    """Offer the wheel that ``make`` built: first in the README, and as any page's "Install"."""
     (wheel,) = (ROOT / "build" / "wheel").glob("*.whl")
     section = Template((HERE / "install.md").read_text("utf-8")).substitute(wheel=wheel.name)
-    source[0] = source[0].replace("\n## ", f"\n{section}\n## ", 1)
+    if name == "README":
+        source[0] = source[0].replace("\n## ", f"\n{section}\n## ", 1)
+    elif from_a_clone := re.search(r"(?s)\n## Install\n.*?(?=\n## )", source[0]):
+        source[0] = source[0].replace(from_a_clone[0], f"\n{section}")
 
 
 def add_front_page(app, error):
