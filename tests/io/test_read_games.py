@@ -169,6 +169,10 @@ def test_a_mistyped_game_number_is_no_game_that_its_player_won():
         games("game,seat,score 1,1,5 1,2,3 NaN,3,0", **SCORES)
 
 
+def test_a_games_number_may_be_typed_in_several_ways():
+    assert record(games("game,seat,score 1,1,5 1.0,2,3 \uff11,3,9", **SCORES))[0] == [0, 0, 1]
+
+
 def test_a_bg_stats_export_reads_unaided():
     with pytest.warns(UserWarning, match="Left out") as caught:
         frame = cs.read_games(TABLES / "bg_stats.json", where={"game": "Rivals"})

@@ -1,1 +1,1 @@
-"""Reading a user's table in three steps: its `cells`, then its `columns`, then `counting`."""
+"""Reading a user's table: its cells, its layout, its columns, and then its games or totals."""

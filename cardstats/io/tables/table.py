@@ -7,6 +7,7 @@ from decimal import Decimal
 from functools import cached_property, partial
 from itertools import filterfalse
 from typing import Any
+from unicodedata import normalize
 
 import numpy as np
 import pandas as pd
@@ -21,7 +22,6 @@ GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}([.,])(\d{2,3}\1)*\d{3}((?!\1)[.,]\d+)?"
 PLAIN = re.compile(r"[+-]?\d+(?:([.,])\d+)?([eE][+-]?\d{1,2})?")
 EITHER = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")  # 1.234 may be thousands or a fraction.
 NO_VALUE = re.compile(r"#(N/A|[A-Z/0_]{3,}[!?])")  # A spreadsheet's errors.
-NO_TRIAL = re.compile(f"{BLANK.pattern}|{NO_VALUE.pattern}", re.IGNORECASE)
 
 
 def matching(cells: pd.Series, words: re.Pattern[str]) -> list[int]:
@@ -135,10 +135,8 @@ class Table:
         """Number the trials from 0: one for each row, or for each value of these columns."""
         if not columns:
             return pd.Series(np.arange(len(self.body)), self.body.index)
-        for column in columns:
-            for row in self.rows_with(column, NO_TRIAL)[:1]:
-                raise self.fault(row, column, "each row needs the number of its trial")
-        return self.body.groupby(list(columns), sort=False).ngroup()
+        keys = [self.read(column, _trial_key) for column in columns]
+        return self.body.groupby(keys, sort=False).ngroup()
 
     def pick(self, where: Mapping[str, Any], trial: Sequence[int]) -> None:
         """Keep each trial that has a row with all these values, and none with those after !=."""
@@ -188,6 +186,13 @@ class Table:
         """Make an error that lists the headings, for the user to choose from."""
         headings = quoted(filter(None, self.headings), 60)
         return Unclear(f"{problem} (its headings are {headings})", answers, self)
+
+
+def _trial_key(text: str) -> str:
+    """Take 2.0 for 2. Letter case is kept, as it can be all that tells two ids apart."""
+    if BLANK.fullmatch(text):
+        raise BadValue("each row needs the number of its trial")
+    return normalize("NFKC", text).removesuffix(".0")
 
 
 def _letters(column: int) -> str:
