@@ -154,7 +154,8 @@ def check_size(walk: SeatWalk, besides: float = 0) -> None:
 
 def ways_to_lose(walk: SeatWalk) -> list[Losing]:
     """Walk back from the dealer, noting how each seat can lose."""
-    losing, finishes = [], walk.finish()
+    one = np.ones((1, len(walk.ranks)), walk.dtype)
+    losing, finishes = [], Weights(one, one)  # Once the dealer has played, there is one way.
     # For the lowest rank, which is most of the work, later seats can often end with anything. The
     # ways to finish are then just the ways to deal the cards that are still to come.
     anything_goes, ways = not counts_pairs(walk.game, walk.losing), np.ones(1, walk.dtype)

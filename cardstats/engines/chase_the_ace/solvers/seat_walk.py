@@ -96,11 +96,6 @@ class SeatWalk(Kinds):
         ask_chances = self.ask_chances[0, :1]
         return Weights(self.sizes * (1 - ask_chances), self.sizes * ask_chances)
 
-    def finish(self) -> Weights:
-        """Return the ways to finish once the dealer has played."""
-        one = np.ones((1, len(self.sizes)), self.dtype)
-        return Weights(one, one)
-
     def zeros(self, left: ndarray) -> Weights:
         """Return no weight at all for these piles."""
         # Adding into `np.zeros` would make the system map each page twice: to read, and to write.
