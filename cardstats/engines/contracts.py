@@ -38,11 +38,11 @@ class Counted(NamedTuple):
 
 
 class Threads(IntEnum):
-    """The threads that a simulator can use. Two that run together use the later kind."""
+    """The threads that a simulator can use. If two run together, the higher value applies."""
 
     POOL = 0
     DAEMON = 1  # For a user's compiled code, which may never return.
-    NONE = 2  # For Python.
+    NONE = 2  # For plain Python, which threads would not speed up.
 
 
 class Events(NamedTuple):
@@ -62,7 +62,7 @@ class Simulator(Protocol):
 
     @property
     def batch(self) -> int:
-        """A number of trials on whose multiples blocks are best begun."""
+        """How many trials it plays at once. Blocks should start at multiples of this."""
         return 1
 
     def prepare(self, seed: int, start: int, stop: int) -> None:
@@ -86,7 +86,7 @@ class Solver(Protocol):
         """Return each seat's exact chance of the event, or raise `Unsolvable`."""
 
     def most_at_once(self) -> int:
-        """Return how many such games there is room to solve side by side, or else 0."""
+        """Return how many such games fit in memory at once, or 0 if that is not known."""
         return 0
 
 
@@ -102,7 +102,7 @@ class Decisions(Protocol):
     seats : ndarray
         By set: whose it is.
     subgames : ndarray
-        By set: a number, such that play at sets with other numbers makes no difference to it.
+        By set: the number of its subgame. Play in one subgame makes no difference to another.
     legal : ndarray
         By [move, set]: whether the move can be made there. Move 0 always can.
     has_few_sets : bool

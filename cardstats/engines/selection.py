@@ -18,7 +18,7 @@ from cardstats.games.playable import Independent, Playable
 
 
 def _compiling_is_off() -> bool:
-    """Say whether numba is told to run everything as Python, which only the solvers' loops can."""
+    """Say whether numba is switched off. The solvers then run as Python, but kernels cannot."""
     return os.environ.get("NUMBA_DISABLE_JIT", "0") not in ("", "0")
 
 

@@ -19,7 +19,7 @@ from cardstats.engines.chase_the_ace.solvers import showdown
 from cardstats.engines.chase_the_ace.solvers.piles import pile_counts, piles, ways_to_deal
 from cardstats.games.chase_the_ace.rules import ChaseTheAce
 
-ANY = -1  # As the losing rank: every seat "loses" every deal, which gives each turn's chance.
+ANY = -1  # In place of a losing rank: count every deal, to find the chance of reaching each turn.
 NEVER, FACE_UP = -1, -2  # In place of a slot: a card that cannot be dealt, and one in no pile.
 
 
@@ -49,7 +49,7 @@ class Case(showdown.Kinds):
 
     @cached_property
     def ways(self) -> ndarray:
-        """For each kind, the ways to deal it that its slot does not count."""
+        """By kind: its number of cards if it shares the low ranks' one-card slot, or else 1."""
         return np.where(self._low, self.sizes, 1).astype(self.dtype)
 
     @cached_property

@@ -74,7 +74,7 @@ class HandDecisions(Decisions):
         return grid
 
     def table_of(self, game: ChaseTheAce) -> ndarray:
-        """Return the strategy of this game, or of one that differs in nothing else."""
+        """Return a game's strategy as a table. The game must have the same rules as this one."""
         swaps = self.by_set(game.swap_chances(self.watching))
         return np.array([1 - swaps, swaps])
 

@@ -1,4 +1,4 @@
-"""Walking round the table over every deal at once. The solver and its relatives stand on this.
+"""Walking round the table over every deal at once. It serves all who do not watch.
 
 Cards are dealt only as they are needed, so a seat's neighbour gets a card when the seat plays.
 Ranks that play alike are one *kind* of card.
@@ -97,7 +97,7 @@ class SeatWalk(Kinds):
         return Weights(self.sizes * (1 - ask_chances), self.sizes * ask_chances)
 
     def zeros(self, left: ndarray) -> Weights:
-        """Return no weight at all for these piles."""
+        """Return a weight of zero for every state of these piles."""
         # Adding into `np.zeros` would make the system map each page twice: to read, and to write.
         return Weights(np.full(left.shape, 0, self.dtype), np.full(left.shape, 0, self.dtype))
 

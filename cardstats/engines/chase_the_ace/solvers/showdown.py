@@ -62,7 +62,11 @@ def plays_of(table: Iterable[ndarray]) -> list[int]:
 
 
 def kinds_of(game: ChaseTheAce, losing: int | None, plays: Sequence[object]) -> ndarray:
-    """Number the ranks, alike if no rule, no losing rank and no choice in `plays` parts them."""
+    """Give each rank the number of its kind.
+
+    Two ranks are one kind if they have the same `plays`, no rule singles either out, and they lie
+    on the same side of the losing rank.
+    """
     king = game.deck.ranks
     if losing is not None and counts_pairs(game, losing):
         return np.arange(king)

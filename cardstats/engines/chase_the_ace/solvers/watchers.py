@@ -45,7 +45,7 @@ Job = tuple[Case, list[int]]  # A case, and the rows of seat 0's from which to w
 
 @dataclass(frozen=True)
 class WatchersSolver(Solver):
-    """Solves a hand with any strategy, but is the slower where `NonWatchersSolver` applies."""
+    """Solves a hand with any strategy. If nobody watches, `NonWatchersSolver` is faster."""
 
     game: ChaseTheAce
 
