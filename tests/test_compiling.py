@@ -81,4 +81,5 @@ def test_with_compiling_switched_off_the_answers_are_the_same():
     env, game = os.environ | {"NUMBA_DISABLE_JIT": "1"}, cs.ChaseTheAce(3)
     done = run("simulate chase-the-ace --players 3 -n 100 --seed 1 --json", env=env)
     assert str(cs.simulate(game, 100, rng=1).counts.tolist()) in done.stdout
-    assert run("solve chase-the-ace --players 3", env=env).stdout == f"{cs.solve(game)}\n"
+    solved = run("solve chase-the-ace --players 3", env=env).stdout
+    assert solved.startswith(f"{cs.solve(game)}\n")  # A verdict follows the table.
