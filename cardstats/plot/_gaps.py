@@ -6,11 +6,8 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from cardstats import stats
-from cardstats.plot import canvas, theme
-from cardstats.plot._caption import finish
-from cardstats.plot._sweep import MOST_SPANS, players_axis, spans_of
-from cardstats.plot.rule_sweep import sweep_seats, swept_line
-from cardstats.plot.subtitles import seeded_source, sweep_subtitle
+from cardstats.plot import canvas
+from cardstats.plot.sweeps import MOST_SPANS, finish_sweep, lines_by_label, spans_of, sweep_seats
 from cardstats.results.wording import listed, words_for
 from cardstats.stats._worst_seats import SAME_RATE, with_simultaneous_limits
 
@@ -51,25 +48,15 @@ def gaps(
     """
     found, seats = stats.gaps(rates, a, b), sweep_seats(rates, first_seat)
     first, second = seats.name(a), seats.name(b)
-    groups = dict(list(found.groupby("label", sort=False, dropna=False)))
-    styles = theme.series(list(groups), color, palette)
-
-    ax = canvas.axes(ax)
-    size, ends = canvas.marker_size(ax, 1.5 * found["players"].nunique()), []
-    for (label, tables), style in zip(groups.items(), styles, strict=True):
-        tables = tables.sort_values("players")
-        points, look = 100 * tables[["gap", "low", "high"]], style | {"markersize": size}
-        ends.append((swept_line(ax, tables["players"], points, tables["exact"], look), str(label)))
+    ax, ends = lines_by_label(found, 100 * found[["gap", "low", "high"]], color, palette, ax)
     canvas.reference(ax, 0)
     which = " minus ".join(name.removeprefix("the ") for name in (first, second))
     ax.set_ylabel(f"{canvas.capital(which)}\n(percentage points)")
-    players_axis(ax)
     # The title speaks of every table, so it goes by limits that hold for all of them at once.
     cautious = stats.gaps(with_simultaneous_limits(rates), a, b)
     title = _finding(cautious, first, second, words_for(rates["event"]).does)
     note = "" if found["exact"].all() else "Hollow marks are simulated, with 95% intervals."
-    subtitle, source = sweep_subtitle(rates), seeded_source(rates)
-    return finish(ax, title, subtitle, note, source, ends=ends if len(ends) > 1 else ())
+    return finish_sweep(ax, rates, title, note, ends=ends if len(ends) > 1 else ())
 
 
 def _finding(gaps: pd.DataFrame, first: str, second: str, does: str) -> str:

@@ -48,7 +48,7 @@ def night(
     >>> import cardstats as cs
     >>> sheet = pd.DataFrame({"dealer": list("ABC") * 2, "loser": list("ABABCA")})
     >>> cs.plot.night(cs.read_night(sheet, ["A", "B", "C"])).get_title()
-    'The dealer lost 2 hands against a fair 2.0, which chance can explain'
+    'The dealer lost 2 hands against a fair 2.0, which chance and who dealt can explain'
     """
     games = Games.of(hands, "hands")
     if games.seats.dealer is None:

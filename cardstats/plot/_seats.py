@@ -178,10 +178,7 @@ def seats(
         return ratios(games, found, level, bars, first_seat, labels, colour, ax)
     results = _checked(result, exact)
     first, every = next(iter(results.values())), list(results.values())
-    table, measure = (
-        as_shown(first.seats, first_seat, labels, dealer),
-        measure_for(every, measure),
-    )
+    table, measure = as_shown(first.seats, first_seat, labels, dealer), measure_for(every, measure)
     checks.level("confidence_level", confidence_level)
     chosen = _chosen(only) or range(first.players)
     shown = np.unique([checks.seat("only", seat, first.labels) for seat in chosen])

@@ -16,7 +16,6 @@ from cardstats.plot import canvas, theme
 from cardstats.plot._caption import finish
 from cardstats.plot.heatmaps import heatmap
 from cardstats.plot.seat_labels import seat_axis
-from cardstats.plot.subtitles import description_of
 from cardstats.results.seats import Seats
 
 Pattern = tuple[int | None, ...]
@@ -102,7 +101,7 @@ def strategy(
     keys = [(Patch(color=shades(1.0)), "swap"), (Patch(color=shades(0.0)), "keep")]
     if mixed.any(axis=None):
         keys.insert(1, (Patch(color=shades(0.5)), "swap with this chance"))
-    about = description_of(game) or (f"{players} players",)
+    about = getattr(game, "description", (f"{players} players",))  # A bare strategy has none.
     if game is not play:  # The figure itself says what the strategy is.
         about = tuple(phrase for phrase in about if phrase != "a custom strategy")
     if hasattr(play, "converged"):
@@ -155,7 +154,7 @@ def _own(
     keys = [(Patch(color=shades(1.0)), f"move {move}"), (Patch(color=shades(0.0)), "another")]
     if mixed.any(axis=None):
         keys.insert(1, (Patch(color=shades(0.5)), "with this chance"))
-    about = [each for each in description_of(play.chances.game) if each != "a custom strategy"]
+    about = [each for each in play.game.description if each != "a custom strategy"]
     about.append("exact best play" if play.exact else "best play by sampling")
     if close.any(axis=None):
         about.append("? is too close to call")

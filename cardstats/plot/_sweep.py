@@ -10,16 +10,21 @@ from matplotlib.patheffects import withStroke
 from cardstats import stats
 from cardstats.errors import BadValue
 from cardstats.plot import canvas, theme
-from cardstats.plot._caption import finish
 from cardstats.plot.heatmaps import heatmap
-from cardstats.plot.rule_sweep import HOLLOW, rates_by_rule, sweep_seats, swept_line
+from cardstats.plot.rule_sweep import rates_by_rule
 from cardstats.plot.seat_labels import seat_axis
-from cardstats.plot.subtitles import seeded_source, sweep_subtitle
+from cardstats.plot.sweeps import (
+    HOLLOW,
+    MOST_SPANS,
+    finish_sweep,
+    lines_by_label,
+    players_axis,
+    spans_of,
+    sweep_seats,
+)
 from cardstats.results.seats import Seats
 from cardstats.results.wording import Words, listed, words_for
 from cardstats.stats._worst_seats import SAME_RATE, counts_wins, with_simultaneous_limits
-
-MOST_SPANS = 4  # Of table sizes, in a title.
 
 
 @canvas.without_tex
@@ -58,28 +63,12 @@ def sweep(
     summary, words = stats.worst_seats(rates), _words(rates)
     if len(summary) > 1 and summary["players"].nunique() == 1:
         return rates_by_rule(rates, first_seat, color, palette, ax)
-    groups = dict(list(summary.groupby("label", sort=False, dropna=False)))
-    styles = theme.series(list(groups), color, palette)
-    ax = canvas.axes(ax)
-    size, ends = canvas.marker_size(ax, 1.5 * summary["players"].nunique()), []
-    for (label, tables), style in zip(groups.items(), styles, strict=True):
-        tables = tables.sort_values("players")
-        over = tables[["excess", "excess_low", "excess_high"]] - 1
-        look = style | {"markersize": size}
-        line = swept_line(ax, tables["players"], over, tables["exact"], look)
-        ends.append((line, str(label)))
+    over = summary[["excess", "excess_low", "excess_high"]] - 1
+    ax, ends = lines_by_label(summary, over, color, palette, ax)
     canvas.from_zero(ax)
     canvas.percent_axis(ax, "Highest seat's rate above a fair table's")
-    players_axis(ax)
     note = "" if summary["exact"].all() else HOLLOW
-    return finish(
-        ax,
-        _excess_finding(summary, words),
-        sweep_subtitle(rates),
-        note,
-        seeded_source(rates),
-        ends=ends,
-    )
+    return finish_sweep(ax, rates, _excess_finding(summary, words), note, ends=ends)
 
 
 @canvas.without_tex
@@ -129,14 +118,7 @@ def worst_seats(
     ax.set_ylim(len(labels) - 0.5, -0.5)
     players_axis(ax)
     note = "The dealer is the last seat." if last == "dealer" else ""
-    return finish(
-        ax,
-        _worst_finding(summary, rates),
-        sweep_subtitle(rates),
-        note,
-        seeded_source(rates),
-        keys=keys,
-    )
+    return finish_sweep(ax, rates, _worst_finding(summary, rates), note, keys=keys)
 
 
 @canvas.without_tex
@@ -201,22 +183,11 @@ def seat_map(
         (dots, sure + ("lowest" if counts_wins(rates) else "highest")),
         (minus, f"{sure}below fair"),
     ]
-    return finish(
-        ax,
-        _worst_finding(summary, rates),
-        sweep_subtitle(rates),
-        source=seeded_source(rates),
-        keys=keys,
-    )
+    return finish_sweep(ax, rates, _worst_finding(summary, rates), keys=keys)
 
 
 def _words(rates: pd.DataFrame) -> Words:
     return words_for(rates["event"])
-
-
-def players_axis(ax: Axes) -> None:
-    ax.set_xlabel("Players")
-    canvas.whole_ticks(ax.xaxis)
 
 
 def _excess_finding(summary: pd.DataFrame, words: Words) -> str:
@@ -263,14 +234,3 @@ def _worst_finding(summary: pd.DataFrame, rates: pd.DataFrame) -> str:
     if unclear:
         finding += f"; {unclear} {'tables are' if unclear > 1 else 'table is'} tied or unclear"
     return finding
-
-
-def spans_of(players: pd.Series) -> list[str]:
-    """Write some sizes of table, with three or more in a row as "2 to 5"."""
-    sizes = np.sort(players.to_numpy())
-    runs = np.split(sizes, np.flatnonzero(np.diff(sizes) > 1) + 1)
-    return [
-        span
-        for run in runs
-        for span in ([f"{run[0]} to {run[-1]}"] if len(run) > 2 else map(str, run))
-    ]

@@ -6,13 +6,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.lines import Line2D
 
 from cardstats.plot import canvas, theme
-from cardstats.plot._caption import finish
 from cardstats.plot._seats import pick_out
 from cardstats.plot.seat_labels import seat_axis
-from cardstats.plot.subtitles import seeded_source, sweep_subtitle
+from cardstats.plot.sweeps import HOLLOW, finish_sweep, sweep_seats, swept_line
 from cardstats.results.escaping import printable
 from cardstats.results.seats import Seats
 from cardstats.results.wording import listed, words_for
@@ -20,7 +18,6 @@ from cardstats.stats._worst_seats import SAME_RATE, with_simultaneous_limits
 
 MOST_NAMED = 3  # Labels in a title.
 MOST_LABELLED = 6  # Seats. Those of a larger table are shades of one scale.
-HOLLOW = "Hollow marks are simulated, with 95% intervals that hold all at once."
 
 
 def rates_by_rule(
@@ -57,34 +54,7 @@ def rates_by_rule(
         canvas.whole_ticks(ax.xaxis)
     ax.set_xlabel("Rule")
     note = "" if rates["exact"].all() else HOLLOW
-    return finish(
-        ax,
-        title,
-        sweep_subtitle(rates),
-        note,
-        seeded_source(rates),
-        ends=[ends[seat] for seat in shown],
-    )
-
-
-def sweep_seats(rates: pd.DataFrame, first_seat: int = 0) -> Seats:
-    """Return the seats of a sweep's largest table."""
-    seats = Seats.numbered(int(rates["players"].max()), all(rates.get("dealer", ())))
-    return seats.counted_from(first_seat)
-
-
-def swept_line(
-    ax: Axes, x: pd.Series, limits: pd.DataFrame, exact: pd.Series, style: dict[str, Any]
-) -> Line2D:
-    """Join some estimates, and make the simulated ones hollow, with whiskers.
-
-    The columns of `limits` are the estimate, its lower limit and its upper one.
-    """
-    (line,) = ax.plot(x, limits.iloc[:, 0], **style)
-    middle, low, high = limits[~exact].to_numpy().T
-    hollow: dict[str, Any] = style | {"markerfacecolor": theme.paper(ax), "linestyle": ""}
-    ax.errorbar(x[~exact], middle, np.abs([low - middle, high - middle]), **hollow)
-    return line
+    return finish_sweep(ax, rates, title, note, ends=[ends[seat] for seat in shown])
 
 
 def _fairest(rates: pd.DataFrame) -> tuple[str, list[float]]:

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from typing import Protocol, runtime_checkable
 
 import pandas as pd
 from numpy import ndarray
@@ -14,20 +13,6 @@ from cardstats.results.tally import Tally
 from cardstats.results.wording import listed, shared_phrases
 
 SOURCE = f"Made with cardstats {__version__}."
-
-
-@runtime_checkable
-class Described(Protocol):
-    """A game that can say what it is."""
-
-    @property
-    def description(self) -> tuple[str, ...]:
-        """Phrases for its name, its number of players, and each rule that is not the default."""
-
-
-def description_of(game: object) -> tuple[str, ...]:
-    """Return a game's phrases, or none if the game is not known."""
-    return game.description if isinstance(game, Described) else ()
 
 
 def subtitle_of(results: Sequence[Tally | Chances]) -> str:
@@ -59,33 +44,11 @@ def about_ties(*rates: ndarray) -> list[str]:
     return ["Ties make the rates add up to over 100%."] if max(map(sum, rates)) > 1.005 else []
 
 
-def _noted(table: pd.DataFrame, *columns: str) -> str:
-    """Join what some of a sweep's columns say of its games. A table made by hand may lack them."""
-    said = (table[column].dropna().astype(str).unique() for column in columns if column in table)
-    return ", ".join(filter(None, ("; ".join(filter(None, each)) for each in said)))
-
-
-def sweep_subtitle(rates: pd.DataFrame) -> str:
-    """Say what a sweep's games share. Their labels say how they differ."""
-    one_label = rates["label"].nunique(dropna=False) == 1
-    game = _noted(rates, "game", "rules") if one_label else _noted(rates, "game")
-    fewest, most = rates["players"].min(), rates["players"].max()
-    game = game or "Several games"
-    if fewest < most:
-        game += f", {fewest} to {most} players"
-    if rates["exact"].all():
-        sample = "exact"
-    else:
-        trials = _noted(rates[~rates["exact"]], "sample") or "simulated"
-        sample = f"exact or {trials} a table" if rates["exact"].any() else f"{trials} a table"
-    return f"{game}, {sample}"
-
-
 def _phrases(result: Tally | Chances) -> tuple[str, ...]:
     players = f"{result.players} players"
     if isinstance(result, Tally) and result.source:
         return result.source.game, players
-    return description_of(result.game) or (players,)
+    return result.game.description if result.game else (players,)
 
 
 def _samples(results: Sequence[Tally | Chances]) -> str:

@@ -8,15 +8,6 @@ from cardstats.games.playable import Playable, Replay, check_game
 from cardstats.results.runs import whole_seed
 
 
-class PicturedHand(HandReplay):
-    """A hand that shows in Jupyter as a picture."""
-
-    def _repr_png_(self) -> tuple[bytes, dict[str, int]]:
-        from cardstats.plot._hand import as_png  # It loads matplotlib.
-
-        return as_png(self)
-
-
 def replay(game: Playable, seed: int, trial: int) -> Replay:
     """Play again one trial of ``simulate(game, ..., rng=seed)``, card by card.
 
@@ -49,5 +40,11 @@ def replay(game: Playable, seed: int, trial: int) -> Replay:
     played = next(game.as_played().replays(seed, trial, trial + 1))
     if isinstance(played, HandReplay):
         about = ", ".join([*game.description, f"hand {trial} of seed {seed}"])
-        return PicturedHand(**vars(replace(played, about=about)))
+        return replace(played, about=about, picture=_picture)
     return played
+
+
+def _picture(hand: HandReplay) -> object:
+    from cardstats.plot._hand import as_png  # It loads matplotlib.
+
+    return as_png(hand)

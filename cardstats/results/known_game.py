@@ -12,6 +12,10 @@ class Game(Protocol):
         """The number of seats."""
 
     @property
+    def description(self) -> tuple[str, ...]:
+        """Phrases for its name, its number of players, and each rule that is not the default."""
+
+    @property
     def event(self) -> str:
         """What is counted for each seat: a key of `wording.EVENTS`."""
 

@@ -55,7 +55,7 @@ def test_chances_that_a_user_has_turned_into_points_are_not_multiplied_again():
     assert rows(table)[2] == ["0", "0.4%"]
     assert rows(100 * table)[2] == ["0", "0.4"]
     assert rows(5 * table)[2] == ["0", "0.020"]
-    assert rows(pd.concat([table, 100 * table]))[-1] == ["1", "0.300"]
+    assert rows(pd.concat([table, 100 * table]))[-1] == ["1 (dealer)", "0.300"]
     assert rows(cs.stats.intervals(POST).round(3))[2][1] == "7.9%"
 
 

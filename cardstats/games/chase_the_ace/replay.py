@@ -1,6 +1,6 @@
 """What happened in a hand, and how to tell it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 from cardstats.cards import Deck
@@ -34,7 +34,7 @@ class HandReplay:
     """A hand, card by card. `dealt` ends with the top card of the pack; `seats` lost.
 
     `kings` are the seats with a king face up, and `drew_king` says that the dealer lost for that.
-    `about` says, for a figure, which hand of which game it is.
+    `about` says, for a figure, which hand of which game it is, and `picture` draws it for Jupyter.
     """
 
     deck: Deck
@@ -45,6 +45,7 @@ class HandReplay:
     kings: tuple[int, ...]
     drew_king: bool
     about: str = field(default="", compare=False, repr=False, kw_only=True)
+    picture: Callable[..., object] | None = field(default=None, compare=False, repr=False)
 
     length = 1
 
@@ -90,3 +91,6 @@ class HandReplay:
         return "\n".join(self.story(range(len(self.final))))
 
     _repr_pretty_ = shown_as_printed
+
+    def _repr_png_(self) -> object:
+        return self.picture(self) if self.picture else None

@@ -56,10 +56,7 @@ def standing(card: int, matched: bool, drew_king: bool) -> int:
 
 
 def loses(holds_lowest: int, earlier_holds: int, later_holds: int, ties: int) -> int:
-    """Say whether a seat loses, given whether it, an earlier or a later seat stands lowest.
-
-    Each of the three may be 0 or 1, or a word with a bit for each of many hands or seats.
-    """
+    """Say whether a seat loses, given whether it, an earlier or a later seat stands lowest."""
     if ties == FIRST:
         return holds_lowest & ~earlier_holds
     if ties == LAST:
