@@ -10,6 +10,7 @@ import cardstats as cs
 from tests.cli.running import run
 
 
+@pytest.mark.slow
 def test_kernels_run_where_no_cache_can_be_written():
     Path("file").touch()  # Nothing can be made inside a file, even by root.
     nowhere = str(Path("file/home").absolute())
@@ -47,6 +48,7 @@ def run_kernel(before="", **variables):
     return result, hits == "1"
 
 
+@pytest.mark.slow
 def test_a_damaged_cache_is_a_miss_and_is_then_mended():
     result, _ = run_kernel()
     for ending, kept in ("nbi", 0), ("nbc", 50):
@@ -57,16 +59,19 @@ def test_a_damaged_cache_is_a_miss_and_is_then_mended():
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows has no limit on the size of a file")
+@pytest.mark.slow
 def test_a_full_quota_only_keeps_kernels_out_of_the_cache():
     full = "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100));"
     assert run_kernel(full) == run_kernel()
 
 
+@pytest.mark.slow
 def test_each_kind_of_cpu_has_its_own_cache():
     assert run_kernel() == run_kernel(NUMBA_CPU_NAME="generic")
     assert len(list(Path("cache").iterdir())) == 2
 
 
+@pytest.mark.slow
 def test_if_numbas_private_parts_move_kernels_still_run():
     moved = (
         "import numba, numba.core.caching as caching, numba.core.cpu as cpu;"

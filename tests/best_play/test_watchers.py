@@ -34,6 +34,7 @@ def test_gains_are_exact_at_ranks_that_the_solver_merged():
 
 @settings(max_examples=30)
 @given(hands(**SMALL))
+@pytest.mark.slow
 def test_equilibria_are_found_under_every_rule(game):
     found = cs.equilibrium(game, watching=True)
     left = could_gain(replace(game, strategy=found.strategy)).sum()

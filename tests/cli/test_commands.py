@@ -37,6 +37,7 @@ def test_reproduce_finds_the_studys_facts_and_gives_plain_answers_first(command)
     assert len(list(Path("study").glob("*.png"))) == 3
 
 
+@pytest.mark.slow
 def test_verdicts_follow_the_numbers_when_hands_are_few(command):
     _, out, _ = command("reproduce --hands 12 --format svg --preset column")
     assert "In 12 new hands" in " ".join(out.split())

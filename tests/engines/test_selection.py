@@ -80,6 +80,7 @@ def wary(turn):
 @pytest.mark.parametrize(
     "rules", [{}, {"kings_shown": True}, {"kings_shown": True, "pairs_cancel": True}]
 )
+@pytest.mark.slow
 def test_the_hands_engines_follow_whichever_rank_blocks(monkeypatch, blocker, strategy, rules):
     monkeypatch.setattr(cs.ChaseTheAce, "blocking_rank", lambda game, seat: blocker)
     # Plans and cases are kept by game, and know nothing of the patch.

@@ -30,6 +30,7 @@ games = (
 
 @settings(max_examples=120)
 @given(games, seeds, starts)
+@pytest.mark.slow
 def test_records_are_the_trials_that_simulate_counts_and_replay_shows(game, seed, start):
     frame, tally = (use(game, 12, rng=seed, start=start) for use in (cs.records, cs.simulate))
     read = cs.read_table(frame)

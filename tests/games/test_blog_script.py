@@ -32,6 +32,7 @@ def test_one_long_block_equals_its_parts():
     np.testing.assert_array_equal(whole, sum(parts))
 
 
+@pytest.mark.slow
 def test_the_script_matches_its_reference_run():
     table = reference("blog_script")
     counts = cs.simulate(GAME, 1e9, rng=1).counts

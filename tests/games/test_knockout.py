@@ -267,6 +267,7 @@ def test_an_own_hands_replay_calls_players_by_their_starting_seats():
         ),
     ],
 )
+@pytest.mark.slow
 def test_such_games_are_saved_carried_on_and_sent_to_workers(game):
     first = cs.simulate(game, 50, rng=1, checkpoint="run.json")
     assert cs.load("run.json") == first

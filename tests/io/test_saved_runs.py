@@ -25,6 +25,7 @@ RUN = cs.simulate(cs.OldMaid(3), 1000, rng=1)
 
 @settings(max_examples=40)
 @given(hands(players=6) | knockouts(players=4) | old_maids(), seeds)
+@pytest.mark.slow
 def test_any_run_comes_back_whole(game, seed):
     tally = cs.simulate(game, 20, rng=seed)
     cs.save(tally, "run.json", overwrite=True)

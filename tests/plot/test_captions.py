@@ -29,6 +29,7 @@ OURS = {name: code for name, code in GALLERY["entries"]().items() if "cs.plot." 
 
 
 @pytest.mark.parametrize("picture", OURS)
+@pytest.mark.slow
 def test_no_words_in_the_gallery_lie_on_the_data_or_on_other_words(picture, monkeypatch):
     monkeypatch.chdir(ROOT)
     figure = GALLERY["drawn"](OURS[picture])

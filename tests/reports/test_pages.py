@@ -18,6 +18,7 @@ def is_self_contained(page):
     return "<script" not in page and all(source.startswith("data:") for source in sources)
 
 
+@pytest.mark.slow
 def test_the_studys_page_has_its_verdicts_table_and_figures(command):
     assert command("reproduce --hands 1e5")[0] == 0
     page = Path("results/curse_report.html").read_text("utf-8")

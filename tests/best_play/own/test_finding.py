@@ -43,6 +43,7 @@ def test_le_her():
     assert set(found.choices.caveat) == {"", "never reached"}
 
 
+@pytest.mark.slow
 def test_three_watchers_match_open_spiel():
     found = cs.equilibrium(cs.OwnGame(choosing, 3, params=WATCHING, compiled=True))
     assert found.exact
@@ -89,6 +90,7 @@ def test_a_whole_games_strategy_covers_every_table():
         assert true_nash_conv(each) < 1e-9
 
 
+@pytest.mark.slow
 def test_a_large_table_is_sampled_and_says_so(monkeypatch):
     monkeypatch.setattr(finding, "FEWEST_TRIALS", 200_000)
     found = cs.equilibrium(cs.OwnGame(choosing, 6, compiled=True), rng=1)
@@ -151,6 +153,7 @@ def test_mistakes_are_explained(play, compiled, message, trials):
         cs.equilibrium(game, trials)
 
 
+@pytest.mark.slow
 def test_too_much_to_see_is_refused(monkeypatch):
     with pytest.raises(ValueError, match=r"seat 0 saw [\d,]+ different things in"):
         cs.equilibrium(cs.OwnGame(all_different, 2), rng=1)

@@ -37,6 +37,7 @@ def test_the_kernel_watches_as_the_plain_play_does(game, seed, start):
 
 @settings(max_examples=25)
 @given(watched_hands(players=5, ranks=8, suits=4), seeds)
+@pytest.mark.slow
 def test_watchers_play_whole_games(hand, seed):
     assert_kernel_matches_replay(cs.Knockout(hand, lives=2), seed, 0, 20)
 

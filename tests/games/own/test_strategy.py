@@ -40,6 +40,7 @@ def test_a_mixed_strategy_gives_the_built_in_games_counts(compiled):
 
 
 @pytest.mark.parametrize("compiled", [False, True])
+@pytest.mark.slow
 def test_every_kind_of_answer_is_solved_exactly(compiled):
     answers = [0, True, (0.1, 0.2, 0.7), np.array([0, 0.5, 0.5])]
     strategies = [*(lambda seat, sees, answer=each: answer for each in answers), None]
@@ -84,6 +85,7 @@ def test_contrast_pairs_two_strategies():
 
 
 @pytest.mark.parametrize("compiled", [False, True])
+@pytest.mark.slow
 def test_each_player_keeps_their_strategy_through_a_whole_game(compiled):
     ranks, rules = (1, 3, 2), {"lives": [2, 1, 2]}
     hand = cs.OwnGame(choosing, 3, deck=SMALL, compiled=compiled)
