@@ -21,6 +21,7 @@ def test_help_loads_no_heavy_library(line):
     assert not loaded & {"numpy", "numba", "scipy", "pandas", "matplotlib", "pydantic"}
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot send Ctrl-C to one process")
 def test_ctrl_c_ends_a_run_that_would_take_years():
     script = (
         "import sys, threading, cardstats as cs; from cardstats.cli.main import main;"
