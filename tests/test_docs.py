@@ -25,7 +25,14 @@ def short(path):
     return str(path.relative_to(ROOT))
 
 
-@pytest.mark.parametrize("page", WITH_EXAMPLES, ids=short)
+def slow_unless_main(paths):
+    main = "README", "reproducing", "testing", "publishing", "1_tour"
+    return [
+        pytest.param(path, marks=[] if path.stem in main else pytest.mark.slow) for path in paths
+    ]
+
+
+@pytest.mark.parametrize("page", slow_unless_main(WITH_EXAMPLES), ids=short)
 def test_a_pages_examples_run(page, monkeypatch, capsys):
     shutil.copytree(ROOT / "data", "data")
     with mpl.rc_context({"figure.max_open_warning": 0}):  # An example may set a theme.
@@ -101,11 +108,7 @@ def text_shown(notebook):
         yield shown.split()
 
 
-@pytest.mark.parametrize(
-    "path",
-    [pytest.param(p, marks=() if "tour" in p.name else pytest.mark.slow) for p in NOTEBOOKS],
-    ids=short,
-)
+@pytest.mark.parametrize("path", slow_unless_main(NOTEBOOKS), ids=short)
 def test_a_notebook_runs_and_shows_the_committed_words_and_numbers(path, monkeypatch):
     monkeypatch.delenv("MPLBACKEND")
     monkeypatch.setenv("TQDM_DISABLE", "1")
