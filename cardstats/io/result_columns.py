@@ -158,5 +158,7 @@ def numbered_from(column: TableColumn, first_seat: int, name_dealer: bool) -> Ta
         number = int(seat) + first_seat
         return f"{number}{DEALER_MARK}" if name_dealer and seat == column.dealer else number
 
+    numbers = [seat for seat in column.values if isinstance(seat, Integral)]
+    name_dealer &= max(numbers, default=None) == column.dealer  # Else they were renumbered.
     is_seats = column.kind == "seat"
     return replace(column, values=list(map(shown, column.values))) if is_seats else column

@@ -14,7 +14,7 @@ from cardstats.plot._caption import finish
 from cardstats.plot._seats import Finding
 from cardstats.plot.seat_labels import seat_axis
 from cardstats.plot.subtitles import seeded_source
-from cardstats.results.column_kinds import facts_of
+from cardstats.results.column_kinds import check_unscaled, facts_of
 from cardstats.results.escaping import printable
 from cardstats.results.seats import Seats
 from cardstats.results.wording import listed, words_for
@@ -57,6 +57,7 @@ def contrast(
     'No seat differs by more than 0.37 points...'
     """
     checks.frame("table", table, COLUMNS, "contrast", facts=("players", "event", "level"))
+    check_unscaled("table", table, "difference")
     facts = facts_of(table)
     names = checks.in_order("names", names)
     checks.whole("the number of names", len(names), 2, 2)
@@ -87,9 +88,10 @@ def _seats(table: pd.DataFrame, dealer: int | None, first_seat: int) -> Seats:
     seats = pd.Index(table.get("seat", table.index))
     first = checks.whole("first_seat", first_seat, 0, 1)
     labels = seats + first if pd.api.types.is_integer_dtype(seats) else seats
-    return Seats(
-        tuple(map(printable, labels)), list(seats).index(dealer) if dealer in seats else None
-    )
+    deals = table.get("deals", seats == dealer)  # A CSV from version 0.3 has this column.
+    # The dealer is the last seat, unless the seats have been renumbered.
+    is_dealer = np.flatnonzero(deals & (seats == seats.max())).tolist()
+    return Seats(tuple(map(printable, labels)), next(iter(is_dealer), None))
 
 
 def _finding(table: pd.DataFrame, names: Sequence[str], seats: Seats) -> Finding:

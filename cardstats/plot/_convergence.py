@@ -11,7 +11,7 @@ from cardstats.plot import canvas, theme
 from cardstats.plot._caption import finish
 from cardstats.plot.subtitles import seeded_source
 from cardstats.results.chances import Chances
-from cardstats.results.column_kinds import facts_of
+from cardstats.results.column_kinds import check_unscaled, facts_of
 from cardstats.results.seats import Seats
 from cardstats.results.wording import plural, words_for
 
@@ -51,11 +51,12 @@ def convergence(
     'From ... hands on, it is clear that the dealer loses more often than seat 0'
     """
     checks.frame("gaps", gaps, COLUMNS, "convergence", FACTS)
+    check_unscaled("gaps", gaps, "difference")
     last = facts_of(gaps)
     players = int(last["players"])
     written_from = int(last["last_seat"]) - (players - 1)
     a, b = (checks.whole(seat, last[seat] - written_from, 0, players - 1) for seat in "ab")
-    table = Seats.numbered(players, last.get("dealer") == last["last_seat"])
+    table = Seats.numbered(players, last.get("dealer", last["last_seat"]) == last["last_seat"])
     table = table.counted_from(first_seat or written_from)
     (colour,) = theme.colours([""], color, palette)
     trials, points = gaps["trials"], 100 * gaps[["difference", "low", "high"]]

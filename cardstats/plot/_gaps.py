@@ -47,7 +47,7 @@ def gaps(
     with 2 to 5'
     """
     found, seats = stats.gaps(rates, a, b), sweep_seats(rates, first_seat)
-    first, second = seats.name(a), seats.name(b)
+    first, second = seats.name(int(a)), seats.name(int(b))
     ax, ends = lines_by_label(found, 100 * found[["gap", "low", "high"]], color, palette, ax)
     canvas.reference(ax, 0)
     which = " minus ".join(name.removeprefix("the ") for name in (first, second))

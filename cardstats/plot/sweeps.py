@@ -25,6 +25,8 @@ def lines_by_label(
     size, ends = canvas.marker_size(ax, 1.5 * tables["players"].nunique()), []
     for (label, rows), style in zip(groups.items(), styles, strict=True):
         rows, look = rows.sort_values("players"), style | {"markersize": size}
+        if (rows["players"].diff() > 1).any():  # A solid line would vouch for the sizes between.
+            look["linestyle"] = ":"
         line = swept_line(ax, rows["players"], limits.loc[rows.index], rows["exact"], look)
         ends.append((line, str(label)))
     players_axis(ax)

@@ -19,7 +19,7 @@ from cardstats.reports.blocks import (
 from cardstats.results.display import tabulated
 from cardstats.results.escaping import printable
 
-WIDTH = 100
+WIDTH, LABEL_WIDTH = 100, 30
 
 
 def as_text(report: Report) -> str:
@@ -49,7 +49,7 @@ def _wrapped(text: str, indent: str = "") -> str:
 
 def _tests(groups: Mapping[str, Sequence[Sequence[str]]]) -> str:
     """Line up the rows of all the groups, and put each group's name above its own."""
-    rows = [Tests.HEADINGS, *chain(*groups.values())]
+    rows = [Tests.HEADINGS, *([_cut(label), *rest] for label, *rest in chain(*groups.values()))]
     lines = iter(tabulate(rows, tablefmt="plain", disable_numparse=True).splitlines())
     headings = f"  {next(lines)}"
     hanging = " " * headings.index(Tests.HEADINGS[-1])
@@ -58,3 +58,7 @@ def _tests(groups: Mapping[str, Sequence[Sequence[str]]]) -> str:
     for name, group in groups.items():
         written += [printable(name), *map(fill, islice(lines, len(group)))]
     return "\n".join(written)
+
+
+def _cut(label: str) -> str:
+    return label if len(label) <= LABEL_WIDTH else f"{label[: LABEL_WIDTH - 3]}..."

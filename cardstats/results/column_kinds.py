@@ -11,6 +11,8 @@ from typing import TYPE_CHECKING, Annotated, Any, get_args, get_origin
 
 import numpy as np
 
+from cardstats.errors import BadValue
+
 if TYPE_CHECKING:
     import pandas as pd
 
@@ -67,3 +69,10 @@ def kind_of(frame: "pd.DataFrame", heading: Hashable, column: "pd.Series") -> st
 def facts_of(table: "pd.DataFrame") -> dict[Any, Any]:
     """Return the facts about a table, which are among its columns if it was read from a CSV."""
     return {heading: column.iloc[-1] for heading, column in table.items()} | table.attrs
+
+
+def check_unscaled(field: str, table: "pd.DataFrame", heading: str) -> None:
+    """Refuse a table whose chances have been rescaled, since what is said of it would be false."""
+    column, was_scaled = table[heading], table.attrs.get("kinds", {}).get(heading) in SCALED
+    if (column.abs() > 1).any() or (was_scaled and kind_of(table, heading, column) not in SCALED):
+        raise BadValue(f"the {heading} in {field} has been changed; pass the table as it was made")

@@ -41,5 +41,10 @@ class ResultTable(pd.DataFrame):
                 kinds[heading] = kind if kinds.get(heading, kind) == kind else "amount"
             for heading, values in part.attrs.get("chances", {}).items():
                 chances[heading] = DeclaredValues(chances.get(heading, ()) + values)
+        facts = [name for name in kinds if any(name in part.attrs for part in parts)]
+        for name in facts:  # A fact that differs from part to part becomes a column.
+            if name not in self.attrs and len(self) == sum(map(len, parts)):
+                rows = (part.get(name, [part.attrs.get(name)] * len(part)) for part in parts)
+                self[name] = [value for each in rows for value in each]
         self.attrs |= {"kinds": kinds, "chances": chances}
         return self

@@ -62,7 +62,9 @@ class Seats:
         if seat < 0:
             last = "the last seat" if self.dealer is None else "the dealer"
             before = (
-                "the second-to-last seat" if seat == -2 else f"the seat {-1 - seat} before {last}"
+                "the second-to-last seat"
+                if seat == -2
+                else f"the seat {-1 - seat} places before {last}"
             )
             return last if seat == -1 else before
         label = printable(self.labels[seat])

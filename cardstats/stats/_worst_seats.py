@@ -6,7 +6,7 @@ import pandas as pd
 from cardstats import checks
 from cardstats.errors import BadValue
 from cardstats.results.chances import SAME_RATE
-from cardstats.results.column_kinds import declared
+from cardstats.results.column_kinds import check_unscaled, declared
 from cardstats.stats.tails import normal_quantile
 from cardstats.stats.verdicts import CONVENTIONAL
 
@@ -52,6 +52,7 @@ def worst_seats(rates: pd.DataFrame) -> pd.DataFrame:
 def check_sweep(rates: pd.DataFrame) -> None:
     """Refuse anything but whole tables from `sweep`, each with a label and size of its own."""
     checks.frame("rates", rates, SWEEP_COLUMNS, "sweep")
+    check_unscaled("rates", rates, "rate")
     repeats = rates[rates.duplicated(["label", "players", "seat"])]
     if len(repeats):
         label, players = repeats[["label", "players"]].astype(object).iloc[0]

@@ -39,3 +39,8 @@ def test_a_page_leaves_its_figures_text_to_the_browser(command):
     page = Path("results/t_report.html").read_text("utf-8")
     figure = base64.b64decode(re.search('base64,([^"]*)', page)[1]).decode()
     assert all(f">{name}</text>" in figure for name in FOREIGN)
+
+
+def test_a_long_name_does_not_break_up_the_terminals_table_of_tests(command):
+    Path("t.csv").write_text(f"seat,losses\n{'x' * 90},90\nBob,10\nAnn,10\n")
+    assert "Pearson's chi-square" in command("test t.csv")[1]

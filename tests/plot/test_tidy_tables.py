@@ -106,3 +106,37 @@ def test_a_csv_numbered_from_1_still_names_the_seats_that_were_compared(b):
     gaps = cs.convergence(cs.ChaseTheAce(4), 0, b, 1e4, rng=1)
     read = pd.read_csv(cs.write_table(gaps, "gaps.csv", first_seat=1))
     assert title(cs.plot.convergence(read)) == title(cs.plot.convergence(gaps, first_seat=1))
+
+
+@pytest.mark.parametrize(
+    ("use", "table", "column"),
+    [
+        (cs.stats.gaps, RATES, "rate"),
+        (cs.stats.worst_seats, RATES, "rate"),
+        (cs.plot.contrast, CHANGES, "difference"),
+        (cs.plot.convergence, GAPS, "difference"),
+    ],
+)
+def test_a_table_that_was_turned_into_points_is_refused(use, table, column):
+    with pytest.raises(ValueError, match="has been changed"):
+        use(table.assign(**{column: 100 * table[column]}))
+
+
+def test_renumbered_seats_do_not_make_another_seat_the_dealer():
+    renumbered = CHANGES.rename(index=lambda seat: seat + 1)
+    assert words(cs.plot.contrast(renumbered).get_xticklabels()) == list("12345")
+    assert "dealer" not in cs.write_table(renumbered, "t.md").read_text()
+
+
+def test_a_csv_from_the_last_release_keeps_its_dealer():
+    changes = through_csv(CHANGES).drop(columns="dealer").assign(deals=[False] * 4 + [True])
+    assert words(cs.plot.contrast(changes).get_xticklabels())[-1] == "4 dealer"
+    assert "the dealer" in title(cs.plot.convergence(through_csv(GAPS).drop(columns="dealer")))
+
+
+def test_each_part_of_joined_tables_is_drawn_as_it_was():
+    other = cs.convergence(cs.ChaseTheAce(3), 1, 0, 1000, rng=2)
+    joined = pd.concat({"five": GAPS, "three": other})
+    assert joined.players.unique().tolist() == [5, 3]
+    for part, table in ("five", GAPS), ("three", other):
+        assert title(cs.plot.convergence(joined.loc[part])) == title(cs.plot.convergence(table))
