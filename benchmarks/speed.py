@@ -124,6 +124,22 @@ LOOPS = (
     "own = lambda play, players, **params: cs.OwnGame(play, players, event='wins', params=params)\n"
     "cs.solve(own(pig, 2, goal=5))"
 )
+WHY = "cs.decompose(cs.ChaseTheAce(3)), cs.stats.gaps(cs.sweep({0: cs.ChaseTheAce(3)}))"
+SIZES = "cs.sweep({0: map(cs.ChaseTheAce, range(2, 52))})"
+
+
+def real_results(games):
+    """Write the code that makes a file of four-player games among 2,000 people, and reads it."""
+    return (
+        "import numpy as np, tempfile; from benchmarks.nights import played\n"
+        "rng = np.random.default_rng(1); file = tempfile.NamedTemporaryFile(suffix='.csv')\n"
+        f"people = (rng.integers(1, [2001, 600, 600, 600], ({games}, 4))).cumsum(1) % 2000\n"
+        "played(rng, people, rng.normal(size=2000), 1).to_csv(file.name, index=False)\n"
+        "read = lambda: cs.read_games(file.name, event='wins')\n"
+        "games = read(); cs.stats.equal_seats(games[:400])"
+    )
+
+
 JOBS = {
     "Simulate 10^7 hands": (SIMULATE, "cs.simulate(cs.ChaseTheAce(), 1e7)"),
     "Simulate 10^10 hands": (SIMULATE, "cs.simulate(cs.ChaseTheAce(), 1e10)"),
@@ -151,7 +167,9 @@ JOBS = {
     "Solve it for 4": (LOOPS, "cs.solve(own(left_center_right, 4))"),
     "Solve Pig to 170, with over 500,000 states": (LOOPS, "cs.solve(own(pig, 2, goal=170))"),
     "Solve 10 players": (HAND, "cs.solve(cs.ChaseTheAce(10))"),
-    "Solve 2 to 51 players": (HAND, "cs.sweep({0: map(cs.ChaseTheAce, range(2, 52))})"),
+    "Solve 2 to 51 players, and find their `gaps`": (WHY, f"cs.stats.gaps({SIZES})"),
+    "`decompose` for 10 players": (WHY, "cs.decompose(cs.ChaseTheAce(10))"),
+    "`decompose` for 51": (WHY, "cs.decompose(cs.ChaseTheAce(51))"),
     "Solve `cuckoo(51)`": (HAND, "cs.solve(cs.ChaseTheAce.cuckoo(51))"),
     "Solve `Knockout()`": (HAND, "cs.solve(cs.Knockout())"),
     "`equilibrium` for 20 players and `Deck(10, 4)`, one round": (
@@ -164,6 +182,10 @@ JOBS = {
     ),
     "Solve `OldMaid(4)`": (OLD_MAID, "cs.solve(cs.OldMaid(4))"),
     "Solve `OldMaid(5)`": (OLD_MAID, "cs.solve(cs.OldMaid(5))"),
+    "Read 10,000 real games among 2,000 people": (real_results(10_000), "read()"),
+    "Read 100,000": (real_results(100_000), "read()"),
+    "`equal_seats` of the 10,000": (real_results(10_000), "cs.stats.equal_seats(games)"),
+    "`equal_seats` of the 100,000": (real_results(100_000), "cs.stats.equal_seats(games)"),
 }
 
 

@@ -47,6 +47,17 @@ def rows(commands, cache):
         yield f"`cardstats {command}`", first, second, second / first
 
 
+def until_answered():
+    """Time `reproduce` until it has printed its answers, until its tests, and to its end."""
+    line = [sys.executable, "-m", "cardstats", "reproduce"]
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL, "text": True}
+    with TemporaryDirectory() as folder:
+        began = perf_counter()
+        with subprocess.Popen(line, cwd=folder, **pipes) as process:
+            printed = {text.strip(): perf_counter() - began for text in process.stdout}
+        return printed["Is it always so?"], printed["The tests"], perf_counter() - began
+
+
 def main():
     for commands, cache, first in (
         (COMMANDS, "NUMBA_CACHE_DIR", "First run, seconds"),
@@ -54,6 +65,8 @@ def main():
     ):
         headings, formats = ["", first, "After that", "Ratio"], ["", ".1f", ".1f", ".2f"]
         print(tabulate(rows(commands, cache), headings, "github", floatfmt=formats), end="\n\n")
+    answers, tests, end = map(min, zip(*(until_answered() for _ in range(ROUNDS)), strict=True))
+    print(f"reproduce answers in {answers / end:.0%} of its time, and tests in {tests / end:.0%}.")
 
 
 if __name__ == "__main__":
