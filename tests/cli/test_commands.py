@@ -97,7 +97,7 @@ def test_solve_prints_fractions_and_pairs(command):
         ("reproduce --hands 0", "hands"),
         ("reproduce --seed -1", "seed"),
         ("reproduce --hands 1e15 --out file", "cannot write to --out file"),
-        ("reproduce --hands 1e15 --out file/inside", "cannot write to --out file/inside"),
+        ("reproduce --hands 1e15 --out file/inside", f"--out {Path('file/inside')}:"),
     ],
 )
 def test_a_mistake_gets_one_line_and_status_2(command, line, message):
