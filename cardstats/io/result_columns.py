@@ -102,10 +102,8 @@ def _split(table: Any, for_print: bool) -> tuple[list[TableColumn], list[TableCo
             title = " ".join(filter(None, map(str, heading)))
         elif kind and for_print:
             title = IN_WORDS.get(heading, heading.replace("_", " "))
-        title, dealer = (
-            titles.get(heading, title),
-            frame.attrs.get("dealer") if heading == "seat" else None,
-        )
+        title = titles.get(heading, title)
+        dealer = frame.attrs.get("dealer") if heading == "seat" else None
         columns.append(TableColumn(heading, title, values.astype(object).tolist(), kind, dealer))
     in_index = len(columns) - len(frame.columns)
     body = [column for column in columns[in_index:] if column.kind != "note" or not for_print]

@@ -86,10 +86,8 @@ def hand(
     if not isinstance(replay, PlayedHand):
         raise BadType(f"replay must be of one hand of Chase the Ace, not {type(replay).__name__}")
     players, moves = len(replay.moves), [move.name for move in replay.moves]
-    seats, cards = (
-        Seats.numbered(players).counted_from(first_seat),
-        [*map(replay.deck.name, replay.dealt)],
-    )
+    seats = Seats.numbered(players).counted_from(first_seat)
+    cards = [*map(replay.deck.name, replay.dealt)]
     origins = list(range(players + 1))  # Where the card at each place was dealt. The pack is last.
     for seat, move in enumerate(moves):
         if move == "swap":

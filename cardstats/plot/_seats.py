@@ -292,7 +292,7 @@ def ratios(
         known = np.flatnonzero(np.isfinite(heights))
         ends.append((dashes(ax, known, heights[known]), "expected from skill alone"))
     ax.set_ylabel(f"{words.plural.capitalize()}, as a multiple of a fair table's")
-    names = as_shown(Seats(tuple(table["label"]), games.seats.dealer), first_seat, labels)
+    names = as_shown(found.seats, first_seat, labels)
     accent = theme.accent(ax, color, None)
     allowing, named = "" if found.adjusted is None else ", allowing for skill", []
     title = found.doubt or f"The seats differ no more than chance can explain{allowing}"

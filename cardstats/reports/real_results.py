@@ -20,7 +20,7 @@ from cardstats.reports.results import SeatVerdicts
 from cardstats.results.column_kinds import declared
 from cardstats.results.escaping import printable
 from cardstats.results.games import Games, Groups
-from cardstats.results.seats import FIRST, Seats
+from cardstats.results.seats import FIRST
 from cardstats.results.tally import Tally
 from cardstats.results.wording import EVENTS, plural
 from cardstats.stats.multiple_comparisons import any_of
@@ -117,7 +117,7 @@ def _of_games(games: Games | Groups, random_seats: bool) -> Findings:
     data: dict[str, Any] = {"by_seat": table.astype(object).replace({pd.NA: None}).to_dict("list")}
     tables = {"by_seat": table.drop(columns="seat").set_index("label")}
     about, allowing = _what_was_compared(games)
-    name = Seats(tuple(table["label"]), games.seats.dealer).name(found.clearest)
+    name = found.seats.name(found.clearest)
     said = answer(equal, f"most clearly, {name} {found.way} than the others", found.doubt)
     if not (evidence(equal.log10_pvalue) or found.doubt):
         causes = "chance and the players' skill" if allowing else "chance"

@@ -81,7 +81,7 @@ class BySeat(ArrayValue):
         """Make a table with a row for each seat. ``attrs["dealer"]`` lets a printed one name it."""
         import pandas as pd
 
-        named = self.labels != Seats.numbered(self.players).labels
+        named = Seats(tuple(self.labels)).named  # With any dealer's mark, which a CSV must keep.
         seats = pd.Index(self.labels if named else range(self.players), name="seat")
         frame = pd.DataFrame(data, seats, columns)
         frame.attrs["dealer"] = None if named else self.seats.dealer

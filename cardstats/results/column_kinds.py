@@ -7,6 +7,7 @@ as its game and its seed. A verdict's fields declare their kinds in their types.
 from collections import defaultdict
 from collections.abc import Collection, Hashable
 from dataclasses import fields
+from itertools import chain
 from typing import TYPE_CHECKING, Annotated, Any, get_args, get_origin
 
 import numpy as np
@@ -62,7 +63,7 @@ def kind_of(frame: "pd.DataFrame", heading: Hashable, column: "pd.Series") -> st
     if kind not in SCALED:
         return kind
     original, now = np.array(frame.attrs["chances"].get(heading, []), float), column.dropna()
-    roundings = (original, *(original.round(decimals) for decimals in range(1, 16)))
+    roundings = chain([original], map(original.round, range(1, 16)))
     return kind if any(now.isin(values).all() for values in roundings) else "amount"
 
 

@@ -74,6 +74,7 @@ class AllSeats(NamedTuple):
     """`by_seat` and `equal_seats` together, for reports and figures."""
 
     table: pd.DataFrame
+    seats: Seats  # Those of the table's rows.
     verdict: Significance
     clearest: int  # The row of the seat that differs most clearly from the rest.
     way: str  # Which way it does, such as "wins more often".
@@ -84,14 +85,15 @@ class AllSeats(NamedTuple):
 def all_seats(games: Games | Groups, random_seats: bool = False, level: float = 0.95) -> AllSeats:
     """Count and test all the seats."""
     table, words = _counts(games, level), EVENTS[games.event]
+    seats = Seats(tuple(table["label"]), games.seats.dealer)
     if isinstance(games, Groups) or games.are_separate:
         played, observed, expected = table[["played", "observed", "expected"]].to_numpy().T
         row, way = _clearest(observed - expected, played * (played.sum() - played), words.does)
-        return AllSeats(table, equal_rates(observed, played), row, way)
+        return AllSeats(table, seats, equal_rates(observed, played), row, way)
 
     scores = Scores(games, np.unique(games.groups[0], return_inverse=True)[1], random_seats)
     outcome, doubt = scores.test(), scores.doubt
-    names = table.index.map(Seats(tuple(table["label"]), games.seats.dealer).name)
+    names = table.index.map(seats.name)
     excess = scores.model.excess * (scores.informed & table["seat"].notna().to_numpy())
     row, way = _clearest(excess, scores.model.covariance.diagonal(), words.does)
     if doubt and not scores.confounded.all():
@@ -107,7 +109,8 @@ def all_seats(games: Games | Groups, random_seats: bool = False, level: float = 
     verdict = outcome.saying(
         finding, more + ("" if games.people else people_or_seats(games.labels))
     )
-    return AllSeats(table, verdict, row, way, doubt, scores.adjusted if games.people else None)
+    adjusted = scores.adjusted if games.people else None
+    return AllSeats(table, seats, verdict, row, way, doubt, adjusted)
 
 
 def _clearest(excess: ndarray, variances: ndarray, does: str) -> tuple[int, str]:
