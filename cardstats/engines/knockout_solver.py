@@ -20,14 +20,7 @@ from cardstats.engines.chase_the_ace.solvers.non_watchers import (
 from cardstats.engines.chase_the_ace.solvers.watchers import WatchersSolver, check_watchers
 from cardstats.engines.contracts import Unsolvable
 from cardstats.engines.generic.enumeration import Endings, EndingsSolver
-from cardstats.engines.generic.markov_chain import (
-    MOST_WORK,
-    MarkovChain,
-    NeverEnds,
-    TooManyStates,
-    never_ends,
-    too_long,
-)
+from cardstats.engines.generic.markov_chain import MOST_WORK, MarkovChain, too_long
 from cardstats.games.chase_the_ace.rules import ChaseTheAce
 from cardstats.games.knockout import Knockout, Survivors
 from cardstats.games.own.game import OwnGame
@@ -47,7 +40,7 @@ class KnockoutSolver(EndingsSolver):
 
     def endings(self, fractions: bool, progress: bool | None) -> tuple[Endings, float]:
         """Solve a game."""
-        game, is_own = self.game, isinstance(self.game.hand, OwnGame)
+        game, is_own, taken = self.game, isinstance(self.game.hand, OwnGame), 0
         _check_steps(game, fractions)
         if not is_own:
             _check_hands(game, fractions)
@@ -64,19 +57,19 @@ class KnockoutSolver(EndingsSolver):
             return _loser_sets(hand, fractions)
 
         def steps(table: Survivors) -> list[tuple[Survivors, Any]]:
-            line_up = tuple(game.strategy_numbers[player.seat] for player in table)
-            return [(game.after_hand(table, losers), p) for losers, p in losing(line_up).items()]
+            nonlocal taken
+            endings = losing(tuple(game.strategy_numbers[player.seat] for player in table))
+            if (taken := taken + len(endings)) > MOST_STEPS:
+                raise Unsolvable(game, f"it takes over {MOST_STEPS:.0e} steps")
+            return [(game.after_hand(table, losers), p) for losers, p in endings.items()]
 
-        try:
-            chain = MarkovChain(game.first_table(), game.outcome, steps, inf, progress, MOST_STEPS)
-        except TooManyStates:
-            raise Unsolvable(game, f"it takes over {MOST_STEPS:.0e} steps") from None
-        except NeverEnds as stuck:
-            raise never_ends(game, f"a table of {len(stuck.args[0])}") from None
-        try:
-            return chain.solved(fractions, MOST_WORK if is_own else inf)
-        except TooManyStates:
-            raise too_long(game) from None
+        start = game.first_table()
+        chain = MarkovChain(game, start, game.outcome, steps, fractions, progress, named=_named)
+        return chain.solved(MOST_WORK if is_own else inf)
+
+
+def _named(table: Survivors) -> str:
+    return f"a table of {len(table)}"
 
 
 @lru_cache(maxsize=256)  # The games of a tournament share most of their hands.
@@ -97,7 +90,7 @@ def _check_steps(game: Knockout, fractions: bool) -> None:
     if steps > MOST_STEPS:
         raise Unsolvable(game, f"it takes {steps:.1e} steps, and the limit is {MOST_STEPS:.0e}")
     if fractions and steps * sum(game.starting_lives) > MOST_STEPS_IN_FRACTIONS:
-        raise too_long(game)
+        raise too_long(game, f"it takes {steps:.1e} steps")
 
 
 def _check_hands(game: Knockout, fractions: bool) -> None:

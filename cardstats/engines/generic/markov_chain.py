@@ -20,6 +20,7 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse import csgraph
 
+from cardstats.engines.contracts import Unsolvable
 from cardstats.errors import BadValue
 from cardstats.progress import progress_bar
 
@@ -34,30 +35,27 @@ MOST_WORK = 10**7  # A limit for elimination, in sums of short fractions.
 LONG_FRACTION = 700  # A sum of fractions with this many bits counts as four.
 
 
-class TooManyStates(Exception):
-    """The chain is larger than was allowed."""
-
-
-class NeverEnds(Exception):
-    """From the state that is its argument, no ending can be reached."""
-
-
 class MarkovChain:
-    """The states that can be reached from `start`, numbered from 0, and the steps between them.
+    """The states that a game can reach from `start`, numbered from 0, and the steps between them.
 
     `outcome` gives the seats that have the event if a state ends the game, and otherwise None.
-    `steps` gives each state that can follow, with its chance as a float or a `Fraction`.
+    `steps` gives each state that can follow, with its chance: a `Fraction` if the chain is to be
+    solved in `fractions`. A refusal uses `named` for a state, and ends with any `advice` on size.
     """
 
     def __init__(
         self,
+        game: object,
         start: State,
         outcome: Callable[[State], Seats | None],
         steps: Callable[[State], Iterable[tuple[State, Any]]],
-        most_states: float = np.inf,
+        fractions: bool,
         progress: bool | None = None,
-        most_steps: float = np.inf,
+        most_states: float = np.inf,
+        named: Callable[[State], str] = str,
+        advice: str = "",
     ) -> None:
+        self._game, self._fractions = game, fractions
         self.endings: dict[int, Seats] = {}
         self.sources, self.targets, self._progress = array("i"), array("i"), progress
         self.chances: list[Any] = []
@@ -77,11 +75,14 @@ class MarkovChain:
                 self.sources.append(number)
                 self.targets.append(target)
                 self.chances.append(chance)
-            if len(states) - len(self.endings) > most_states or len(self.chances) > most_steps:
-                raise TooManyStates
+            if len(states) - len(self.endings) > most_states:
+                reason = f"it has over {most_states:,} states{advice}"
+                raise too_long(game, reason) if fractions else Unsolvable(game, reason)
         self.size = len(states)
         if (stuck := self._first_stuck()) is not None:
-            raise NeverEnds(states[stuck])
+            raise BadValue(
+                f"{game} can go on for ever: from {named(states[stuck])}, no luck can end it"
+            )
 
     def _first_stuck(self) -> int | None:
         """Search backwards from the endings, and return the first state that is not found."""
@@ -92,9 +93,11 @@ class MarkovChain:
         )
         return next(iter(np.flatnonzero(np.isinf(distances)).tolist()), None)
 
-    def solved(self, fractions: bool, most_work: float = np.inf) -> tuple[dict[Seats, Any], float]:
+    def solved(self, most_work: float = np.inf) -> tuple[dict[Seats, Any], float]:
         """Return the chance of ending with each set of seats, and the mean number of steps."""
-        by_state, steps = self._by_elimination(most_work) if fractions else self._by_iteration()
+        by_state, steps = (
+            self._by_elimination(most_work) if self._fractions else self._by_iteration()
+        )
         by_seats: dict[Seats, Any] = defaultdict(int)
         for state, seats in self.endings.items():
             by_seats[seats] += by_state[state]
@@ -153,7 +156,7 @@ class MarkovChain:
                 visits = rows[source].pop(state) / leaves
                 bits = visits.as_integer_ratio()[1].bit_length()
                 if (work := work + len(row) * (1 + bits / LONG_FRACTION) ** 2) > most_work:
-                    raise TooManyStates
+                    raise too_long(self._game, "they have too many digits")
                 for target, chance in row.items():
                     rows[source][target] += visits * chance
                     leading_to[target].add(source)
@@ -173,11 +176,6 @@ class MarkovChain:
         return sorted(set(self.sources), key=lambda state: (place[loops[state]], state))
 
 
-def never_ends(game: object, where: str) -> BadValue:
-    """Make the error for a game that simulating could not finish either."""
-    return BadValue(f"{game} can go on for ever: from {where}, no luck can end it")
-
-
-def too_long(game: object) -> BadValue:
+def too_long(game: object, reason: str) -> BadValue:
     """Make the error for a chain that is too large for fractions."""
-    return BadValue(f"the fractions for {game} are too long to work out; solve without them")
+    return BadValue(f"the fractions for {game} take too long, as {reason}; solve without them")

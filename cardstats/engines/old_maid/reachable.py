@@ -14,10 +14,8 @@ from math import comb
 from operator import or_
 from typing import Any
 
-from cardstats.engines.contracts import Unsolvable
 from cardstats.engines.generic.enumeration import as_chances
-from cardstats.engines.generic.markov_chain import MarkovChain, TooManyStates
-from cardstats.errors import BadValue
+from cardstats.engines.generic.markov_chain import MarkovChain
 from cardstats.games.old_maid.pack import holders_of
 from cardstats.games.old_maid.rules import OldMaid
 from cardstats.results.chances import Chances
@@ -38,16 +36,9 @@ def chances(game: OldMaid, joint: bool, fractions: bool, progress: bool | None =
     def steps(position: Any) -> Iterator[tuple[Position | Ending, Any]]:
         return _deals(game) if position == BEFORE_THE_DEAL else _draws(game, fractions, position)
 
-    try:
-        chain = MarkovChain(start, _outcome, steps, MOST_POSITIONS, progress)
-    except TooManyStates:
-        raise Unsolvable(game, f"it can reach over {MOST_POSITIONS:,} positions") from None
-    if fractions and (positions := chain.size - len(chain.endings)) > MOST_FOR_FRACTIONS:
-        raise BadValue(
-            f"fractions are available for up to {MOST_FOR_FRACTIONS:,} positions, and this game "
-            f"has {positions:,}; solve without them"
-        )
-    endings, mean_steps = chain.solved(fractions)
+    most = MOST_FOR_FRACTIONS if fractions else MOST_POSITIONS
+    chain = MarkovChain(game, start, _outcome, steps, fractions, progress, most)
+    endings, mean_steps = chain.solved()
     draws = mean_steps if game.hands else mean_steps - 1  # The deal is a step too.
     return as_chances(game, endings, joint, fractions, draws)
 

@@ -26,21 +26,14 @@ from cardstats.engines.generic.enumeration import (
     every_path,
     follow,
 )
-from cardstats.engines.generic.markov_chain import (
-    MOST_WORK,
-    MarkovChain,
-    NeverEnds,
-    TooManyStates,
-    never_ends,
-    too_long,
-)
+from cardstats.engines.generic.markov_chain import MOST_WORK, MarkovChain
 from cardstats.games.chance import Chance
 from cardstats.games.own.game import OwnGame
 
 MOST_STATES, MOST_STATES_FOR_FRACTIONS = 10**6, 5000
 MOST_PATHS = 2 * 10**7  # Over all the positions.
 CHECKED_ROUNDS = 1000  # Played straight through with each of two kinds of luck.
-MERGE = "(keep in the state only what later play depends on)"
+MERGE = " (keep in the state only what later play depends on)"
 PLAIN = frozenset({int, str, bytes, type(None)})  # No value of one of these equals one of another.
 # `Chance.onward`, which is empty at the start, and the ranks left; or once it is over, the seats
 # that had the event, and None.
@@ -191,7 +184,7 @@ class LoopSolver(EndingsSolver):
                     "(keep nothing between rounds in an object or a global: put it in the state)",
                 )
             if paths > MOST_PATHS:
-                raise Unsolvable(game, f"its states have over {MOST_PATHS:,} paths in all {MERGE}")
+                raise Unsolvable(game, f"its states have over {MOST_PATHS:,} paths in all{MERGE}")
             return found.items()
 
         start: Position = (), full
@@ -202,14 +195,8 @@ class LoopSolver(EndingsSolver):
         for position, chance, after in list(_played_straight_through(game, start)):
             played[merged(position)].add(_step(chance, after))
         most = MOST_STATES_FOR_FRACTIONS if fractions else MOST_STATES
-        try:
-            return MarkovChain(start, _outcome, steps, most, progress).solved(fractions, MOST_WORK)
-        except NeverEnds as stuck:
-            raise never_ends(game, _named(stuck.args[0])) from None
-        except TooManyStates:
-            if fractions:
-                raise too_long(game) from None
-            raise Unsolvable(game, f"it has over {MOST_STATES:,} states {MERGE}") from None
+        chain = MarkovChain(game, start, _outcome, steps, fractions, progress, most, _named, MERGE)
+        return chain.solved(MOST_WORK)
 
 
 def _step(chance: PathChance, after: Position) -> Hashable:
