@@ -2,9 +2,8 @@
 
 import os
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor, Future, ThreadPoolExecutor, wait
-from contextlib import contextmanager
 from typing import Any
 
 WAKE_SECONDS = 0.5  # On Windows, Ctrl-C is noticed only between waits.
@@ -15,18 +14,17 @@ def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-@contextmanager
-def thread_pool(workers: int) -> Iterator[Executor]:
-    """Lend a pool that is left without waiting, so that Ctrl-C is not held up by a compilation."""
-    pool = ThreadPoolExecutor(workers)
+def in_threads(function: Callable[[Any], Any], items: Iterable[Any], most: int) -> Iterator[Any]:
+    """Do as `map` on up to `most` threads. Ctrl-C does not wait for them to finish compiling."""
+    pool = ThreadPoolExecutor(min(cores(), most))
     try:
-        yield pool
+        yield from pool.map(function, items)
     finally:
         pool.shutdown(wait=False, cancel_futures=True)
 
 
 class DaemonPool(Executor):
-    """Threads that let the program end, for users' compiled code that may never return."""
+    """Threads that let the program end, since a user's compiled code may never return."""
 
     def __init__(self, workers: int) -> None:
         self._free = threading.Semaphore(workers)

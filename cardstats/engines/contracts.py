@@ -2,8 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import fields
-from enum import IntEnum
-from typing import Any, NamedTuple, Protocol
+from typing import Any, ClassVar, NamedTuple, Protocol
 
 import numpy as np
 from numpy import ndarray
@@ -37,14 +36,6 @@ class Counted(NamedTuple):
     lengths: ndarray | None = None
 
 
-class Threads(IntEnum):
-    """The threads that a simulator can use. If two run together, the higher value applies."""
-
-    POOL = 0
-    DAEMON = 1  # For a user's compiled code, which may never return.
-    NONE = 2  # For plain Python, which threads would not speed up.
-
-
 class Events(NamedTuple):
     """How each of some trials ended."""
 
@@ -55,10 +46,7 @@ class Events(NamedTuple):
 class Simulator(Protocol):
     """Plays one game. Each job is for trials `start` to `stop` - 1 of a seed."""
 
-    @property
-    def threads(self) -> Threads:
-        """Where its blocks should be played."""
-        return Threads.POOL
+    is_compiled: ClassVar[bool] = True  # If not, threads would not speed it up.
 
     @property
     def batch(self) -> int:

@@ -7,17 +7,15 @@ import numpy as np
 import pandas as pd
 
 from cardstats import checks
-from cardstats.compiling import kernel
 from cardstats.engines.contracts import Simulator
 from cardstats.engines.selection import simulator_for
 from cardstats.errors import BadValue
-from cardstats.experiments.blocks import THREAD_BLOCK_SECONDS, local_pool, played_blocks
+from cardstats.experiments.blocks import local_pool, played_blocks
 from cardstats.games.playable import Playable, check_game, shared_description
 from cardstats.progress import progress_bar
 from cardstats.results.runs import seed_from
 from cardstats.results.wording import plural
 from cardstats.stats._difference import described, paired_difference
-from cardstats.threads import cores
 
 PIECE = 2**17  # Trials compared at a time: enough to hide the cost of each call.
 USUAL = "the usual rules"
@@ -64,13 +62,12 @@ def contrast(
     batch = max(engine.batch for engine in engines)
     work = partial(_compared, engines, a.players, seed, max(PIECE, batch))
     counts = np.zeros((3, a.players), np.int64)
-    bar = progress_bar(None, total=trials, unit=f" {a.trial_name}s", unit_scale=True)
-    with bar, local_pool(engines, seed, range(trials), cores()) as (pool, in_flight):
-        for stop, more in played_blocks(
-            work, batch, range(trials), pool, in_flight, THREAD_BLOCK_SECONDS
-        ):
+    for engine in engines:
+        engine.prepare(seed, 0, trials)
+    with progress_bar(None, total=trials, unit=f" {a.trial_name}s", unit_scale=True) as bar:
+        for block, more in played_blocks(work, batch, range(trials), local_pool(engines)):
             counts += more
-            bar.update(stop - bar.n)
+            bar.update(len(block))
     in_a, in_b, in_both = counts.tolist()
     frame = paired_difference(in_a, in_b, in_both, trials, alpha)
     frame.attrs["dealer"] = a.players - 1 if a.dealer and b.dealer else None
@@ -96,19 +93,7 @@ def _compared(
     counts = np.zeros((3, players), np.int64)
     for first in range(start, stop, piece):
         last = min(first + piece, stop)
-        _add_up(*(engine.events(seed, first, last).marks for engine in engines), counts)
+        a, b = (engine.events(seed, first, last).marks for engine in engines)
+        # NumPy counts a row at a time many times faster than along an axis.
+        counts += [list(map(np.count_nonzero, marks)) for marks in (a, b, a & b)]
     return counts
-
-
-@kernel
-def _add_up(first: np.ndarray, second: np.ndarray, counts: np.ndarray) -> None:
-    for seat in range(len(first)):
-        one, other = first[seat], second[seat]
-        in_first = in_second = in_both = np.uint32(0)
-        for trial in range(len(one)):
-            in_first = np.uint32(in_first + one[trial])
-            in_second = np.uint32(in_second + other[trial])
-            in_both = np.uint32(in_both + (one[trial] & other[trial]))
-        counts[0, seat] += in_first
-        counts[1, seat] += in_second
-        counts[2, seat] += in_both

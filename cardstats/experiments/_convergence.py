@@ -1,5 +1,6 @@
 """`convergence`: the gap between two seats, as trials accumulate."""
 
+from itertools import accumulate, pairwise
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,7 @@ from cardstats.experiments._simulate import simulate
 from cardstats.games.playable import Playable, check_game
 from cardstats.progress import progress_bar
 from cardstats.results.column_kinds import declared
+from cardstats.results.runs import seed_from
 from cardstats.results.seats import Seats
 from cardstats.stats.confidence_sequences import anytime_interval
 from cardstats.stats.contrasts import two_seats
@@ -56,25 +58,20 @@ def convergence(
     trials = checks.whole("trials", trials, 2, checks.MOST_TRIALS)
     level = checks.level("confidence_level", confidence_level)
     spread = np.geomspace(max(1, trials / SPAN), trials, LOOKS)[:-1]
-    first, *looks = sorted({*map(int, spread), trials})
-    game = game.as_played()
-    tallies = [simulate(game, first, rng=rng, progress=False)]
-    for stop in progress_bar(None, iterable=looks, unit=" looks"):
-        so_far = tallies[-1]
-        played = so_far.runs[0].stop
-        more = simulate(game, stop - played, rng=so_far.seed, start=played, progress=False)
-        tallies.append(so_far + more)
-    frame = pd.DataFrame(
-        [
-            (t.trials, t.rates[a] - t.rates[b], *anytime_interval(t, a, b, 1 - level))
-            for t in tallies
-        ],
-        columns=["trials", "difference", "low", "high"],
+    looks = progress_bar(None, iterable=sorted({0, *map(int, spread), trials}), unit=" looks")
+    game, seed = game.as_played(), seed_from(rng)
+    tallies = accumulate(
+        simulate(game, stop - start, rng=seed, start=start, progress=False)
+        for start, stop in pairwise(looks)
     )
+    rows = [
+        (t.trials, t.rates[a] - t.rates[b], *anytime_interval(t, a, b, 1 - level)) for t in tallies
+    ]
+    frame = pd.DataFrame(rows, columns=["trials", "difference", "low", "high"])
     # The last seat's number shows a figure whether a CSV has numbered the seats from 1.
     last = game.players - 1
     seats = {"a": a, "b": b, "last_seat": last, "dealer": last if game.dealer else None}
     notes = {"players": game.players, "event": game.event, "unit": game.trial_name, "level": level}
-    notes |= {"game": ", ".join(game.description), "seed": tallies[0].seed}
+    notes |= {"game": ", ".join(game.description), "seed": seed}
     frame.attrs.update(seats | notes)
     return declared(frame, points=["difference", "low", "high"], seat=seats, note=notes)

@@ -8,13 +8,12 @@ import numpy as np
 from cardstats import checks
 from cardstats.engines.contracts import Counted, Simulator
 from cardstats.engines.selection import simulator_for
-from cardstats.experiments.blocks import THREAD_BLOCK_SECONDS, local_pool, played_blocks
+from cardstats.experiments._simulate import tally_of
+from cardstats.experiments.blocks import local_pool, played_blocks
 from cardstats.games.playable import Playable, check_game
 from cardstats.progress import progress_bar
 from cardstats.results.runs import Run, seed_from
 from cardstats.results.tally import Tally
-from cardstats.streams.philox import DEALING_VERSION
-from cardstats.threads import cores
 
 SHORT = 2**11  # An experiment of fewer trials would leave a kernel's lanes empty,
 PIECE = 2**16  # so it is played with others, this many trials at a time.
@@ -57,16 +56,13 @@ def repeat(game: Playable, trials: float, times: float, *, rng: Any = None) -> l
     else:
         work, batch = partial(_counted_apart, engine, seed, trials), 1
     counted: list[Counted] = []
-    bar = progress_bar(None, total=times, unit=" experiments")
-    with bar, local_pool([engine], seed, range(times * trials), cores()) as (pool, in_flight):
-        for _, more in played_blocks(
-            work, batch, range(times), pool, in_flight, THREAD_BLOCK_SECONDS
-        ):
+    engine.prepare(seed, 0, times * trials)
+    with progress_bar(None, total=times, unit=" experiments") as bar:
+        for _, more in played_blocks(work, batch, range(times), local_pool([engine])):
             counted += more
             bar.update(len(more))
-    joint, lengths = counted[0]
     runs = [Run(seed, k * trials, (k + 1) * trials) for k in range(times)]
-    first = Tally(joint.diagonal(), trials, joint, (), game, (runs[0],), lengths, DEALING_VERSION)
+    first = tally_of(game, runs[0], counted[0])
     return [first.of_another_run(run, *each) for run, each in zip(runs, counted, strict=True)]
 
 

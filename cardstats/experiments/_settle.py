@@ -103,30 +103,22 @@ def settle(
             played += block
 
     higher = a if low > 0 else b if high < 0 else None
-    difference = float(tally.rates[a] - tally.rates[b])
-    first, second = seats.name(a), seats.name(b)
-    does = tally.words.does
+    first, second, does = seats.name(a), seats.name(b), tally.words.does
     if higher is None:
-        least, most_points = bound_in_points(low, high)
-        finding = (
-            f"it is undecided whether {first} or {second} {does} more often: the first's rate "
-            f"minus the second's is between {least} and {most_points}"
-        )
+        finding = f"it is undecided whether {first} or {second} {does} more often: the first's "
+        finding += "rate minus the second's is"
     else:
-        least, most_points = bound_in_points(*sorted([abs(low), abs(high)]))
-        finding = (
-            f"{first} {does} {'more' if higher == a else 'less'} often than {second}, "
-            f"by between {least} and {most_points}"
-        )
+        finding = f"{first} {does} {'more' if higher == a else 'less'} often than {second}, by"
+    limits = " and ".join(bound_in_points(-high, -low) if high < 0 else bound_in_points(low, high))
     return Settled(
         higher=higher,
-        difference=difference,
+        difference=float(tally.rates[a] - tally.rates[b]),
         low=low,
         high=high,
         trials=played,
         tally=tally,
         sentence=(
-            f"After {played:,} {game.trial_name}s, {finding} percentage points "
+            f"After {played:,} {game.trial_name}s, {finding} between {limits} percentage points "
             f"({100 * confidence_level:g}% interval, valid at every look; {METHOD})."
         ),
     )

@@ -1,47 +1,26 @@
 """`simulate`: many trials of a game, counted by seat."""
 
 from concurrent.futures import BrokenExecutor, Executor
-from contextlib import ExitStack, closing
+from contextlib import closing
 from functools import partial
 from os import PathLike
-from typing import Any, NamedTuple
-
-import numpy as np
+from typing import Any
 
 from cardstats import checks
 from cardstats.engines.contracts import Counted
 from cardstats.engines.selection import simulator_for
 from cardstats.errors import BadValue
-from cardstats.experiments.blocks import (
-    EXECUTOR_BLOCK_SECONDS,
-    THREAD_BLOCK_SECONDS,
-    local_pool,
-    played_blocks,
-)
+from cardstats.experiments.blocks import EXECUTOR_BLOCK_SECONDS, Pool, local_pool, played_blocks
 from cardstats.games.playable import Playable, check_game
 from cardstats.io.files import as_path
 from cardstats.progress import progress_bar
 from cardstats.results.runs import Run, seed_from
-from cardstats.results.tally import Tally, added_histograms
+from cardstats.results.tally import Tally
 from cardstats.streams.philox import DEALING_VERSION
 from cardstats.threads import cores
 
 MOST_WORKERS = 10**5
 ASSUMED_WORKERS = 16  # Of an executor, which has no way to say.
-
-
-class Reached(NamedTuple):
-    """How far a run has got. It is replaced in one step, so Ctrl-C cannot catch it half updated."""
-
-    stop: int
-    counted: Counted
-
-    def plus(self, stop: int, block: Counted) -> "Reached":
-        """Add the next block."""
-        joint, lengths = self.counted
-        if lengths is not None and block.lengths is not None:
-            block = block._replace(lengths=added_histograms(lengths, block.lengths))
-        return Reached(stop, block._replace(joint=joint + block.joint))
 
 
 def count_block(game: Playable, dealing: int, seed: int, start: int, stop: int) -> Counted:
@@ -109,58 +88,56 @@ def simulate(
     check_game(game)
     trials = checks.whole("trials", trials, 1, checks.MOST_TRIALS)
     start = checks.whole("start", start, 0, checks.LAST_TRIAL - trials + 1)
-    if workers is None:
-        workers = cores() if executor is None else max(cores(), ASSUMED_WORKERS)
-    workers = checks.whole("workers", workers, 1, MOST_WORKERS)
+    if workers is not None:
+        workers = checks.whole("workers", workers, 1, MOST_WORKERS)
     if executor is not None:
         checks.instance("executor", executor, Executor)
     game = game.as_played()
     stop, seed = start + trials, None if rng is None else seed_from(rng)
-    reached = Reached(start, Counted(np.zeros((game.players, game.players), np.int64)))
-    file = None
+    file = tally = None
     if checkpoint is not None:
         from cardstats.experiments.checkpoints import Checkpoint  # It brings in pydantic.
 
+        how: Any = {"start": start, "workers": workers, "executor": executor, "progress": progress}
         file = Checkpoint(as_path(checkpoint), checks.flag("overwrite", overwrite))
-        if saved := file.resume(game, seed, range(start, stop)):
-            assert saved.joint is not None
-            if file.needs_confirming():
-                how: Any = {"workers": workers, "executor": executor, "progress": progress}
-                again = simulate(game, saved.trials or 0, rng=saved.seed, start=start, **how)
-                file.confirm(again)
-            seed = saved.seed
-            reached = Reached(saved.runs[0].stop, Counted(saved.joint, saved.lengths))
-    seed = seed_from(None) if seed is None else seed
+        tally = file.resume(game, seed, range(start, stop), partial(simulate, game, **how))
+    seed, _, reached = tally.runs[0] if tally else (seed_from(seed), start, start)
 
-    def tally() -> Tally:
-        (joint, lengths), runs = reached.counted, (Run(seed, start, reached.stop),)
-        played = reached.stop - start
-        return Tally(joint.diagonal(), played, joint, (), game, runs, lengths, DEALING_VERSION)
-
-    with ExitStack() as stack:
-        counter = {"total": trials, "initial": reached.stop - start, "unit": f" {game.trial_name}s"}
-        bar = stack.enter_context(progress_bar(progress, unit_scale=True, **counter))
-        if file:
-            stack.callback(lambda: file.save_last(tally()) if reached.stop > start else None)
-        engine = simulator_for(game)
-        remaining, seconds = range(reached.stop, stop), EXECUTOR_BLOCK_SECONDS
-        if executor is None:
-            pool, in_flight = stack.enter_context(local_pool([engine], seed, remaining, workers))
-            seconds = THREAD_BLOCK_SECONDS
-        else:
-            engine.prepare(seed, remaining.start, remaining.stop)
-            pool, in_flight = executor, 2 * workers
-        work = partial(count_block, game, DEALING_VERSION, seed)
-        blocks = played_blocks(work, engine.batch, remaining, pool, in_flight, seconds)
-        try:
-            for block in stack.enter_context(closing(blocks)):
-                reached = reached.plus(*block)
-                bar.update(reached.stop - start - bar.n)
+    engine = simulator_for(game)
+    engine.prepare(seed, reached, stop)
+    if executor is None:
+        pool = local_pool([engine], workers)
+    else:
+        in_flight = 2 * (workers or max(cores(), ASSUMED_WORKERS))
+        pool = Pool(executor, in_flight, EXECUTOR_BLOCK_SECONDS)
+    work = partial(count_block, game, DEALING_VERSION, seed)
+    counter = {"total": trials, "initial": reached - start, "unit": f" {game.trial_name}s"}
+    bar = progress_bar(progress, unit_scale=True, **counter)
+    try:
+        with bar, closing(played_blocks(work, engine.batch, range(reached, stop), pool)) as blocks:
+            for block, counted in blocks:
+                # The tally is replaced in one step, so Ctrl-C cannot catch it half updated.
+                run = Run(seed, block.start, block.stop)
+                if tally:
+                    tally += tally.of_another_run(run, *counted)
+                else:
+                    tally = tally_of(game, run, counted)
+                bar.update(len(block))
                 if file and file.is_due():
-                    file.save(tally())
-        except BrokenExecutor as error:
-            kept = "nothing is saved, since the run has no checkpoint"
-            if file:  # It is saved as this error leaves the `with`.
-                kept = f"the trials so far are saved in {file.path}, and the same call carries on"
-            raise type(error)(f"{str(error).rstrip('.')}; {kept}") from error.__cause__
-    return tally()
+                    file.save(tally)
+    except BrokenExecutor as error:
+        kept = "nothing is saved, since the run has no checkpoint"
+        if file:
+            kept = f"the trials so far are saved in {file.path}, and the same call carries on"
+        raise type(error)(f"{str(error).rstrip('.')}; {kept}") from error.__cause__
+    finally:
+        if file and tally:
+            file.save_last(tally)
+    assert tally is not None
+    return tally
+
+
+def tally_of(game: Playable, run: Run, counted: Counted) -> Tally:
+    """Make the tally of what an engine has counted."""
+    (joint, lengths), trials = counted, run.stop - run.start
+    return Tally(joint.diagonal(), trials, joint, (), game, (run,), lengths, DEALING_VERSION)

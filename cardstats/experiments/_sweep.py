@@ -1,9 +1,9 @@
 """The same question across many tables."""
 
-from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Mapping, Set
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Set
 from contextlib import suppress
 from functools import partial
+from itertools import groupby
 from typing import Any
 
 import pandas as pd
@@ -21,10 +21,11 @@ from cardstats.results.column_kinds import declared
 from cardstats.results.runs import seed_from
 from cardstats.results.wording import plural
 from cardstats.stats._intervals import intervals
-from cardstats.stats._worst_seats import SWEEP_COLUMNS
-from cardstats.threads import cores, thread_pool
+from cardstats.stats.sweeps import SWEEP_COLUMNS
+from cardstats.threads import cores, in_threads
 
 DEFAULT_TRIALS = 10**6
+NOTES = ["game", "rules", "sample"]
 
 
 def sweep(
@@ -66,48 +67,47 @@ def sweep(
     """
     if not isinstance(games, Mapping):
         raise BadType(f"games must be a dict of label: list of games, not {games!r:.80}")
-    todo: dict[tuple[Hashable, int], Playable] = {}
-    for label, group in games.items():
-        if isinstance(group, Set):  # Each game's trials follow from its place, so fix an order.
-            group = sorted(group, key=lambda game: getattr(game, "players", 0))
-        for game in group if isinstance(group, Iterable) else [group]:
-            check_game(game)
-            if (label, game.players) in todo:
-                raise BadValue(
-                    f"{label!r} has two games for {game.players} players; give each its own label"
-                )
-            todo[label, game.players] = game.as_played()
+    groups = {label: _checked(label, group) for label, group in games.items()}
+    todo = [(label, game) for label, group in groups.items() for game in group]
     if not todo:
         raise BadValue("games must hold at least one game")
     trials = DEFAULT_TRIALS if trials is None else trials
     trials = checks.whole("trials", trials, 1, checks.MOST_TRIALS // len(todo))
-    exact, seed, rows = checks.flag("exact", exact), seed_from(rng), []
-    with progress_bar(progress, total=len(todo), unit=" games") as bar:
-        solved = _solved(list(todo.values()), bar.update) if exact else {}
-        for number, ((label, players), game) in enumerate(todo.items()):
-            if number in solved:
-                found = [(p, p, p, True) for p in solved[number].probabilities]
-            else:
-                # Each game has trials of its own, so that their errors are independent.
-                tally = simulate(game, trials, rng=seed, start=number * trials, progress=False)
-                found = [(p, low, high, False) for p, low, high in intervals(tally).to_numpy()]
-                bar.update()
-            rows += [(label, players, seat, *row, game.event) for seat, row in enumerate(found)]
-    frame = pd.DataFrame(rows, columns=SWEEP_COLUMNS)
-    if not all(game.dealer for game in todo.values()):
-        frame["dealer"] = [game.dealer for game in todo.values() for _ in range(game.players)]
-    shared = shared_description(todo.values())
-    by_label = defaultdict(list)
-    for (label, _), game in todo.items():
-        by_label[label].append(game)
-    rules = {label: _other_rules(group, shared) for label, group in by_label.items()}
-    played = [(label, game) for (label, players), game in todo.items() for _ in range(players)]
-    frame["game"], frame["rules"] = ", ".join(shared), [rules[label] for label, _ in played]
-    frame["sample"] = [plural(trials, game.trial_name) for _, game in played]
-    frame.loc[frame["exact"], "sample"] = "exact"
+    seed, every = seed_from(rng), [game for _, game in todo]
+    shared, rows = shared_description(every), []
+    rules = {label: _other_rules(group, shared) for label, group in groups.items() if group}
+    solved = _solved(every) if checks.flag("exact", exact) else [None] * len(todo)
+    bar = progress_bar(progress, iterable=solved, total=len(todo), unit=" games")
+    for number, (chances, (label, game)) in enumerate(zip(bar, todo, strict=True)):
+        if chances:
+            found, sample = [(p, p, p, True) for p in chances.probabilities], "exact"
+        else:
+            # Each game has trials of its own, so that their errors are independent.
+            tally = simulate(game, trials, rng=seed, start=number * trials, progress=False)
+            found = [(p, low, high, False) for p, low, high in intervals(tally).to_numpy()]
+            sample = plural(trials, game.trial_name)
+        about = game.event, game.dealer, ", ".join(shared), rules[label], sample
+        rows += [(label, game.players, seat, *row, *about) for seat, row in enumerate(found)]
+    frame = pd.DataFrame(rows, columns=[*SWEEP_COLUMNS, "dealer", *NOTES])
+    if frame["dealer"].all():
+        del frame["dealer"]
     frame.attrs["seed"] = seed
-    notes = ["game", "rules", "sample"]
-    return declared(frame, chance=["rate", "low", "high"], seat=["seat"], note=notes)
+    return declared(frame, chance=["rate", "low", "high"], seat=["seat"], note=NOTES)
+
+
+def _checked(label: Hashable, group: Iterable[Playable] | Playable) -> list[Playable]:
+    """List one label's games, as they are played."""
+    if isinstance(group, Set):  # Each game's trials follow from its place, so fix an order.
+        group = sorted(group, key=lambda game: getattr(game, "players", 0))
+    by_size = {}
+    for game in group if isinstance(group, Iterable) else [group]:
+        check_game(game)
+        if (players := game.players) in by_size:
+            raise BadValue(
+                f"{label!r} has two games for {players} players; give each its own label"
+            )
+        by_size[players] = game.as_played()
+    return list(by_size.values())
 
 
 def _other_rules(games: list[Playable], shared: list[str]) -> str:
@@ -119,27 +119,20 @@ def _other_rules(games: list[Playable], shared: list[str]) -> str:
     return ", ".join(phrases)
 
 
-def _most_at_once(game: Playable) -> int:
-    try:
-        return solver_for(game).most_at_once()
-    except Unsolvable:
-        return 0
+def _solved(games: list[Playable]) -> Iterator[Chances | None]:
+    """Solve each game that can be. Neighbours that fit in memory together share the cores."""
+    for threads, neighbours in groupby(games, _threads_for):
+        solving = partial(in_threads, most=threads) if threads > 1 else map
+        yield from solving(_chances, neighbours)
 
 
-def _solved(games: list[Playable], tick: Callable[[], object]) -> dict[int, Chances]:
-    """Solve the games that can be, by their places in the list, on several cores if they fit."""
-    at_once = list(map(_most_at_once, games))
-    shared = [number for number, most in enumerate(at_once) if most > 1]
-    solve_quietly, solved = partial(solve, progress=False), {}
-    with thread_pool(min([cores(), *(at_once[number] for number in shared)])) as pool:
-        for number, chances in zip(
-            shared, pool.map(solve_quietly, [games[n] for n in shared]), strict=True
-        ):
-            solved[number] = chances
-            tick()
-    for number, game in enumerate(games):
-        if number not in solved:
-            with suppress(Unsolvable):
-                solved[number] = solve_quietly(game)
-                tick()
-    return solved
+def _threads_for(game: Playable) -> int:
+    with suppress(Unsolvable):
+        return min(cores(), solver_for(game).most_at_once())
+    return 0
+
+
+def _chances(game: Playable) -> Chances | None:
+    with suppress(Unsolvable):
+        return solve(game, progress=False)
+    return None

@@ -26,7 +26,6 @@ from cardstats.stats.verdicts import CONVENTIONAL
 
 COLUMNS = ["strategy", "field", "rate", "low", "high", "fair", "exact"]
 WithChoices = ChaseTheAce | OwnGame | Knockout
-Rates = dict[tuple[Any, Any], float]  # By the names of the one player's strategy and of the field.
 
 
 def tournament(
@@ -75,33 +74,27 @@ def tournament(
     players, exact, seed = game.players, trials is None, seed_from(rng)
     each = -(-checks.whole("trials", 1 if exact else trials, 1, checks.MOST_TRIALS) // players)
 
-    def rate_at(played: Any, seat: int) -> float:
+    def rates_at(table: list[Any], start: int, count: int) -> np.ndarray:
         if exact:
-            return solve(played, progress=False).probabilities[seat]
-        return simulate(played, each, rng=seed, start=seat * each, progress=False).rates[seat]
+            return solve(_seated(game, table), progress=False).probabilities
+        return simulate(_seated(game, table), count, rng=seed, start=start, progress=False).rates
 
     def rate_of(strategy: Any, field: Any) -> float:
         if strategy == field:  # One game then serves for every seat.
-            played = _seated(game, [field] * players)
-            if exact:
-                return solve(played, progress=False).probabilities.mean()
-            return simulate(played, each * players, rng=seed, progress=False).rates.mean()
+            return rates_at([field] * players, 0, each * players).mean()
         seats = range(players)
         tables = ([strategy if seat == own else field for seat in seats] for own in seats)
-        return sum(rate_at(_seated(game, table), own) for own, table in enumerate(tables)) / players
+        return sum(rates_at(t, own * each, each)[own] for own, t in enumerate(tables)) / players
 
-    def rates_by_pairing() -> Rates:
-        pairs = list(product(strategies, repeat=2))
-        return {
-            (name, field): rate_of(strategies[name], strategies[field])
-            for name, field in progress_bar(None, iterable=pairs, unit=" pairings")
-        }
-
+    pairs = list(product(strategies.values(), repeat=2))
     try:
-        rates = (exact and _rates_by_field(game, strategies)) or rates_by_pairing()
+        found = (exact and _rates_by_field(game, strategies)) or [
+            rate_of(*pair) for pair in progress_bar(None, iterable=pairs, unit=" pairings")
+        ]
     except Unsolvable as error:
         reason = error.args[1]
         raise BadValue(f"{game} cannot be solved exactly: {reason}; give trials instead") from None
+    rates = dict(zip(product(strategies, repeat=2), found, strict=True))
     rows, trials = [], each * players
     for (name, field), rate in rates.items():
         # Counts from seats whose chances differ vary less than binomial ones, so this errs wide.
@@ -109,18 +102,14 @@ def tournament(
         rows.append((name, field, rate, *limits, rates[field, field], exact))
     table = pd.DataFrame(rows, columns=COLUMNS)
     # The rows and columns name the strategies, so the game's own is left out.
-    rules = _seated(game, [None] * players).description
     sample = "exact" if exact else f"{plural(trials, game.trial_name)} for each pairing"
-    facts = {
-        "event": game.event,
-        "game": ", ".join([*rules, sample]),
-        "seed": None if exact else seed,
-    }
+    about = ", ".join([*_seated(game, [None] * players).description, sample])
+    facts = {"event": game.event, "game": about, "seed": None if exact else seed}
     table.attrs.update(facts)
     return declared(table, chance=["rate", "low", "high", "fair"], note=facts)
 
 
-def _rates_by_field(game: WithChoices, strategies: dict[Any, Any]) -> Rates | None:
+def _rates_by_field(game: WithChoices, strategies: dict[Any, Any]) -> list[float] | None:
     """Solve a hand once for each field, or return None if that cannot be done."""
     if not isinstance(game, ChaseTheAce):
         return None
@@ -129,10 +118,9 @@ def _rates_by_field(game: WithChoices, strategies: dict[Any, Any]) -> Rates | No
     hands = [replace(game, strategy=strategy) for strategy in strategies.values()]
     try:
         fields = progress_bar(None, iterable=hands, unit=" fields")
-        by_strategy = np.array([lone_losses(field, hands) for field in fields]).T
+        return np.array([lone_losses(field, hands) for field in fields]).T.ravel().tolist()
     except BadValue:  # Solving row by row will then do it more slowly, or say why it cannot.
         return None
-    return dict(zip(product(strategies, repeat=2), by_strategy.ravel(), strict=True))
 
 
 def _as_played(game: WithChoices, strategies: Any) -> dict[Any, Any]:

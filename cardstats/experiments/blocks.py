@@ -6,14 +6,14 @@ to hide the cost of handing one out, and short enough for Ctrl-C and a progress 
 
 import time
 from collections import deque
-from collections.abc import Callable, Generator, Iterator, Sequence
+from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future
-from contextlib import contextmanager, suppress
-from typing import TypeVar
+from contextlib import suppress
+from typing import NamedTuple, TypeVar
 from uuid import uuid4
 
-from cardstats.engines.contracts import Simulator, Threads
-from cardstats.threads import WAKE_SECONDS, DaemonPool, ThisThread, thread_pool
+from cardstats.engines.contracts import Simulator
+from cardstats.threads import WAKE_SECONDS, DaemonPool, ThisThread, cores
 
 MOST_GROWTH = 8  # A short block is timed too roughly to plan a much longer one.
 THREAD_BLOCK_SECONDS, EXECUTOR_BLOCK_SECONDS = 0.1, 0.5
@@ -21,21 +21,20 @@ Result = TypeVar("Result")
 Work = Callable[[int, int], Result]  # It plays the trials from one number up to another.
 
 
-@contextmanager
-def local_pool(
-    engines: Sequence[Simulator], seed: int, trials: range, workers: int
-) -> Iterator[tuple[Executor, int]]:
-    """Yield a pool of threads that suits these engines, and how many blocks to submit at once."""
-    for engine in engines:
-        engine.prepare(seed, trials.start, trials.stop)
-    threads = max(engine.threads for engine in engines)
-    if threads == Threads.NONE:
-        yield ThisThread(), 1
-    elif threads == Threads.DAEMON:
-        yield DaemonPool(workers), 2 * workers
-    else:
-        with thread_pool(workers) as pool:
-            yield pool, 2 * workers
+class Pool(NamedTuple):
+    """Where blocks are played, how many are handed out at once, and how long each should take."""
+
+    executor: Executor
+    in_flight: int
+    seconds: float
+
+
+def local_pool(engines: Sequence[Simulator], workers: int | None = None) -> Pool:
+    """Return the threads that suit these engines: by default, one for each core."""
+    if not all(engine.is_compiled for engine in engines):
+        return Pool(ThisThread(), 1, THREAD_BLOCK_SECONDS)
+    workers = workers or cores()
+    return Pool(DaemonPool(workers), 2 * workers, THREAD_BLOCK_SECONDS)
 
 
 def _timed(work: Work[Result], start: int, stop: int, call: str) -> tuple[Result, float]:
@@ -60,15 +59,11 @@ def _result(future: Future[Result], executor: Executor) -> Result:
 
 
 def played_blocks(
-    work: Work[Result],
-    batch: int,
-    trials: range,
-    executor: Executor,
-    in_flight: int,
-    seconds: float,
-) -> Generator[tuple[int, Result], None, None]:
-    """Yield each block's end and result, in order, with at most `in_flight` blocks handed out."""
-    pending: deque[tuple[int, int, Future[tuple[Result, float]]]] = deque()
+    work: Work[Result], batch: int, trials: range, pool: Pool
+) -> Generator[tuple[range, Result], None, None]:
+    """Yield each block's trials and result, in order."""
+    executor, in_flight, seconds = pool
+    pending: deque[tuple[range, Future[tuple[Result, float]]]] = deque()
     start, batches, call = trials.start, 1, uuid4().hex
     try:
         while pending or start < trials.stop:
@@ -76,15 +71,14 @@ def played_blocks(
                 # Blocks shrink towards the end, so that the workers finish together.
                 share = (trials.stop - start) // (in_flight * batch) + 1
                 stop = min((start // batch + min(batches, share)) * batch, trials.stop)
-                block = executor.submit(_timed, work, start, stop, call)
-                pending.append((start, stop, block))
+                future = executor.submit(_timed, work, start, stop, call)
+                pending.append((range(start, stop), future))
                 start = stop
-            first, stop, future = pending[0]
-            counted, took = _result(future, executor)
-            pending.popleft()
+            counted, took = _result(pending[0][1], executor)
+            block, _ = pending.popleft()
             growth = min(MOST_GROWTH, seconds / max(took, 1e-9))
-            batches = max(1, int((stop - first) * growth / batch))
-            yield stop, counted
+            batches = max(1, int(len(block) * growth / batch))
+            yield block, counted
     except Exception as error:
         _check_scheduler(executor)
         if isinstance(error, CancelledError):  # It has no message of its own.
@@ -93,5 +87,5 @@ def played_blocks(
             ) from None
         raise
     finally:
-        for _, _, future in pending:
+        for _, future in pending:
             future.cancel()

@@ -2,8 +2,9 @@
 
 import time
 import warnings
+from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from cardstats.games.own.game import OwnGame
@@ -27,25 +28,22 @@ class Checkpoint:
     saved: Tally | None = None
     due: float = 0.0
 
-    def resume(self, game: Playable, seed: int | None, trials: range) -> Tally | None:
+    def resume(
+        self, game: Playable, seed: int | None, trials: range, simulate: Callable[..., Tally]
+    ) -> Tally | None:
         """Return the trials already played, or refuse a file that this run would not carry on."""
-        self.saved = None if self.overwrite else already_at(self.path)
-        if self.saved and (reason := _mismatch(self.saved, game, seed, trials)):
+        saved = self.saved = None if self.overwrite else already_at(self.path)
+        if saved and (reason := _mismatch(saved, game, seed, trials)):
             raise refusal(self.path, reason)
-        if not self.saved or self.saved.trials != len(trials):
+        if not saved or saved.trials != len(trials):
             check_writable(self.path)
-        return self.saved
-
-    def needs_confirming(self) -> bool:
-        """Say whether the saved fingerprint is of the older kind, which can miss a rare rule."""
-        game = self.saved.game if self.saved else None
-        return isinstance(game, OwnGame) and not game.known.digest
-
-    def confirm(self, played_again: Tally) -> None:
-        """Give the file today's fingerprint, if its trials have come out the same again."""
-        if played_again != self.saved:
-            raise refusal(self.path, "holds a different game: its function now gives other counts")
-        save(played_again, self.path)
+        if saved and isinstance(saved.game, OwnGame) and not saved.game.known.digest:
+            # The older kind of fingerprint can miss a rare rule, so the counts must come out again.
+            if (again := simulate(saved.trials, rng=saved.seed)) != saved:
+                reason = "holds a different game: its function now gives other counts"
+                raise refusal(self.path, reason)
+            save(again, self.path)
+        return saved and replace(saved, game=game, labels=())
 
     def is_due(self) -> bool:
         """Say whether it is time to save."""

@@ -37,9 +37,8 @@ class RecordsFile:
         check_writable(self.path)
         if checkpoint and self.path.resolve() == as_path(checkpoint).resolve():
             raise BadValue("--records and --save must be different files")
-        if (rows := trials * game.players) * LEAST_ROW_BYTES > shutil.disk_usage(
-            self.path.resolve().parent
-        ).free:
+        rows, room = trials * game.players, shutil.disk_usage(self.path.resolve().parent).free
+        if rows * LEAST_ROW_BYTES > room:
             raise BadValue(
                 f"{rows:,} rows would not fit on the disk of {self.path}; play fewer trials, or "
                 "take them in pieces with --seed and --start"

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 # Judged against a run only as long as itself, the post's fit would hang on that run's seed.
 LONG_RUN = 5 * 10**8
 STATED_RULES = BlogScript().stated_rules
-LOWER_THRESHOLDS, POSTS_THRESHOLD = range(1, 7), 7  # Higher ones are slower to solve.
+THRESHOLDS = range(1, 8)  # Up to the post's. Higher ones are slower to solve.
 POST, STATED, SCRIPT, LONG_SCRIPT = "the post", "stated rules", "the script", "script, long run"
 
 
@@ -47,20 +47,11 @@ class Rerun:
 
     def to_frame(self) -> "pd.DataFrame":
         """Return losses, shares and rates by seat, with the exact rate under the stated rules."""
-        import pandas as pd  # It is slow to import, and the answers do without it.
-
-        parts = [
-            tally.to_frame()
-            .rename(columns={"count": "losses"})
-            .assign(hands=tally.trials)
-            .add_prefix(prefix)
-            for prefix, tally in zip(
-                ("post_", "stated_", "script_"), self.side_by_side.values(), strict=True
-            )
-        ]
-        frame = self.exact.frame_of(
-            pd.concat(parts, axis=1).assign(exact_rate=self.exact.probabilities)
-        )
+        columns: dict[str, object] = {}
+        for name, t in zip(("post", "stated", "script"), self.side_by_side.values(), strict=True):
+            parts = {"losses": t.counts, "share": t.shares, "rate": t.rates, "hands": t.trials}
+            columns |= {f"{name}_{part}": values for part, values in parts.items()}
+        frame = self.exact.frame_of(columns | {"exact_rate": self.exact.probabilities})
         return declared(frame, chance=list(frame.select_dtypes(float)), seat=["seat"])
 
 
@@ -82,14 +73,10 @@ def rerun(hands: float, seed: int) -> Rerun:
         STATED: simulate(STATED_RULES, hands, rng=seed),
         SCRIPT: simulate(BlogScript(), hands, rng=seed),
     }
-    exact = solve(STATED_RULES, joint=True)
-    solved = {
-        rank: solve(replace(STATED_RULES, strategy=Threshold(rank))) for rank in LOWER_THRESHOLDS
-    }
-    gaps = {
-        rank: float(each.probabilities[-2] - each.probabilities[-1])
-        for rank, each in (solved | {POSTS_THRESHOLD: exact}).items()
-    }
+    exact, gaps = solve(STATED_RULES, joint=True), {}
+    for rank in THRESHOLDS:
+        chances = solve(replace(STATED_RULES, strategy=Threshold(rank))).probabilities
+        gaps[rank] = float(chances[-2] - chances[-1])
     return Rerun(seed, tallies, exact, fit(tallies[STATED], exact), gaps)
 
 

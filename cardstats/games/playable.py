@@ -46,10 +46,6 @@ class Playable(Game, Protocol):
     def columns(self) -> Mapping[str, Column]:
         """The columns that its replays give. Any others are a user's notes."""
 
-    @property
-    def description(self) -> tuple[str, ...]:
-        """Phrases for its name, its number of players, and each rule that is not the default."""
-
     def trials(self, seed: int, start: int, stop: int) -> Iterator[SeatsAndLength]:
         """Play trials `start` to `stop` - 1 of a seed."""
 
@@ -60,16 +56,24 @@ class Playable(Game, Protocol):
         """Return the game that a run plays and its result keeps, which no later edit can reach."""
 
 
-@runtime_checkable
-class Independent(Playable, Protocol):
-    """A game in which each trial stands alone, and so can be played down every path."""
+class Tree(Protocol):
+    """Something that can be played down every path: a trial, or one round of a game that loops."""
+
+    @property
+    def players(self) -> int:
+        """The number of seats."""
 
     @property
     def pack(self) -> Sequence[Any]:
         """The cards that its `Chance` deals from."""
 
-    def trial(self, chance: Chance) -> Replay:
-        """Play one trial."""
+    def trial(self, chance: Chance) -> Any:
+        """Play it once."""
+
+
+@runtime_checkable
+class Independent(Playable, Tree, Protocol):
+    """A game in which each trial stands alone."""
 
     def seats_and_length(self, chance: Chance) -> SeatsAndLength:
         """Play one trial, for its result alone."""

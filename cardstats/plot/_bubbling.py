@@ -8,11 +8,10 @@ from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 
 from cardstats import checks
-from cardstats.cards import said
+from cardstats.cards import Deck, said
 from cardstats.errors import BadValue
 from cardstats.plot import canvas, theme
 from cardstats.plot._caption import finish
-from cardstats.plot.heatmaps import card_names
 from cardstats.plot.seat_labels import seat_axis
 from cardstats.results.column_kinds import facts_of
 from cardstats.results.seats import Seats
@@ -55,7 +54,7 @@ def bubbling(
     players = int(journeys["players"].max())
     seat = checks.whole("seat", seat, -players, players - 1) % players
     grid = _whole_grid(journeys[journeys["seat"] == seat], "destination", players + 1)
-    table, cards = Seats.numbered(players).counted_from(first_seat), card_names(journeys)
+    table, cards = Seats.numbered(players).counted_from(first_seat), _card_names(journeys)
     # A card moves back at most one seat, when that seat takes it.
     places = np.arange(max(0, seat - 1), players + 1)
     reaches = grid.to_numpy()[:, ::-1].cumsum(axis=1)[:, ::-1][:, places]
@@ -113,7 +112,7 @@ def final_cards(
     checks.frame("finals", finals, COLUMNS, "final_cards")
     grid = _whole_grid(finals, "seat", int(finals["players"].max())).T
     low = min(LOWEST_SHOWN, grid.shape[1] // 2)
-    table, cards = Seats.numbered(len(grid)).counted_from(first_seat), card_names(finals)
+    table, cards = Seats.numbered(len(grid)).counted_from(first_seat), _card_names(finals)
     chances = grid.to_numpy()[:, :low]
     tops, places, named = chances.cumsum(axis=1), np.arange(len(grid)), [0, len(grid) - 1]
 
@@ -160,10 +159,14 @@ def _subtitle(table: pd.DataFrame) -> str:
 def _whole_grid(table: pd.DataFrame, across: str, count: int) -> pd.DataFrame:
     """Set the chances out with a row for each rank. A title would be untrue of only some."""
     grid = table.pivot(index="rank", columns=across, values="probability")
-    if (
-        table.empty
-        or list(grid) != list(range(count))
-        or len(table) != count * table["ranks"].max()
-    ):
+    if list(grid) != list(range(count)) or len(table) != count * table["ranks"].max():
         raise BadValue(f"the table must have a row for every rank and {across}, counted from 0")
     return grid
+
+
+def _card_names(table: pd.DataFrame) -> list[str]:
+    """Name a table's ranks. Only a named pack has a `card` column."""
+    if "card" in table:
+        return list(map(canvas.as_typed, table.groupby("rank")["card"].first(skipna=False)))
+    deck = Deck(table["ranks"].max(), suits=1)
+    return list(map(deck.name, deck.in_order()))

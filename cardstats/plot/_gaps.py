@@ -9,7 +9,8 @@ from cardstats import stats
 from cardstats.plot import canvas
 from cardstats.plot.sweeps import MOST_SPANS, finish_sweep, lines_by_label, spans_of, sweep_seats
 from cardstats.results.wording import listed, words_for
-from cardstats.stats._worst_seats import SAME_RATE, with_simultaneous_limits
+from cardstats.results.chances import SAME_RATE
+from cardstats.stats.sweeps import with_simultaneous_limits
 
 
 @canvas.without_tex

@@ -47,10 +47,8 @@ def residuals(
     named = canvas.labelled("fits", fits, Fit, unlabelled="the model")
     widest = max(named.values(), key=lambda each: len(each.labels))
     players = len(widest.labels)
-    table, styles = (
-        as_shown(Seats.labelled(widest.labels, widest.dealer is not None), first_seat, labels),
-        theme.series(list(named), color, palette),
-    )
+    table = as_shown(Seats.labelled(widest.labels, widest.dealer is not None), first_seat, labels)
+    styles = theme.series(list(named), color, palette)
     ax = canvas.axes(ax)
     ends: list[canvas.Entry] = []
     for (name, each), style in zip(named.items(), styles, strict=True):

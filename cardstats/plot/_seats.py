@@ -17,28 +17,20 @@ from cardstats.plot._caption import finish
 from cardstats.plot.canvas import Entry
 from cardstats.plot.seat_labels import as_shown, seat_axis
 from cardstats.plot.subtitles import about_ties, source_of, subtitle_of
-from cardstats.results.chances import Chances
+from cardstats.results.chances import SAME_RATE, Chances
 from cardstats.results.games import Games, Groups
 from cardstats.results.seats import Seats
 from cardstats.results.tally import Tally
 from cardstats.results.wording import EVENTS, listed, words_for
 from cardstats.stats._equal_seats import equal_seats
 from cardstats.stats._intervals import intervals
-from cardstats.stats._worst_seats import SAME_RATE
 from cardstats.stats.multiple_comparisons import highest_seat
 from cardstats.stats.real_results._by_seat import AllSeats, all_seats
 from cardstats.stats.verdicts import evidence
 
 Result = Tally | Chances
+Estimates = ndarray  # Three rows: each seat's rate or share, its lower limit and its upper one.
 MOST_NAMED = 3
-
-
-class Estimates(NamedTuple):
-    """Each seat's rate or share, with its limits."""
-
-    middle: ndarray
-    low: ndarray
-    high: ndarray
 
 
 def measure_for(results: Iterable[Result], measure: str | None) -> str:
@@ -59,8 +51,8 @@ def measure_in_words(results: list[Result], measure: str) -> str:
 def estimates_of(result: Result, measure: str, level: float) -> Estimates:
     """Return a result's numbers. Exact ones are their own limits."""
     if isinstance(result, Chances):
-        return Estimates(*(result.probabilities if measure == "rate" else result.shares,) * 3)
-    return Estimates(*intervals(result, measure=measure, confidence_level=level).to_numpy().T)
+        return np.tile(result.probabilities if measure == "rate" else result.shares, (3, 1))
+    return intervals(result, measure=measure, confidence_level=level).to_numpy().T
 
 
 class Finding(NamedTuple):
@@ -101,7 +93,9 @@ def _highest(result: Result, level: float, seats: Seats) -> Finding:
 VISIBLE = 0.02  # Less than this part of the axis is hidden by a marker.
 SAME_LINE = 0.005  # Lines closer than this part of the axis run together.
 BARS_WIDTH = 0.76  # Of all a seat's bars together.
-HATCHES = (None, "..", "\\\\", "xx", "--", "++", "oo", "||", "**")  # One for each marker.
+# What a bar has in place of each marker. A diamond is for the seat that the title names.
+PATTERNS = (None, "..", "\\\\", "xx", "--", "++", "oo", "||", "**", "//")
+HATCHES = dict(zip([*theme.MARKERS, "D"], PATTERNS, strict=True))
 
 
 @canvas.without_tex
@@ -182,7 +176,7 @@ def seats(
     checks.level("confidence_level", confidence_level)
     chosen = _chosen(only) or range(first.players)
     shown = np.unique([checks.seat("only", seat, first.labels) for seat in chosen])
-    numbers = [estimates_of(each, measure, confidence_level) for each in every]
+    numbers = np.array([estimates_of(each, measure, confidence_level) for each in every])
     styles = theme.series(list(results), color, palette)
 
     finding = highest(every, confidence_level, table)
@@ -202,7 +196,7 @@ def seats(
     draw = _bars if checks.flag("bars", bars) else _points
     in_order = all(isinstance(each, Chances) or each.ordered for each in every)
     joined = in_order and not bars and np.ptp(shown) == len(shown) - 1
-    _, lows, highs = np.array(numbers)[:, :, shown].swapaxes(0, 1)
+    middles, lows, highs = numbers[:, :, shown].swapaxes(0, 1)
     widest = (highs - lows).max()
     whiskers_show = widest > VISIBLE * (highs.max() - (0 if bars else lows.min()))
     if bars:
@@ -213,27 +207,26 @@ def seats(
     series: list[Entry] = []
     for number, (name, style) in enumerate(zip(results, styles, strict=True)):
         places = shown + (number - (len(results) - 1) / 2) * step
-        own = Estimates(*(each[shown] for each in numbers[number]))
-        mark = draw(ax, places, own, size, style | {"linestyle": "-" if joined else ""})
+        style["linestyle"] = "-" if joined else ""
+        mark = draw(ax, places, numbers[number][:, shown], size, style)
         if name != "":
             series.append((mark, str(name)))
     for seat in named:
         if len(results) == 1:  # Drawn over, in a style of its own.
-            own = Estimates(*(each[[seat]] for each in numbers[0]))
-            style = {"color": accent, "marker": "D", "hatch": "//"}
-            draw(ax, np.array([seat]), own, size if bars else 1.2 * size, style)
+            style = {"color": accent, "marker": "D"}
+            draw(ax, np.array([seat]), numbers[0][:, [seat]], size if bars else 1.2 * size, style)
         else:
             pick_out(ax, seat, accent)
     ends, keys, notes = (series, [], []) if joined else ([], series, [])
     if exact is not None:
-        truth = estimates_of(exact, measure, confidence_level).middle[shown]
+        truth = estimates_of(exact, measure, confidence_level)[0, shown]
         ends.append((dashes(ax, shown, truth), "exact"))
     if len(shown) == first.players:
-        if line := _fair_line(ax, [each.middle.mean() for each in numbers], styles):
+        if line := _fair_line(ax, middles.mean(axis=1), styles):
             ends.append((line, "fair table"))
         else:
             notes.append("Each dotted line is a fair table for the series of its colour.")
-        notes += about_ties(*(each.middle for each in numbers))
+        notes += about_ties(*middles)
     if bars:
         for artist in [*ax.lines, *ax.collections]:
             artist.set_path_effects(theme.halo(ax, canvas.line_width()))
@@ -248,10 +241,8 @@ def seats(
     title = finding.words
     if len(shown) < first.players and not title.startswith("how"):
         title = f"of all {first.players} seats, {title}"
-    subtitle, source = subtitle_of(every), source_of(every)
-    return finish(
-        ax, table.sentence(title), subtitle, " ".join(notes), source, ends=ends, keys=keys
-    )
+    subtitle, note, source = subtitle_of(every), " ".join(notes), source_of(every)
+    return finish(ax, table.sentence(title), subtitle, note, source, ends=ends, keys=keys)
 
 
 def pick_out(ax: Axes, place: float, accent: Any, width: float = 1) -> None:
@@ -281,16 +272,16 @@ def ratios(
     """Draw each seat's events as a multiple of a fair table's."""
     table, words, ax = found.table, EVENTS[games.event], canvas.axes(ax)
     places, (style,) = np.arange(len(table)), theme.series([""], color, None)
-    numbers = Estimates(*table[["ratio", "low", "high"]].to_numpy().T)
+    numbers = table[["ratio", "low", "high"]].to_numpy().T
     draw, size = (_bars, BARS_WIDTH) if bars else (_points, canvas.marker_size(ax, len(table)))
     draw(ax, places, numbers, size, style)
     ends = [(canvas.reference(ax, 1), "fair table")]
-    if (
-        found.adjusted is not None
-        and np.isfinite(heights := found.adjusted / table["expected"]).any()
-    ):
-        known = np.flatnonzero(np.isfinite(heights))
-        ends.append((dashes(ax, known, heights[known]), "expected from skill alone"))
+    if found.adjusted is not None:
+        heights = (found.adjusted / table["expected"]).loc[np.isfinite]
+        if len(heights):
+            ends.append(
+                (dashes(ax, heights.index.to_numpy(), heights), "expected from skill alone")
+            )
     ax.set_ylabel(f"{words.plural.capitalize()}, as a multiple of a fair table's")
     names = as_shown(found.seats, first_seat, labels)
     accent = theme.accent(ax, color, None)
@@ -327,33 +318,20 @@ def _chosen(only: Any) -> list[Any]:
     return list(only) if np.iterable(only) and not isinstance(only, str) else [only]
 
 
-def _whiskers(numbers: Estimates) -> ndarray:
-    return np.abs([numbers.middle - numbers.low, numbers.high - numbers.middle])
+def _points(ax: Axes, places: ndarray, numbers: Estimates, size: float, style: Any) -> Line2D:
+    look = {"linestyle": "", "markersize": size, "linewidth": canvas.line_width()} | style
+    return ax.errorbar(places, numbers[0], abs(numbers[1:] - numbers[0]), **look).lines[0]
 
 
-def _points(ax: Axes, places: ndarray, numbers: Estimates, size: float, style: Any) -> Any:
-    look = {"color": style["color"], "marker": style["marker"], "markersize": size}
-    look |= {"linestyle": style.get("linestyle", ""), "linewidth": canvas.line_width()}
-    points = ax.errorbar(
-        places, numbers.middle, _whiskers(numbers), elinewidth=canvas.line_width(), **look
-    )
-    return points.lines[0]
-
-
-def _bars(ax: Axes, places: ndarray, numbers: Estimates, width: float, style: Any) -> Any:
-    hatch = style.get("hatch") or HATCHES[theme.MARKERS.index(style["marker"])]
-    look = {
-        "facecolor": style["color"],
-        "edgecolor": theme.paper(ax),
-        "hatch": hatch,
-        "linewidth": 0,
-    }
+def _bars(ax: Axes, places: ndarray, numbers: Estimates, width: float, style: Any) -> Patch:
+    look = {"facecolor": style["color"], "edgecolor": theme.paper(ax), "linewidth": 0}
+    look["hatch"] = HATCHES[style["marker"]]
     whiskers = {"ecolor": theme.ink(ax), "elinewidth": canvas.line_width()}
-    ax.bar(places, numbers.middle, width, yerr=_whiskers(numbers), error_kw=whiskers, **look)
+    ax.bar(places, numbers[0], width, yerr=abs(numbers[1:] - numbers[0]), error_kw=whiskers, **look)
     return Patch(**look)
 
 
-def _fair_line(ax: Axes, levels: Sequence[float], styles: list[dict[str, Any]]) -> Line2D | None:
+def _fair_line(ax: Axes, levels: ndarray, styles: list[dict[str, Any]]) -> Line2D | None:
     """Mark each series' mean, which ties can alter. Return the line if one does for them all."""
     if np.ptp(levels) <= SAME_LINE * np.ptp(ax.get_ylim()):
         return canvas.reference(ax, float(np.mean(levels)))

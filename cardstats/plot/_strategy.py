@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -14,11 +14,23 @@ from cardstats.cards import Deck, said
 from cardstats.errors import BadType, BadValue
 from cardstats.plot import canvas, theme
 from cardstats.plot._caption import finish
-from cardstats.plot.heatmaps import heatmap
 from cardstats.plot.seat_labels import seat_axis
 from cardstats.results.seats import Seats
 
 Pattern = tuple[int | None, ...]
+CLOSE = "too close to call"
+
+
+class Moves(NamedTuple):
+    """The chance of a move, with a row for each thing seen and a column for each seat."""
+
+    chances: pd.DataFrame
+    seats: Seats
+    seen: str  # What the rows are.
+    keys: tuple[str, str, str]  # For a chance of 1, one in between, and 0.
+    title: str
+    about: Sequence[str]
+    close: Any = False  # Marks the cells that are too close to call.
 
 
 @canvas.without_tex
@@ -66,12 +78,33 @@ def strategy(
     if isinstance(getattr(play, "choices", None), pd.DataFrame):
         if lost is not None:
             raise BadValue("for a game of your own, say what is seen with sees, not lost")
-        pattern = _commonest(play.choices) if sees is None else sees
-        return _own(
-            play, pattern, move, play.chances.seats.counted_from(first_seat), ax, color, palette
-        )
-    if sees is not None or move != 1:
+        moves = _own_moves(play, _commonest(play.choices) if sees is None else sees, move)
+    elif sees is not None or move != 1:
         raise BadValue("sees and move are for the best play that is found for a game of your own")
+    else:
+        moves = _swaps(play, lost)
+    grid, seats = moves.chances, moves.seats.counted_from(first_seat)
+    mixed = grid.map(lambda p: f"{p:.{int(grid.shape[1] < 6)}%}" if 0 < p < 1 else "")
+    ax = canvas.axes(ax, grid=False)
+    shades = theme.shades(ax, color, palette)
+    size = min(0.85 * canvas.tick_size(ax), canvas.width(ax) / grid.shape[1] / 3)
+    look = {"cmap": shades, "vmin": 0, "vmax": 1, "linewidths": 0.5, "linecolor": theme.paper(ax)}
+    look |= {
+        "annot": mixed + np.where(moves.close, "?", ""),
+        "fmt": "",
+        "annot_kws": {"size": size},
+    }
+    canvas.heatmap(ax, grid, list(map(canvas.as_typed, grid.index)), cbar=False, **look)
+    ax.set_ylabel(moves.seen)
+    seat_axis(ax, seats, list(grid), offset=0.5 - grid.columns[0])
+    keys = [
+        (Patch(color=shades(p)), key) for p, key in zip((1.0, 0.5, 0.0), moves.keys, strict=True)
+    ]
+    shown = keys if mixed.any(axis=None) else keys[::2]
+    return finish(ax, moves.title, ", ".join(moves.about), keys=shown)
+
+
+def _swaps(play: Any, lost: int | str | None) -> Moves:
     if hasattr(getattr(play, "strategy", play), "function"):
         raise BadType(
             "a watching strategy has too many turns to draw; see strategy_sheet, or for a game of "
@@ -85,83 +118,46 @@ def strategy(
     game = getattr(play, "game", play)
     deck = getattr(game, "deck", Deck(ranks))
     taken = 0 if lost is None else deck.rank_of(lost, "lost")
-    first, seats = (
-        int(lost is not None),
-        Seats.numbered(players).counted_from(first_seat),
-    )  # Nobody swaps with seat 0.
-    chances = table[first:, taken]
-
-    ax = canvas.axes(ax, grid=False)
-    shades, grid = theme.shades(ax, color, palette), pd.DataFrame(chances.T[::-1])
-    mixed = _percentages(grid)
-    cards = [canvas.as_typed(deck.name(rank)) for rank in range(ranks, 0, -1)]
-    _draw(ax, grid, cards, mixed, shades)
-    ax.set_ylabel("Card held")
-    seat_axis(ax, seats, range(first, players), offset=0.5 - first)
-    keys = [(Patch(color=shades(1.0)), "swap"), (Patch(color=shades(0.0)), "keep")]
-    if mixed.any(axis=None):
-        keys.insert(1, (Patch(color=shades(0.5)), "swap with this chance"))
+    seats = range(1 if taken else 0, players)  # Nobody swaps with seat 0.
+    chances, cards = table[seats, taken], list(map(deck.name, range(1, ranks + 1)))
     about = getattr(game, "description", (f"{players} players",))  # A bare strategy has none.
     if game is not play:  # The figure itself says what the strategy is.
         about = tuple(phrase for phrase in about if phrase != "a custom strategy")
     if hasattr(play, "converged"):
         about += ("at equilibrium",)
-    return finish(ax, _finding(deck, chances, taken), ", ".join(about), keys=keys)
+    grid, keys = pd.DataFrame(chances.T, cards, seats), ("swap", "swap with this chance", "keep")
+    title = _finding(deck, chances, taken)
+    return Moves(grid[::-1], Seats.numbered(players), "Card held", keys, title, about)
 
 
-def _percentages(grid: pd.DataFrame) -> pd.DataFrame:
-    return grid.map(lambda p: f"{p:.{int(grid.shape[1] < 6)}%}" if 0 < p < 1 else "")
-
-
-def _draw(ax: Axes, grid: pd.DataFrame, rows: Sequence[str], text: Any, shades: Any) -> None:
-    size = min(0.85 * canvas.tick_size(ax), canvas.width(ax) / grid.shape[1] / 3)
-    look = {"cmap": shades, "vmin": 0, "vmax": 1, "linewidths": 0.5, "linecolor": theme.paper(ax)}
-    heatmap(ax, grid, rows, cbar=False, annot=text, fmt="", annot_kws={"size": size}, **look)
-
-
-def _own(
-    play: Any,
-    pattern: Pattern,
-    move: int,
-    seats: Seats,
-    ax: Axes | None,
-    color: Any,
-    palette: Any,
-) -> Axes:
-    """Draw a move's chance by seat and x, the number that is None in the pattern."""
+def _own_moves(play: Any, pattern: Pattern, move: int) -> Moves:
+    """Set out a move's chance by seat and x, the number that is None in the pattern."""
     checks.instance("sees", pattern, tuple)
     if pattern.count(None) > 1:
         raise BadValue(f"sees may have only one None, not {pattern}")
     move = checks.whole("move", move, 0, int(play.choices.move.max()))
     seen = f"({', '.join('x' if number is None else str(number) for number in pattern)})"
     rows = play.choices[play.choices.move == move]
-    rows = rows[rows.caveat.isin(["", "too close to call"]) & rows.sees.map(_fits(pattern))]
+    rows = rows[rows.caveat.isin(["", CLOSE]) & rows.sees.map(_fits(pattern))]
     if rows.empty:
         raise BadValue(f"no seat sees {seen} often enough to be drawn")
-    rows = rows.assign(x=rows.sees.str[pattern.index(None)] if None in pattern else 0)
+    rows = rows.assign(x=rows.sees.str[pattern.index(None)] if None in pattern else "")
     shown = range(rows.seat.min(), rows.seat.max() + 1)
     grid, caveats = (
         rows.pivot(index="x", columns="seat", values=values).reindex(columns=shown)[::-1]
         for values in ("probability", "caveat")
     )
-    ax = canvas.axes(ax, grid=False)
-    shades, mixed = theme.shades(ax, color, palette), _percentages(grid)
-    close = caveats == "too close to call"
-    names = list(map(str, grid.index)) if None in pattern else [""]
-    _draw(ax, grid, names, mixed.mask(close, mixed + "?"), shades)
-    ax.set_ylabel(f"x, on seeing {seen}" if None in pattern else "")
-    seat_axis(ax, seats, shown, offset=0.5 - shown[0])
-    keys = [(Patch(color=shades(1.0)), f"move {move}"), (Patch(color=shades(0.0)), "another")]
-    if mixed.any(axis=None):
-        keys.insert(1, (Patch(color=shades(0.5)), "with this chance"))
+    close, keys = caveats == CLOSE, (f"move {move}", "with this chance", "another")
     about = [each for each in play.game.description if each != "a custom strategy"]
     about.append("exact best play" if play.exact else "best play by sampling")
     if close.any(axis=None):
         about.append("? is too close to call")
     if grid.isna().any(axis=None):
         about.append("blank is seldom or never seen")
-    finding = _own_finding(grid, move) if None in pattern else f"the chance of move {move}"
-    return finish(ax, f"Seeing {seen}, {finding}", ", ".join(about), keys=keys)
+    side, finding = "", f"the chance of move {move}"
+    if None in pattern:
+        side, finding = f"x, on seeing {seen}", _own_finding(grid, move)
+    return Moves(grid, play.chances.seats, side, keys, f"Seeing {seen}, {finding}", about, close)
 
 
 def _commonest(choices: pd.DataFrame) -> Pattern:

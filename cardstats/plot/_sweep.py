@@ -10,7 +10,6 @@ from matplotlib.patheffects import withStroke
 from cardstats import stats
 from cardstats.errors import BadValue
 from cardstats.plot import canvas, theme
-from cardstats.plot.heatmaps import heatmap
 from cardstats.plot.rule_sweep import rates_by_rule
 from cardstats.plot.seat_labels import seat_axis
 from cardstats.plot.sweeps import (
@@ -22,9 +21,10 @@ from cardstats.plot.sweeps import (
     spans_of,
     sweep_seats,
 )
+from cardstats.results.chances import SAME_RATE
 from cardstats.results.seats import Seats
 from cardstats.results.wording import Words, listed, words_for
-from cardstats.stats._worst_seats import SAME_RATE, counts_wins, with_simultaneous_limits
+from cardstats.stats.sweeps import counts_wins, with_simultaneous_limits
 
 
 @canvas.without_tex
@@ -60,7 +60,7 @@ def sweep(
     >>> cs.plot.sweep(rates).get_title()
     "A table's highest seat loses..."
     """
-    summary, words = stats.worst_seats(rates), _words(rates)
+    summary, words = stats.worst_seats(rates), words_for(rates["event"])
     if len(summary) > 1 and summary["players"].nunique() == 1:
         return rates_by_rule(rates, first_seat, color, palette, ax)
     over = summary[["excess", "excess_low", "excess_high"]] - 1
@@ -160,9 +160,8 @@ def seat_map(
     reach = max(0.01, unfairness.abs().max(axis=None))
     shades = theme.shades(ax, color, palette, diverging=True)
     bar = {"label": "Rate against a fair table", "format": canvas.Percents()}
-    heatmap(
-        ax, unfairness, list(map(str, sizes)), cmap=shades, vmin=-reach, vmax=reach, cbar_kws=bar
-    )
+    rows = list(map(str, sizes))
+    canvas.heatmap(ax, unfairness, rows, cmap=shades, vmin=-reach, vmax=reach, cbar_kws=bar)
 
     def mark(seats: pd.DataFrame, marker: str) -> Any:
         places = seats["seat"].astype(float) + 0.5, seats["players"] - sizes[0] + 0.5
@@ -186,10 +185,6 @@ def seat_map(
     return finish_sweep(ax, rates, _worst_finding(summary, rates), keys=keys)
 
 
-def _words(rates: pd.DataFrame) -> Words:
-    return words_for(rates["event"])
-
-
 def _excess_finding(summary: pd.DataFrame, words: Words) -> str:
     """Say how far above fair the highest seats are, going by the limits and not by the noise."""
     least, most = summary["excess_low"].min() - 1, summary["excess_high"].max() - 1
@@ -209,7 +204,7 @@ def _excess_finding(summary: pd.DataFrame, words: Words) -> str:
 def _worst_finding(summary: pd.DataFrame, rates: pd.DataFrame) -> str:
     """Say where the last two seats are the worst, if that can be said shortly of every table."""
     clear = summary[summary["clear"]]
-    fares = f"{_words(rates).does} {'least' if counts_wins(rates) else 'most'} often"
+    fares = f"{words_for(rates['event']).does} {'least' if counts_wins(rates) else 'most'} often"
     if "wins" in set(rates["event"]) and not counts_wins(rates):
         fares = "fares worst"
     if clear.empty:

@@ -10,7 +10,6 @@ from cardstats import checks
 from cardstats.errors import BadValue
 from cardstats.plot import canvas, theme
 from cardstats.plot._caption import finish
-from cardstats.plot.heatmaps import heatmap
 from cardstats.plot.subtitles import seeded_source
 from cardstats.results.chances import SAME_RATE
 from cardstats.results.column_kinds import facts_of
@@ -46,16 +45,14 @@ def tournament(
     checks.frame("table", table, COLUMNS, "tournament")
     if table.duplicated(["strategy", "field"]).any():
         raise BadValue("table must have one row for each strategy and field")
-    (rows, strategies), (columns, fields) = (
-        table["strategy"].factorize(),
-        table["field"].factorize(),
-    )
+    rows, strategies = table["strategy"].factorize()
+    columns, fields = table["field"].factorize()
     gaps = np.full((len(strategies), len(fields)), np.nan)
     gaps[rows, columns] = 100 * (table["rate"] - table["fair"])
     ax = canvas.axes(ax, grid=False)
     reach, shades = max(0.01, np.nanmax(np.abs(gaps))), theme.shades(ax, color, palette, True)
     scale = {"vmin": -reach, "vmax": reach, "cbar_kws": {"label": "Points above a fair rate"}}
-    heatmap(ax, pd.DataFrame(gaps), list(map(canvas.as_typed, strategies)), cmap=shades, **scale)
+    canvas.heatmap(ax, gaps, list(map(canvas.as_typed, strategies)), cmap=shades, **scale)
 
     room, names = 0.8 * canvas.width(ax) / len(fields), list(map(canvas.as_typed, fields))
     upright = max(canvas.text_width(ax, name) for name in names) > room
@@ -89,11 +86,10 @@ def _finding(table: pd.DataFrame, event: str) -> tuple[str, str | None]:
         return "One player against each field", None
     leaders = set()
     for _, rows in table.groupby("field", sort=False):
-        worst, best = (
+        low, high = (
             (rows["low"], rows["high"]) if event == "wins" else (-rows["high"], -rows["low"])
         )
-        rivals = rows["strategy"][best >= worst.max() - SAME_RATE]
-        leaders |= set(rivals)
+        leaders |= set(rows["strategy"][high >= low.max() - SAME_RATE])
     does = f"{words_for([event]).does} {'most' if event == 'wins' else 'least'} often"
     if len(leaders) == 1:
         leader = canvas.as_typed(leaders.pop())

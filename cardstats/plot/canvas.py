@@ -2,7 +2,7 @@
 
 import re
 import warnings
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import lru_cache, wraps
 from math import ceil
@@ -210,6 +210,22 @@ def round_count(count: float, _tick: float = 0) -> str:
 def reference(ax: Axes, level: float, linestyle: str = ":") -> Line2D:
     """Draw a thin level line, against which the data is read."""
     return ax.axhline(level, color=theme.ink(ax), linestyle=linestyle, linewidth=line_width())
+
+
+def heatmap(ax: Axes, grid: Any, rows: Sequence[str], **options: Any) -> None:
+    """Draw a grid with its first row at the top, and as many of the `rows`' names as fit.
+
+    A cell's middle is at its column and row plus a half.
+    """
+    import seaborn  # It is slow to import, and most figures do without it.
+
+    ax.set_facecolor(theme.paper(ax))
+    seaborn.heatmap(np.asarray(grid), ax=ax, xticklabels=False, yticklabels=False, **options)
+    if bar := ax.collections[-1].colorbar:
+        fit_type(bar.ax, ax)
+    room = 0.85 * height(ax) / len(rows)  # The captions will take the rest.
+    step = next((step for step in (1, 2, 5, 10) if step * room > 1.25 * tick_size(ax)), 50)
+    ax.set_yticks(np.arange(0, len(rows), step) + 0.5, rows[::step], parse_math=False, rotation=0)
 
 
 def from_zero(ax: Axes) -> None:

@@ -11,10 +11,11 @@ from cardstats.plot import canvas, theme
 from cardstats.plot._seats import pick_out
 from cardstats.plot.seat_labels import seat_axis
 from cardstats.plot.sweeps import HOLLOW, finish_sweep, sweep_seats, swept_line
+from cardstats.results.chances import SAME_RATE
 from cardstats.results.escaping import printable
 from cardstats.results.seats import Seats
 from cardstats.results.wording import listed, words_for
-from cardstats.stats._worst_seats import SAME_RATE, with_simultaneous_limits
+from cardstats.stats.sweeps import with_simultaneous_limits
 
 MOST_NAMED = 3  # Labels in a title.
 MOST_LABELLED = 6  # Seats. Those of a larger table are shades of one scale.
@@ -69,12 +70,10 @@ def _fairest(rates: pd.DataFrame) -> tuple[str, list[float]]:
     names = list(map(printable, fairest))
     places = fairest.index.tolist() if len(names) <= MOST_NAMED else []
     exact = rates["exact"].all()
-    if len(names) > MOST_NAMED:
-        which = (
-            f"{len(names)} rules are equally fair"
-            if exact
-            else f"Any of {len(names)} rules could be the fairest"
-        )
+    if len(names) > MOST_NAMED and exact:
+        which = f"{len(names)} rules are equally fair"
+    elif len(names) > MOST_NAMED:
+        which = f"Any of {len(names)} rules could be the fairest"
     elif exact and len(names) > 1:
         which = f"Of these rules the fairest are {listed(names)}"
     else:

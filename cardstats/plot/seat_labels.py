@@ -51,20 +51,15 @@ def seat_axis(
     shown = list(shown) or list(range(len(seats.labels)))
     ax.set_xlim(shown[0] + offset - 0.6, shown[-1] + offset + 0.6)
     ax.grid(False, axis="x")
-    room, ticks = (
-        0.9 * canvas.width(ax) / (shown[-1] - shown[0] + 1.2),
-        list(map(tick, shown)),
-    )
-    style: Any = {}
+    room, ticks = 0.9 * canvas.width(ax) / (shown[-1] - shown[0] + 1.2), list(map(tick, shown))
+    rotation = 0
     if seats.are_numbers:
         ax.set_xlabel("Seat, in playing order")
         shown = _thinned(ax, shown, ticks, room)
         ticks = list(map(tick, shown))
     else:
-        ticks, style = _fitted(ax, ticks, 0.9 * room)
-    ax.set_xticks(
-        [seat + offset for seat in shown], ticks, parse_math=False, **{"rotation": 0} | style
-    )
+        ticks, rotation = _fitted(ax, ticks, 0.9 * room)
+    ax.set_xticks([seat + offset for seat in shown], ticks, parse_math=False, rotation=rotation)
     for seat, label in zip(shown, ax.get_xticklabels(), strict=False):
         if seat in named:
             label.set(color=accent, fontweight="bold")
@@ -83,11 +78,11 @@ def _thinned(ax: Axes, shown: list[int], ticks: list[str], room: float) -> list[
     return [*clear, shown[-1]]
 
 
-def _fitted(ax: Axes, ticks: list[str], room: float) -> tuple[list[str], dict[str, Any]]:
-    """Break names into lines, or turn them on their sides if that shows more of them."""
+def _fitted(ax: Axes, ticks: list[str], room: float) -> tuple[list[str], int]:
+    """Break names into lines, or turn them if that shows more. Return them and their angle."""
     broken = [t if canvas.text_width(ax, t) <= room else "\n".join(t.split()) for t in ticks]
     if all(canvas.text_width(ax, t) <= room and t.count("\n") < MOST_LINES for t in broken):
-        return broken, {}
+        return broken, 0
     size, ticks = canvas.tick_size(ax), [tick.replace("\n", ", ") for tick in ticks]
     smaller = min(size, 0.95 * room)
     letter = canvas.text_width(ax, "".join(ticks)) / len("".join(ticks))  # The average width.
@@ -95,9 +90,9 @@ def _fitted(ax: Axes, ticks: list[str], room: float) -> tuple[list[str], dict[st
     down = int(TURNED_HEIGHT * canvas.panel_size(ax)[1] / (letter * smaller / size))
     upright = (MOST_LINES - 1) * across  # A line is lost to breaking at the ends of words.
     if upright > down and max(map(len, ticks)) > down:
-        return [textwrap.fill(_shortened(tick, upright), across) for tick in ticks], {}
+        return [textwrap.fill(_shortened(tick, upright), across) for tick in ticks], 0
     ax.tick_params(axis="x", labelsize=smaller)
-    return [_shortened(tick, down) for tick in ticks], {"rotation": 90}
+    return [_shortened(tick, down) for tick in ticks], 90
 
 
 def _shortened(name: str, letters: int) -> str:

@@ -29,7 +29,7 @@ from cardstats.progress import progress_bar
 from cardstats.results.runs import whole_seed
 from cardstats.results.wording import listed
 from cardstats.stats.confidence_sequences import anytime_interval
-from cardstats.threads import cores, thread_pool
+from cardstats.threads import in_threads
 
 DECK = Deck()
 SAID = {rank: card_in_words(DECK, rank) for rank in range(1, DECK.ranks + 1)}
@@ -56,10 +56,11 @@ def explorer_page(players: int, seed: int) -> str:
     game = ChaseTheAce(players, strategy=Threshold(POSTS_THRESHOLD))
     chances = solve(game).probabilities
     settings = list(product(["best", *THRESHOLDS], HOUSE_RULES))  # The slowest come first.
-    with thread_pool(min(cores(), MOST_THREADS)) as pool:
-        found = pool.map(lambda pair: _setting(pair[0], pair[1], players, seed), settings)
-        shown = progress_bar(None, iterable=found, total=len(settings), unit=" settings")
-        by_setting = {f"{r}/{play}": each for (play, r), each in zip(settings, shown, strict=True)}
+    found = in_threads(
+        lambda pair: _setting(pair[0], pair[1], players, seed), settings, MOST_THREADS
+    )
+    shown = progress_bar(None, iterable=found, total=len(settings), unit=" settings")
+    by_setting = {f"{r}/{play}": each for (play, r), each in zip(settings, shown, strict=True)}
     content = {
         "cards": {rank: {"face": DECK.name(rank), "said": said} for rank, said in SAID.items()},
         # Rules and strategies never change the cards that a seed deals.

@@ -61,12 +61,8 @@ class Seats:
         """Name a seat in a sentence."""
         if seat < 0:
             last = "the last seat" if self.dealer is None else "the dealer"
-            before = (
-                "the second-to-last seat"
-                if seat == -2
-                else f"the seat {-1 - seat} places before {last}"
-            )
-            return last if seat == -1 else before
+            names = {-1: last, -2: "the second-to-last seat"}
+            return names.get(seat, f"the seat {-1 - seat} places before {last}")
         label = printable(self.labels[seat])
         if seat == self.dealer:
             is_clear = label.isdecimal() or "dealer" in label.casefold()

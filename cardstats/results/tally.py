@@ -220,13 +220,15 @@ class Tally(BySeat):
         if self.joint is not None and other.joint is not None:
             total._set("joint", self.joint + other.joint)
         if self.lengths is not None and other.lengths is not None:
-            total._set("lengths", added_histograms(self.lengths, other.lengths))
+            shorter, longer = sorted([self.lengths, other.lengths], key=len)
+            total._set("lengths", longer + np.pad(shorter, (0, len(longer) - len(shorter))))
         return total
 
     def of_another_run(self, run: Run, joint: ndarray, lengths: ndarray | None) -> "Tally":
-        """Make the tally of as many other trials of the game, from an engine's sound counts."""
+        """Make the tally of some other trials of the game, from an engine's sound counts."""
         other = copy(self)
         other._set("runs", (run,))
+        other._set("trials", run.stop - run.start)
         other._set("counts", joint.diagonal())
         other._set("joint", joint)
         other._set("lengths", lengths)
@@ -272,11 +274,3 @@ class Tally(BySeat):
             return [f"Rates per {trial} are unknown without the number of {trial}s."]
         nobody = None if self.nobody is None else self.nobody / self.trials
         return self._footnotes(nobody, self.mean_length)
-
-
-def added_histograms(first: ndarray, second: ndarray) -> ndarray:
-    """Add two histograms that may end at different lengths."""
-    total = np.zeros(max(len(first), len(second)), np.int64)
-    total[: len(first)] += first
-    total[: len(second)] += second
-    return total

@@ -1,14 +1,14 @@
 from ._compare import compare as compare
 from ._difference import difference as difference
 from ._equal_seats import equal_seats as equal_seats
-from ._gaps import gaps as gaps
+from .sweeps import gaps as gaps
 from ._intervals import intervals as intervals
 from ._largest_gap import largest_gap as largest_gap
 from ._one_seat import one_seat as one_seat
 from ._power import power as power
 from ._power import trials_needed as trials_needed
 from ._trend import trend as trend
-from ._worst_seats import worst_seats as worst_seats
+from .sweeps import worst_seats as worst_seats
 from .goodness_of_fit import fit as fit
 from .multiple_comparisons import highest_seat as highest_seat
 from .multiple_comparisons import lowest_seat as lowest_seat

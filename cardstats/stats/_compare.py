@@ -6,14 +6,13 @@ from cardstats import checks
 from cardstats.results.column_kinds import Difference
 from cardstats.results.tally import Tally
 from cardstats.stats import ties
-from cardstats.stats.contrasts import against_the_rest, between, estimated, two_seats
+from cardstats.stats.contrasts import chosen, estimated
 from cardstats.stats.verdicts import (
     Significance,
-    evidence,
     in_points,
     measure_of,
     measured,
-    written_pvalue,
+    more_or_less,
 )
 
 
@@ -79,36 +78,20 @@ def compare(
     """
     checks.instance("tally", tally, Tally)
     alpha = 1 - checks.level("confidence_level", confidence_level)
-    seats = tally.seats.counted_from(first_seat)
-    if b is None:
-        a = checks.seat("a", a, tally.labels)
-        contrast, rival = against_the_rest(tally, a), "the other seats' average"
-    else:
-        a, b = two_seats(a, b, tuple(tally.labels))
-        contrast, rival = between(tally, a, b), seats.name(b)
-    difference, low, high = estimated(contrast, tally, alpha)
-    log10_p = contrast.log10_pvalue()
+    contrast, seat, rival = chosen(tally, a, b, tally.seats.counted_from(first_seat))
+    test, (difference, low, high) = contrast.test(), estimated(contrast, tally, alpha)
     paired = ties.pairs_of(tally) is not None and (b is not None or tally.players == 2)
-
-    seat = f"{seats.name(a)} {tally.words.does}"
-    if grade := evidence(log10_p, alpha):
-        side = "more" if difference > 0 else "less"
-        finding = f"There is {grade} evidence that {seat} {side} often than {rival}"
-    else:
-        finding = f"These counts cannot tell whether {seat} more or less often than {rival}"
+    finding = more_or_less(f"{seat} {tally.words.does}", difference, test, alpha)
     gap, limits = in_points(difference, low, high, confidence_level)
-    return Comparison(
-        statistic=contrast.statistic(),
-        df=1,
-        log10_pvalue=log10_p,
-        method=contrast.method,
+    return test.as_result(
+        Comparison,
         difference=difference,
         low=low,
         high=high,
         measure=measure_of(tally),
         discordant=(int(contrast.b), int(contrast.c)) if paired else None,
         sentence=(
-            f"{finding}: the {measured(tally)} differs by {gap} ({limits}; {contrast.method}, "
-            f"{written_pvalue(log10_p)}).{ties.assumption(tally) if b is None else ''}"
+            f"{finding} than {rival}: the {measured(tally)} differs by {gap} "
+            f"({limits}; {test.written}).{ties.assumption(tally) if b is None else ''}"
         ),
     )

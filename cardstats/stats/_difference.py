@@ -68,7 +68,7 @@ def paired_difference(
     rows, method = [], "exact McNemar test"
     for first, second, shared in zip(a, b, both, strict=True):
         contrast = Contrast(method, first - shared, second - shared)
-        limits, pvalue = contrast.interval(trials, alpha), as_pvalue(contrast.log10_pvalue())
+        limits, pvalue = contrast.interval(trials, alpha), as_pvalue(contrast.test().log10_p)
         rows.append((first / trials, second / trials, *limits, pvalue))
     frame = pd.DataFrame(rows, columns=COLUMNS).rename_axis("seat")
     frame.attrs["method"] = method

@@ -65,24 +65,17 @@ def largest_gap(tally: Tally, *, confidence_level: float = 0.95) -> LargestGap:
     best = between(tally, int(a), int(b))
     low = max(0.0, estimated(best, tally, alpha_each)[1])
 
-    least, most_points = bound_in_points(low, high)
+    (least, most), differ = bound_in_points(low, high), f"differ in their {measured(tally)} by"
+    finding = f"no two seats {differ} more than {most}"
     if low:
-        finding = (
-            f"the highest and lowest seats differ in their {measured(tally)} "
-            f"by between {least} and {most_points} percentage points"
-        )
-    else:
-        finding = (
-            f"no two seats differ in their {measured(tally)} by more than {most_points} "
-            "percentage points"
-        )
+        finding = f"the highest and lowest seats {differ} between {least} and {most}"
     return LargestGap(
         low=low,
         high=high,
         observed=float(np.ptp(tally.rates if tally.trials else tally.shares)),
         measure=measure_of(tally),
         method=f"limits from {best.method}s",
-        sentence=f"With {100 * confidence_level:g}% confidence, {finding}.",
+        sentence=f"With {100 * confidence_level:g}% confidence, {finding} percentage points.",
     )
 
 

@@ -7,9 +7,9 @@ from cardstats import checks
 from cardstats.results.chances import Chances
 from cardstats.results.column_kinds import Probability, PValue
 from cardstats.stats.tails import log_at_least, log_two_sided
-from cardstats.stats.verdicts import Significance, as_log10, evidence, written_pvalue
+from cardstats.stats.verdicts import Outcome, Significance, evidence
 
-METHOD = "exact binomial test"
+FINDINGS = {"clear": "very surprising", "some": "surprising", None: "not surprising"}
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -67,32 +67,16 @@ def one_seat(
     seat = checks.seat("seat", seat, chances.labels)
     name = chances.seats.counted_from(first_seat).name(seat)
 
-    def against(chance: float, setting: str) -> Record:
-        log10_p = as_log10(log_two_sided(count, trials, chance))
-        finding = {"clear": "very surprising", "some": "surprising", None: "not surprising"}
-        outcome = f"{finding[evidence(log10_p)]} (two-sided {METHOD}, {written_pvalue(log10_p)})"
-        outcome = "impossible" if isinf(log10_p) else outcome
-        return Record(
-            statistic=count,
-            df=1,
-            log10_pvalue=log10_p,
-            method=METHOD,
-            chance=chance,
-            at_least=exp(log_at_least(count, trials, chance)),
-            sentence=(
-                f"{setting}, {name} {chances.words.does} in {chance:.1%} of "
-                f"{chances.trial_name}s, so {count:,} of {trials:,} is {outcome}."
-            ),
+    def against(chance: float, setting: str) -> tuple[Outcome, Record]:
+        test = Outcome("exact binomial test", count, 1, log_two_sided(count, trials, chance), False)
+        finding = f"{FINDINGS[evidence(test.log10_p)]} (two-sided {test.written})"
+        sentence = (
+            f"{setting}, {name} {chances.words.does} in {chance:.1%} of {chances.trial_name}s, so "
+            f"{count:,} of {trials:,} is {'impossible' if isinf(test.log_p) else finding}."
         )
+        at_least = exp(log_at_least(count, trials, chance))
+        return test, test.as_result(Record, chance=chance, at_least=at_least, sentence=sentence)
 
-    fair = against(float(chances.probabilities.mean()), "At a fair table")
-    rules = against(float(chances.probabilities[seat]), "Under the rules")
-    return OneSeat(
-        statistic=count,
-        df=1,
-        log10_pvalue=fair.log10_pvalue,
-        method=METHOD,
-        fair=fair,
-        rules=rules,
-        sentence=f"{fair} {rules}",
-    )
+    test, fair = against(float(chances.probabilities.mean()), "At a fair table")
+    _, rules = against(float(chances.probabilities[seat]), "Under the rules")
+    return test.as_result(OneSeat, fair=fair, rules=rules, sentence=f"{fair} {rules}")

@@ -17,11 +17,10 @@ from scipy.stats import binom, chi2, norm
 
 from cardstats import checks
 from cardstats.errors import BadValue
-from cardstats.results.chances import Chances
+from cardstats.results.chances import SAME_RATE, Chances
 from cardstats.results.tally import Tally
 from cardstats.stats import ties
-from cardstats.stats._worst_seats import SAME_RATE
-from cardstats.stats.contrasts import against_the_rest, between, two_seats
+from cardstats.stats.contrasts import chosen
 from cardstats.stats.tails import normal_quantile
 from cardstats.stats.verdicts import CONVENTIONAL
 
@@ -238,19 +237,13 @@ def _ideal_tally(chances: Chances) -> Tally:
 def _seat_difference(
     tally: Tally, trials: int, a: int | str, b: SeatArgument, is_pilot: bool
 ) -> SeatDifference:
-    if b is None:
-        a = checks.seat("a", a, tally.labels)
-        contrast, rival = against_the_rest(tally, a), "the other seats"
-    else:
-        a, b = two_seats(a, b, tuple(tally.labels))
-        contrast, rival = between(tally, a, b), tally.seats.name(b)
+    contrast, seat, rival = chosen(tally, a, b, tally.seats)
     mean = contrast.total() / trials
     if is_pilot:
         _, low, high = contrast.interval(trials, CONVENTIONAL)
         if low <= 0 <= high:
             raise BadValue(
-                f"this tally does not show that {tally.seats.name(a)} and {rival} differ, "
-                + LARGER_PILOT
+                f"this tally does not show that {seat} and {rival} differ, {LARGER_PILOT}"
             )
         mean = min(mean, low / CLOSE_ENOUGH, high / CLOSE_ENOUGH, key=abs)
     frequency = float(contrast.b + contrast.c) / trials

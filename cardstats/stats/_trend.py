@@ -18,11 +18,10 @@ from cardstats.stats import ties
 from cardstats.stats.contrasts import Contrast, estimated
 from cardstats.stats.verdicts import (
     Significance,
-    evidence,
     in_points,
     measure_of,
     measured,
-    written_pvalue,
+    more_or_less,
 )
 
 
@@ -70,29 +69,14 @@ def trend(tally: Tally, *, confidence_level: float = 0.95) -> Trend:
         )
     alpha = 1 - checks.level("confidence_level", confidence_level)
     contrast = _contrast(tally)
-    slope, low, high = estimated(contrast, tally, alpha)
-    log10_p = contrast.log10_pvalue()
-
-    later = f"later seats tend to {tally.words.do}"
-    if grade := evidence(log10_p, alpha):
-        finding = f"There is {grade} evidence that {later} {'more' if slope > 0 else 'less'} often"
-    else:
-        finding = f"These counts cannot tell whether {later} more or less often"
+    test, (slope, low, high) = contrast.test(), estimated(contrast, tally, alpha)
+    finding = more_or_less(f"later seats tend to {tally.words.do}", slope, test, alpha)
     change, limits = in_points(slope, low, high, confidence_level)
-    return Trend(
-        statistic=contrast.statistic(),
-        df=1,
-        log10_pvalue=log10_p,
-        method=contrast.method,
-        slope=slope,
-        low=low,
-        high=high,
-        measure=measure_of(tally),
-        sentence=(
-            f"{finding}: the {measured(tally)} changes by {change} a seat ({limits}; "
-            f"{contrast.method}, {written_pvalue(log10_p)}).{ties.assumption(tally)}"
-        ),
+    said = (
+        f"{finding}: the {measured(tally)} changes by {change} a seat ({limits}; {test.written})."
     )
+    said, measure = said + ties.assumption(tally), measure_of(tally)
+    return test.as_result(Trend, slope=slope, low=low, high=high, measure=measure, sentence=said)
 
 
 def _contrast(tally: Tally) -> Contrast:

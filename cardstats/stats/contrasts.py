@@ -16,10 +16,11 @@ from math import hypot, log, sqrt
 
 from cardstats import checks
 from cardstats.errors import BadValue
+from cardstats.results.seats import Seats
 from cardstats.results.tally import Tally
 from cardstats.stats import ties
 from cardstats.stats.tails import clopper_pearson, log_two_sided, normal_quantile
-from cardstats.stats.verdicts import as_log10
+from cardstats.stats.verdicts import Outcome
 
 Number = Fraction | float
 
@@ -52,15 +53,12 @@ class Contrast:
         """Return the sum of the scores."""
         return float(self.b * self.u - self.c * self.v)
 
-    def statistic(self) -> float:
-        """Return the score statistic, which is chi-square on one degree of freedom."""
-        variance = float((self.b + self.c) * self.u * self.v)
-        return self.total() ** 2 / variance if variance else 0.0
-
-    def log10_pvalue(self) -> float:
-        """Test that the mean score is 0, against either side."""
-        chance = float(self.v / (self.u + self.v))
-        return as_log10(log_two_sided(float(self.b), float(self.b + self.c), chance))
+    def test(self) -> Outcome:
+        """Test that the mean score is 0, against either side. The statistic is the score test's."""
+        scores, variance = self.b + self.c, float((self.b + self.c) * self.u * self.v)
+        statistic = self.total() ** 2 / variance if variance else 0.0
+        log_p = log_two_sided(float(self.b), float(scores), float(self.v / (self.u + self.v)))
+        return Outcome(self.method, statistic, 1, log_p, from_statistic=False)
 
     def interval(self, trials: int, alpha: float) -> tuple[float, float, float]:
         """Return the mean score per trial, and limits that exclude 0 just when the test rejects.
@@ -114,6 +112,17 @@ def two_seats(a: int | str, b: int | str, labels: tuple[str, ...]) -> tuple[int,
     return first, second
 
 
+def chosen(
+    tally: Tally, a: int | str, b: int | str | None, seats: Seats
+) -> tuple[Contrast, str, str]:
+    """Contrast the seat `a` with `b`, or else with the rest, and give the two sides' names."""
+    if b is None:
+        a = checks.seat("a", a, tally.labels)
+        return against_the_rest(tally, a), seats.name(a), "the other seats' average"
+    a, b = two_seats(a, b, tuple(tally.labels))
+    return between(tally, a, b), seats.name(a), seats.name(b)
+
+
 def between(tally: Tally, a: int, b: int) -> Contrast:
     """Contrast two seats, leaving out the trials that they are known to share."""
     first, second = int(tally.counts[a]), int(tally.counts[b])
@@ -133,11 +142,8 @@ def against_the_rest(tally: Tally, seat: int) -> Contrast:
         contrast = _from_sums(method, sums, seat, tally.trials, tally.can_tie)
         return replace(contrast, unseen=float(tally.can_tie and tally.trials is not None))
     if ties.may_tie_much(tally):
-        method = "binomial test, allowing for any ties"
-        contrast = _from_sums(
-            method, ties.worst_sums(tally), seat, ties.fewest_decided(tally), True
-        )
-        return replace(contrast, unseen=1.0)
+        method, sums = "binomial test, allowing for any ties", ties.worst_sums(tally)
+        return replace(_from_sums(method, sums, seat, ties.fewest_decided(tally), True), unseen=1.0)
     sums = ties.untied_sums(ties.rarer_counts(tally))
     contrast = _from_sums("conditional binomial test", sums, seat, None, bool(tally.trials))
     contrast = replace(contrast, per_trial=tally.players if tally.trials else 1)

@@ -21,15 +21,7 @@ from cardstats.stats import ties
 from cardstats.stats._difference import check_comparable, newcombe
 from cardstats.stats._intervals import share_design_effects
 from cardstats.stats.tails import LOG_2, clopper_pearson, log_chi_square, log_fisher, log_two_sided
-from cardstats.stats.ties import pairs_of
-from cardstats.stats.verdicts import (
-    CONVENTIONAL,
-    Outcome,
-    Significance,
-    as_log10,
-    bound_in_points,
-    evidence,
-)
+from cardstats.stats.verdicts import CONVENTIONAL, Outcome, Significance, bound_in_points, evidence
 
 ENOUGH_VARIANCE = 40  # With less than this in a count, the chi-square tail is too rough.
 ROUNDING = 1e-11  # A variance per trial below this is a rounded 0.
@@ -118,7 +110,7 @@ def fit(tally: Tally, model: Chances | Tally, *, first_seat: int = 0) -> Fit:
     of_rates = bool(tally.trials and (isinstance(model, Chances) or model.trials))
     gap = in_rates(tally, model) if of_rates else in_shares(tally, model)
     if not of_rates:
-        outcome = _test_shares(tally, model)
+        outcome = _test_shares(tally, model, gap)
     elif gap.covariance is None:
         outcome = _test_without_covariance(tally, model, gap)
     else:
@@ -131,7 +123,7 @@ def fit(tally: Tally, model: Chances | Tally, *, first_seat: int = 0) -> Fit:
     worst = int(np.abs(residuals).argmax())
     name = tally.seats.counted_from(first_seat).name(worst)
     low, high = largest_misfit(tally, model, of_rates, worst, CONVENTIONAL)
-    log10_p, measure = as_log10(outcome.log_p), "rate" if of_rates else "share"
+    log10_p, measure = outcome.log10_p, "rate" if of_rates else "share"
     if not evidence(log10_p):  # One seat's limit may exclude 0, but the test is of them all.
         low = 0.0
     if outcome.log_p == -inf:
@@ -145,13 +137,10 @@ def fit(tally: Tally, model: Chances | Tally, *, first_seat: int = 0) -> Fit:
             f"({outcome.written}). With 95% confidence, the largest true "
             f"difference in a seat's {measure} is {amount} percentage points."
         )
-    return Fit(
+    return outcome.as_result(
+        Fit,
         labels=tuple(tally.labels),
         dealer=tally.seats.dealer,
-        statistic=outcome.statistic,
-        df=outcome.df,
-        log10_pvalue=log10_p,
-        method=outcome.method,
         residuals=residuals,
         low=low,
         high=high,
@@ -180,9 +169,9 @@ def _test(tally: Tally, model: Chances | Tally, gap: Misfit, of_rates: bool) -> 
     return Outcome(method, statistic, df, log_chi_square(statistic, df))
 
 
-def _test_shares(tally: Tally, model: Chances | Tally) -> Outcome:
+def _test_shares(tally: Tally, model: Chances | Tally, gap: Misfit) -> Outcome:
     """Test the shares, which are all that can be compared without the number of trials."""
-    outcome = _test(tally, model, in_shares(tally, model), of_rates=False)
+    outcome = _test(tally, model, gap, of_rates=False)
     if outcome.df and (_shows_much_tying(tally) or _shows_much_tying(model)):
         # At worst, ties put all of the statistic's variance on one degree of freedom.
         log_p = max(outcome.log_p, log_chi_square(outcome.statistic / outcome.df, 1))
@@ -232,21 +221,21 @@ def in_rates(tally: Tally, model: Chances | Tally) -> Misfit:
     if isinstance(model, Chances):
         centre, size = model.probabilities, float(tally.trials)
         difference, sides = tally.rates - centre, [tally]
-        if (pairs := pairs_of(model)) is not None:
+        if (pairs := ties.pairs_of(model)) is not None:
             return Misfit(difference, centre, pairs - np.outer(centre, centre), size)
     else:
         assert model.trials is not None
         centre = (tally.counts + model.counts) / (tally.trials + model.trials)
         size = 1 / (1 / tally.trials + 1 / model.trials)
         difference, sides = tally.rates - model.rates, [tally, model]
-    lenders = [side for side in sides if pairs_of(side) is not None]
+    lenders = [side for side in sides if ties.pairs_of(side) is not None]
     if not lenders:
         return Misfit(difference, centre, None, size)
     # Scatter is measured about what the null hypothesis expects, not about a side's own mean.
     # That makes this a score test; a Wald test would raise far too many false alarms.
     lent = sum(side.trials or 0 for side in lenders)
     mean = np.sum([side.counts for side in lenders], axis=0) / lent
-    pairs = np.sum([np.asarray(pairs_of(side)) for side in lenders], axis=0) / lent
+    pairs = np.sum([np.asarray(ties.pairs_of(side)) for side in lenders], axis=0) / lent
     covariance = pairs - np.outer(mean, mean) + np.outer(mean - centre, mean - centre)
     return Misfit(difference, centre, covariance, size)
 
@@ -301,9 +290,7 @@ def log_seat_tests(tally: Tally, model: Chances | Tally, of_rates: bool) -> floa
     own = _out_of(tally, of_rates)
     if isinstance(model, Chances):
         chances = model.probabilities if of_rates else model.shares
-        tests = [
-            log_two_sided(count, own, p) for count, p in zip(tally.counts, chances, strict=True)
-        ]
+        tests = [log_two_sided(n, own, p) for n, p in zip(tally.counts, chances, strict=True)]
     else:
         other, pairs = _out_of(model, of_rates), zip(tally.counts, model.counts, strict=True)
         tests = [log_fisher(int(first), own, int(second), other) for first, second in pairs]

@@ -13,7 +13,7 @@ from cardstats.results.seats import Seats
 from cardstats.results.tally import Tally
 from cardstats.results.wording import listed
 from cardstats.stats.contrasts import between, estimated
-from cardstats.stats.verdicts import Significance, as_pvalue, written_pvalue
+from cardstats.stats.verdicts import Significance, as_pvalue
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -59,14 +59,10 @@ def pairwise(tally: Tally, *, confidence_level: float = 0.95) -> "pd.DataFrame":
     contrasts = [between(tally, a, b) for a, b in pairs]
     import pandas as pd  # It is slow to import, and `highest_seat` does without it.
 
-    frame = pd.DataFrame(
-        [
-            (seats[a], seats[b], *estimated(contrast, tally, alpha / len(pairs)))
-            for (a, b), contrast in zip(pairs, contrasts, strict=True)
-        ],
-        columns=["a", "b", "difference", "low", "high"],
-    )
-    raw = np.array([contrast.log10_pvalue() for contrast in contrasts])
+    each_alpha, rows = alpha / len(pairs), zip(pairs, contrasts, strict=True)
+    found = [(seats[a], seats[b], *estimated(each, tally, each_alpha)) for (a, b), each in rows]
+    frame = pd.DataFrame(found, columns=["a", "b", "difference", "low", "high"])
+    raw = np.array([contrast.test().log10_p for contrast in contrasts])
     # Holm's step-down rule, on logarithms because these p-values can underflow.
     order, adjusted = raw.argsort(), np.empty_like(raw)
     steps = raw[order] + np.log10(np.arange(len(raw), 0, -1))
@@ -140,32 +136,23 @@ def _extreme_seat(
     alpha = 1 - checks.level("confidence_level", confidence_level)
     seats, counts = range(tally.players), tally.counts if end == "highest" else -tally.counts
     leader = int(counts.argmax())
-    closest = max(
-        (between(tally, leader, seat) for seat in seats if seat != leader),
-        key=lambda contrast: contrast.log10_pvalue(),
-    )
-    log10_p, corrected = closest.log10_pvalue(), log10(alpha / (tally.players - 1))
+    tests = (between(tally, leader, seat).test() for seat in seats if seat != leader)
+    closest, corrected = max(tests, key=lambda test: test.log_p), log10(alpha / (tally.players - 1))
 
     def beaten(seat: int) -> bool:
         ahead = (rival for rival in seats if counts[rival] > counts[seat])
-        return any(between(tally, rival, seat).log10_pvalue() < corrected for rival in ahead)
+        return any(between(tally, rival, seat).test().log10_p < corrected for rival in ahead)
 
-    alone = log10_p < log10(alpha)
+    alone = closest.log10_p < log10(alpha)
     candidates = (leader,) if alone else tuple(seat for seat in seats if not beaten(seat))
     names = any_of(tally.seats.counted_from(first_seat), candidates)
     does = tally.words.does if alone else f"could be the one that {tally.words.does}"
-    return ExtremeSeat(
-        statistic=closest.statistic(),
-        df=1,
-        log10_pvalue=log10_p,
-        method=f"{closest.method}s, allowing for selection",
-        candidates=candidates,
-        leader=leader,
-        sentence=(
-            f"With {100 * confidence_level:g}% confidence, {names} {does} {often} often (the {end} "
-            f"count against its closest rival: {closest.method}, {written_pvalue(log10_p)})."
-        ),
+    sentence = (
+        f"With {100 * confidence_level:g}% confidence, {names} {does} {often} often (the {end} "
+        f"count against its closest rival: {closest.written})."
     )
+    test = closest._replace(method=f"{closest.method}s, allowing for selection")
+    return test.as_result(ExtremeSeat, candidates=candidates, leader=leader, sentence=sentence)
 
 
 def any_of(seats: Seats, some: tuple[int, ...]) -> str:

@@ -4,7 +4,7 @@ import sys
 from collections.abc import Sequence
 from dataclasses import dataclass, field, fields
 from math import ceil, floor, isinf, log
-from typing import TYPE_CHECKING, Annotated, NamedTuple
+from typing import TYPE_CHECKING, Annotated, Any, NamedTuple, TypeVar
 
 from cardstats.results.by_seat import ArrayValue
 from cardstats.results.column_kinds import PValue, declared, kinds_of_fields
@@ -72,6 +72,9 @@ class Significance(Verdict):
         object.__setattr__(self, "pvalue", as_pvalue(self.log10_pvalue))
 
 
+Test = TypeVar("Test", bound=Significance)
+
+
 class Outcome(NamedTuple):
     """A test's name, statistic and degrees of freedom, and the natural log of its p-value."""
 
@@ -96,16 +99,15 @@ class Outcome(NamedTuple):
         statistic = f"{self.statistic:,.1f} on {degrees} of freedom"
         return f"{self.method}: {statistic}, {written_pvalue(self.log10_p)}"
 
+    def as_result(self, kind: type[Test], **others: Any) -> Test:
+        """Make a public result, given its other fields."""
+        numbers: Any = {"statistic": self.statistic, "df": self.df, "log10_pvalue": self.log10_p}
+        return kind(**numbers, method=self.method, **others)
+
     def saying(self, finding: str, more: str = "") -> Significance:
         """Make the result, whose sentence is the finding, the test, and any `more` sentences."""
-        return Significance(
-            statistic=self.statistic,
-            df=self.df,
-            log10_pvalue=self.log10_p,
-            method=self.method,
-            sentence=f"{finding} ({self.written}).{more}",
-            caveats=more.strip(),
-        )
+        sentence = f"{finding} ({self.written}).{more}"
+        return self.as_result(Significance, sentence=sentence, caveats=more.strip())
 
 
 def people_or_seats(labels: Sequence[str]) -> str:
@@ -147,6 +149,15 @@ def evidence(log10_pvalue: float, alpha: float = CONVENTIONAL) -> str | None:
     if pvalue < CLEAR:
         return "clear"
     return "some" if pvalue < CONVENTIONAL else "weak"
+
+
+def more_or_less(subject: str, estimate: float, test: Outcome, alpha: float) -> str:
+    """Say whether a test shows that, for example, "the dealer loses" more often or less."""
+    if grade := evidence(test.log10_p, alpha):
+        return (
+            f"There is {grade} evidence that {subject} {'more' if estimate > 0 else 'less'} often"
+        )
+    return f"These counts cannot tell whether {subject} more or less often"
 
 
 def measure_of(tally: Tally) -> str:

@@ -73,7 +73,7 @@ def test_a_run_killed_outright_at_any_moment_ends_with_the_same_counts():
     script = (
         "import cardstats as cs; from cardstats.experiments.checkpoints import Checkpoint;"
         "Checkpoint.is_due = lambda self: True;"
-        "import cardstats.experiments._simulate as running; running.THREAD_BLOCK_SECONDS = 0;"
+        "from cardstats.experiments import blocks; blocks.THREAD_BLOCK_SECONDS = 0;"
         "cs.simulate(cs.ChaseTheAce(), 1e15, checkpoint='run.json')"
     )
     played = 0

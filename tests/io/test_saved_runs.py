@@ -5,12 +5,13 @@ import sys
 from collections import Counter
 from dataclasses import replace
 from pathlib import Path
+from unittest import mock
 
 import pytest
 from hypothesis import given, settings
 
 import cardstats as cs
-from cardstats.experiments.checkpoints import Checkpoint
+from cardstats.experiments import _simulate
 from cardstats.io import saved_runs as game_records
 from cardstats.streams.philox import DEALING_VERSION
 from tests.generating import hands, knockouts, old_maids, seeds
@@ -80,11 +81,12 @@ def test_an_own_game_with_the_older_fingerprint_extends_and_merges(play):
 
 @pytest.mark.skipif(sys.version_info[:2] != (3, 11), reason="The runs were saved by Python 3.11")
 @pytest.mark.parametrize("name", OWN_GAMES)
-def test_an_own_game_of_format_3_extends_and_merges_without_being_played_again(name, monkeypatch):
-    monkeypatch.delattr(Checkpoint, "confirm")
+def test_an_own_game_of_format_3_extends_and_merges_without_being_played_again(name):
     shutil.copy(FORMAT_3[0].with_name("own") / f"{name}.json", "run.json")
     old, game = cs.load("run.json"), OWN_GAMES[name]
-    longer = cs.simulate(game, 150, checkpoint="run.json")
+    with mock.patch.object(_simulate, "count_block", wraps=_simulate.count_block) as counting:
+        longer = cs.simulate(game, 150, checkpoint="run.json")
+    assert min(call.args[-2] for call in counting.call_args_list) == old.trials
     cs.save(cs.simulate(game, 50, rng=1, start=100), "rest.json")
     assert longer == old + cs.load("rest.json") == cs.simulate(game, 150, rng=1)
 

@@ -32,7 +32,6 @@ from cardstats.results.runs import seed_from
 from cardstats.results.tally import Tally
 from cardstats.results.wording import plural
 from cardstats.stats.verdicts import bound_in_points
-from cardstats.threads import cores
 
 # The default for a compiled game depends on the sets that a pilot of `PLAIN_TRIALS` meets.
 PLAIN_TRIALS, TRIALS_PER_SET, FEWEST_TRIALS, MOST_TRIALS = 20_000, 100, 10**6, 5 * 10**6
@@ -148,10 +147,10 @@ def _by_sampling(
     game: OwnGame, seats: Sequence[int], trials: int, seed: int, rounds: int, progress: bool | None
 ) -> Searched:
     """Sample so many trials, or for 0 the default."""
-    bar = progress_bar(progress, desc="Sampling", unit=" trials", unit_scale=True)
-    checked = range(trials or PLAIN_TRIALS)
-    with bar, local_pool([simulator_for(game)], seed, checked, cores()) as pool:
-        sampler = Sampler(game, seats, seed, pool, bar)
+    engine = simulator_for(game)
+    engine.prepare(seed, 0, trials or PLAIN_TRIALS)
+    with progress_bar(progress, desc="Sampling", unit=" trials", unit_scale=True) as bar:
+        sampler = Sampler(game, seats, seed, local_pool([engine]), bar)
         if game.compiled and not trials:
             met = len(sampler.sample(sampler.sets.start, PLAIN_TRIALS).reached)
             trials = min(max(FEWEST_TRIALS, TRIALS_PER_SET * met), MOST_TRIALS)

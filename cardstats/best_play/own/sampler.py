@@ -1,7 +1,6 @@
 """Sampling a user's game on all cores, and what a sample can vouch for."""
 
 from collections.abc import Sequence
-from concurrent.futures import Executor
 from contextlib import closing
 from math import fsum, log, sqrt
 from typing import Any, NamedTuple
@@ -21,7 +20,7 @@ from cardstats.engines.own.decisions import (
 )
 from cardstats.engines.selection import player_for
 from cardstats.errors import BadValue
-from cardstats.experiments.blocks import THREAD_BLOCK_SECONDS, played_blocks
+from cardstats.experiments.blocks import Pool, played_blocks
 from cardstats.games.own.game import OwnGame
 from cardstats.stats.tails import normal_quantile
 from cardstats.stats.verdicts import CONVENTIONAL
@@ -56,7 +55,7 @@ class Sampler:
     """Plays the trials of one seed in turn, trying every move of some `seats`."""
 
     def __init__(
-        self, game: OwnGame, seats: Sequence[int], seed: int, pool: tuple[Executor, int], bar: Any
+        self, game: OwnGame, seats: Sequence[int], seed: int, pool: Pool, bar: Any
     ) -> None:
         self.sets, self.played = OwnSets(game, game.strategies), 0
         self._player, self._seats, self._seed = player_for(self.sets), seats, seed
@@ -92,9 +91,9 @@ class Sampler:
             spare.append(counts)
 
         batch = COMPILED_BATCH if self.sets.game.compiled else 1
-        with closing(played_blocks(work, batch, trials, *self._pool, THREAD_BLOCK_SECONDS)) as done:
-            for stop, _ in done:
-                self._bar.update(stop - self._bar.n)
+        with closing(played_blocks(work, batch, trials, self._pool)) as done:
+            for block, _ in done:
+                self._bar.update(len(block))
         return np.sum([counts[: self.sets.table.cells] for counts in spare], axis=0)
 
     def _check_repeats(self, reached: ndarray) -> None:

@@ -11,13 +11,13 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from math import prod
-from typing import Any, Protocol
+from typing import Any
 
 import numpy as np
 
 from cardstats.engines.contracts import Solver, Unsolvable
 from cardstats.games.chance import USE_AGAIN, Chance, Endless
-from cardstats.games.playable import Independent, Playable
+from cardstats.games.playable import Independent, Playable, Tree
 from cardstats.progress import progress_bar
 from cardstats.results.chances import Chances
 
@@ -25,21 +25,6 @@ MOST_FORKS, MOST_PATH_DRAWS = 200, 10**5  # On one path.
 PROBES, TRIES_TO_DEEPEN, TRIES_PER_PATH = 300, 1500, 10
 LARGEST_DENOMINATOR = 10**9
 Endings = dict[tuple[int, ...], Any]  # The chance that just these seats have the event.
-
-
-class Tree(Protocol):
-    """Something that has paths: an `Independent` game, or one round of a game that loops."""
-
-    @property
-    def players(self) -> int:
-        """The number of seats."""
-
-    @property
-    def pack(self) -> Sequence[Any]:
-        """The full pack."""
-
-    def trial(self, chance: Chance) -> Any:
-        """Follow one path."""
 
 
 def as_ratio(chance: float) -> tuple[int, int]:

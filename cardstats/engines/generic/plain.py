@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from cardstats.engines.contracts import Counted, Events, Simulator, Threads
+from cardstats.engines.contracts import Counted, Events, Simulator
 from cardstats.errors import BadValue
 from cardstats.games.playable import Playable
 
@@ -19,7 +19,7 @@ class PlainSimulator(Simulator):
 
     game: Playable
 
-    threads = Threads.NONE
+    is_compiled = False
 
     def count(self, seed: int, start: int, stop: int) -> Counted:
         """Return the pair counts, and any lengths, of trials `start` to `stop` - 1."""

@@ -27,11 +27,11 @@ from numpy import ndarray
 from cardstats.compiling import inlined, kernel
 from cardstats.engines.old_maid.positions import Code, Positions, decode, hand_sizes
 from cardstats.progress import progress_bar
-from cardstats.threads import cores, thread_pool
+from cardstats.threads import in_threads
 
 Part = tuple[ndarray, ndarray]  # Positions, and their chances.
 SIZE_BITS = 48  # A phase's number has the hands' sizes in this many bits, and its priority above.
-MOST_THREADS = 4  # Each needs memory for a phase of its own.
+THREADS = 4  # At most. Each needs memory for a phase of its own.
 NEGLIGIBLE = 1e-17
 SCRAMBLE = np.uint64(0x9E3779B97F4A7C15)
 EXIT = -1  # In place of a turn, for a position that belongs to a later phase.
@@ -44,8 +44,7 @@ def played_out(
     endings, draws = np.zeros(2**positions.game.players), 0.0
     waiting: dict[int, list[Part]] = defaultdict(list)
     arrivals: Iterable[Any] = ((*_sorted_out(positions, *part, False), 0) for part in starts)
-    bar = progress_bar(progress, desc="Solving", unit=" positions", unit_scale=True)
-    with bar, thread_pool(min(cores(), MOST_THREADS)) as pool:
+    with progress_bar(progress, desc="Solving", unit=" positions", unit_scale=True) as bar:
         while True:
             for ended, by_phase, more_draws in arrivals:
                 endings, draws = endings + ended, draws + more_draws
@@ -57,7 +56,7 @@ def played_out(
             # Of the phases with the highest priority, none leads to another.
             priority = max(waiting) >> SIZE_BITS
             due = [phase for phase in waiting if phase >> SIZE_BITS == priority]
-            arrivals = pool.map(partial(_play_phase, positions), map(waiting.pop, due))
+            arrivals = in_threads(partial(_play_phase, positions), map(waiting.pop, due), THREADS)
 
 
 def _play_phase(positions: Positions, parts: list[Part]) -> tuple[ndarray, dict[int, Part], float]:

@@ -73,17 +73,13 @@ class Positions:
     def code(self) -> Code:
         """The numbering, as the kernels see it."""
         players, base = self.game.players, self.groups[0] + 1
-        even, odd = (
-            np.array(
-                [
-                    sum(1 << seat for seat in seats)
-                    for size in self.set_sizes(odd)
-                    for seats in combinations(range(players), size)
-                ],
-                np.int64,
-            )
-            for odd in (False, True)
-        )
+        seats = [1 << seat for seat in range(players)]
+
+        def sets(odd: bool) -> ndarray:
+            masks = [sum(some) for n in self.set_sizes(odd) for some in combinations(seats, n)]
+            return np.array(masks, np.int64)
+
+        even, odd = sets(odd=False), sets(odd=True)
         value = np.zeros(2**players, np.int64)
         value[odd] = players * np.arange(len(odd))
         value[even] = players * len(odd) * base ** np.arange(len(even))

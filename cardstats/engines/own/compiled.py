@@ -13,7 +13,7 @@ import numba
 import numpy as np
 from numpy import ndarray
 
-from cardstats.engines.contracts import Counted, Events, Simulator, Threads
+from cardstats.engines.contracts import Counted, Events, Simulator
 from cardstats.engines.generic.enumeration import (
     SIZE_CHECKS,
     Endings,
@@ -69,8 +69,6 @@ class CompiledSimulator(Simulator):
 
     game: OwnGame | Knockout
 
-    threads = Threads.DAEMON
-
     def prepare(self, seed: int, start: int, stop: int) -> None:
         """Compile the game, and refuse it if that has changed how it plays."""
         game, checked = self.game, own_part(self.game).checked
@@ -119,30 +117,26 @@ def _hands_in_a_trial(game: OwnGame | Knockout) -> int:
 
 
 def _played(game: OwnGame | Knockout, seed: int, trials: range, traced: bool) -> Any:
-    """Do as `played`, and explain any error."""
     state = new_state(game, seed)
+    compiled = partial(played, game, state, trials, traced)
+    return explaining(game, state, compiled, lambda k: next(game.trials(seed, k, k + 1)))
+
+
+def explaining(
+    game: OwnGame | Knockout, state: ndarray, compiled: Callable[[], Any], in_python: Callable
+) -> Any:
+    """Call compiled code. If a trial fails, play that one `in_python`, whose error is clearer."""
     try:
-        return played(game, state, trials, traced)
+        return compiled()
     except Exception as error:
         failure = error
-    raise explained(game, seed, state, failure, lambda k: next(game.trials(seed, k, k + 1)))
-
-
-def explained(
-    game: OwnGame | Knockout,
-    seed: int,
-    state: ndarray,
-    failure: Exception,
-    play: Callable[[int], object],
-) -> Exception:
-    """Return the error to raise, unless playing the trial again in Python raises a clearer one."""
     trial = int(state["trial"][0])
-    where = f"trial {trial} of seed {seed}"
+    where = f"trial {trial} of seed {state['seed'][0]}"
     if state["draws"][0] > MOST_DRAWS:
-        return Endless(f"{where} took {MOST_DRAWS:,} draws and cards, and seems never to end")
+        raise Endless(f"{where} took {MOST_DRAWS:,} draws and cards, and seems never to end")
     failure.add_note(f"This was raised in {where} of {game}.")
-    play(trial)
-    return _differs(game, where, failure) if isinstance(failure, Inexact) else failure
+    in_python(trial)
+    raise _differs(game, where, failure) if isinstance(failure, Inexact) else failure
 
 
 MOST_COMPILED_STEPS = 10**9

@@ -10,7 +10,7 @@ import numpy as np
 from numpy import ndarray
 
 from cardstats.engines.generic.enumeration import PathChance, follow
-from cardstats.engines.own.compiled import PATHS_AT_ONCE, explained, explored_paths
+from cardstats.engines.own.compiled import PATHS_AT_ONCE, explaining, explored_paths
 from cardstats.engines.own.compiled_chance import new_state, next_path
 from cardstats.engines.own.compiler import playing, values_for
 from cardstats.engines.own.decisions import (
@@ -48,14 +48,9 @@ class CompiledPlayer(PlainPlayer):
         """Try each move of these seats in some trials."""
         game, sampler = self.game, _sampler(playing(self.game))
         state = new_state(game, seed, table=self.sets.table)
-        try:
-            sampler(state, values_for(game), trials.start, trials.stop, np.array(seats), counts)
-        except Exception as error:
-            failure = error
-        else:
-            return
+        asked = values_for(game), trials.start, trials.stop, np.array(seats), counts
         again = partial(super().sample, seed, seats=seats, counts=counts)
-        raise explained(game, seed, state, failure, lambda trial: again(range(trial, trial + 1)))
+        explaining(game, state, partial(sampler, state, *asked), lambda k: again(range(k, k + 1)))
 
 
 @lru_cache(maxsize=32)

@@ -91,13 +91,10 @@ def playing(game: OwnGame | Knockout) -> Callable[[Any, int, tuple[Any, ...]], i
     It leaves the trial's length in the chance.
     """
     own, values = own_part(game), values_of(game)
-    param_types, whole_game = numba.typeof(tuple(values.values())), own is not game
+    kinds, whole_game = numba.typeof(tuple(values.values())), own is not game
+    source = _Source(own.known.digest, tuple(values), kinds, own.loops, whole_game, own.function)
     with _COMPILING:
-        return _playing(
-            _Source(
-                own.known.digest, tuple(values), param_types, own.loops, whole_game, own.function
-            )
-        )
+        return _playing(source)
 
 
 @lru_cache(maxsize=32)
@@ -243,23 +240,18 @@ class _CheckStatements(FunctionPass):
             if label == min(code.blocks):
                 body = [ir.Assign(ir.Const(False, f.loc), f, f.loc) for f in flags.values()]
             for statement in block.body:
-                target, value = (
-                    getattr(statement, "target", None),
-                    getattr(statement, "value", None),
-                )
-                assigned = target if isinstance(statement, ir.Assign) else None
+                assigned = statement.target if isinstance(statement, ir.Assign) else None
                 for variable in statement.list_vars():
                     if variable.name in unset and variable is not assigned:
                         body += _calling(_check_set, [flags[variable.name]], block, statement.loc)
-                if isinstance(value, ir.Expr):
+                if isinstance(value := getattr(statement, "value", None), ir.Expr):
                     _refuse_unstable_sort(code, value)
                     if value.op.endswith("binop") and value.fn in (operator.pow, operator.ipow):
                         body += _calling(_check_power, [value.lhs, value.rhs], block, value.loc)
                 body.append(statement)
                 if assigned and assigned.name in unset:
-                    body.append(
-                        ir.Assign(ir.Const(True, block.loc), flags[assigned.name], block.loc)
-                    )
+                    flag = flags[assigned.name]
+                    body.append(ir.Assign(ir.Const(True, block.loc), flag, block.loc))
             block.body = body
         code._definitions = build_definitions(code.blocks)
         return True

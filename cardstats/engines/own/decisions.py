@@ -219,14 +219,10 @@ class ListedDecisions(Decisions):
 
     def probabilities(self, table: ndarray) -> ndarray:
         """Return each seat's chance of the event."""
-        by_cell = self._by_cell(table)
-        return np.sum(
-            [
-                (events * (weights * by_cell[cells].prod(axis=0))).sum(axis=1)
-                for cells, events, weights in self._paths
-            ],
-            axis=0,
-        )
+        by_cell, chances = self._by_cell(table), np.zeros(self.sets.game.players)
+        for cells, events, weights in self._paths:
+            chances += (events * (weights * by_cell[cells].prod(axis=0))).sum(axis=1)
+        return chances
 
     def _by_cell(self, table: ndarray) -> ndarray:
         by_cell = np.ones(self.sets.table.cells + 1)  # The last is for `NO_CHOICE`.

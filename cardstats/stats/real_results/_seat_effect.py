@@ -130,11 +130,8 @@ def effect_of(
         test = f"{100 * level:g}% interval {low:.2f} to {high:.2f}; {test}"
     elif scores.informed[0]:
         caveats = f" People played too few {games.trial_name}s each to give an odds ratio.{caveats}"
-    return SeatEffect(
-        statistic=outcome.statistic,
-        df=1,
-        log10_pvalue=outcome.log10_p,
-        method=outcome.method,
+    return outcome.as_result(
+        SeatEffect,
         hands=hands,
         observed=observed,
         expected=expected,

@@ -11,6 +11,7 @@ from benchmarks.own_best_play import true_nash_conv
 from benchmarks.own_games import chase_the_ace, choosing, le_her
 from cardstats.best_play.own import finding
 from cardstats.engines.own import choice_table
+from cardstats.experiments import blocks
 
 SMALL = cs.Deck(4)
 WATCHING = {"watching": True}
@@ -107,7 +108,7 @@ def test_a_large_table_is_sampled_and_says_so(monkeypatch):
 def test_one_seed_gives_one_answer_on_any_number_of_cores(monkeypatch):
     game, found = cs.OwnGame(choosing, 6, compiled=True, params=WATCHING), []
     for cores in 1, 5:
-        monkeypatch.setattr(finding, "cores", lambda cores=cores: cores)
+        monkeypatch.setattr(blocks, "cores", lambda cores=cores: cores)
         found.append(cs.equilibrium(game, 30_000, 1, max_rounds=5))
     assert found[0] == found[1]
 

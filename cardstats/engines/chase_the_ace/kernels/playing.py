@@ -127,15 +127,8 @@ def play_hands(plan: Plan, first: int, players: int, seed: int, stage: int, tabl
                 adopt(table.follows[seat], strategy, advised, asks)
         how = plan.seats[first + seat]
         show_move(plan.watchers, how, found, asks)
-        _swap(
-            asks,
-            how.blocker,
-            held,
-            found,
-            memory[row_for(seat + 1, len(memory))],
-            next_lost,
-            lowest,
-        )
+        next_memory = memory[row_for(seat + 1, len(memory))]
+        _swap(asks, how.blocker, held, found, next_memory, next_lost, lowest)
     dealer_asks = all_asks[row_for(players - 1, len(all_asks))]
     _show_down(rules, players, cards, dealer_asks, house_standings, lowest)
 

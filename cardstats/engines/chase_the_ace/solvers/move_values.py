@@ -32,7 +32,7 @@ from cardstats.errors import BadValue
 from cardstats.games.chase_the_ace.rules import ChaseTheAce
 from cardstats.games.chase_the_ace.strategies import strategy_over
 from cardstats.games.chase_the_ace.turn import KEEP, SWAP
-from cardstats.threads import cores, thread_pool
+from cardstats.threads import in_threads
 
 
 class HandDecisions(Decisions):
@@ -51,13 +51,10 @@ class HandDecisions(Decisions):
             self._threads = _walks_at_once(replace(game, strategy=None))
         self.has_few_sets = not watching
         self._cells = np.flatnonzero(self.sets.exists)
-        self.seats, self.subgames = (
-            self.by_history(self.sets.seat),
-            self.by_history(self.sets.pattern),
-        )
-        self.legal = np.array(
-            [np.ones(len(self._cells), bool), self.by_history(self.sets.has_choice)]
-        )
+        self.seats = self.by_history(self.sets.seat)
+        self.subgames = self.by_history(self.sets.pattern)
+        may_swap = self.by_history(self.sets.has_choice)
+        self.legal = np.array([np.ones_like(may_swap), may_swap])
 
     def by_history(self, values: ndarray) -> ndarray:
         """Give each set its history's value."""
@@ -136,9 +133,8 @@ class HandDecisions(Decisions):
         swaps = self.as_grid(~best[KEEP])
         lost, held = np.ogrid[: swaps.shape[1], 1 : swaps.shape[1]]
         unsafe = (held < lost) | ((held == lost) & self.as_grid(losses[KEEP] > 0))
-        return np.where(best.all(axis=0), self.by_set(swaps[:, :1] & unsafe), best[SWAP]).astype(
-            int
-        )
+        if_tied = self.by_set(swaps[:, :1] & unsafe)
+        return np.where(best.all(axis=0), if_tied, best[SWAP]).astype(int)
 
 
 def lone_losses(field: ChaseTheAce, hands: list[ChaseTheAce]) -> ndarray:
@@ -187,13 +183,12 @@ def _walks_at_once(game: ChaseTheAce) -> int:
     except Unsolvable as error:
         raise BadValue(f"best play for {game} is out of reach: {error.args[1]}") from None
     together = PROCESS_BYTES + THREADS_WASTE * sum(map(bytes_needed, [largest, *others]))
-    return min(cores(), 2 if together <= MOST_BYTES else 1)
+    return 2 if together <= MOST_BYTES else 1
 
 
 def _non_watchers_losses(game: ChaseTheAce, threads: int) -> ndarray:
     """Return the chance of meeting each turn and losing, by [move, seat, lost or 0, held - 1]."""
-    with thread_pool(threads) as pool:
-        deals = sum(pool.map(_deals_by_move, non_watchers.walks(game)))
+    deals = sum(in_threads(_deals_by_move, non_watchers.walks(game), threads))
     losses = np.asarray(deals) / float(count_deals(game))
     if game.shown_rank:  # Its holder has no choice.
         losses[SWAP, ..., game.shown_rank - 1] = losses[KEEP, ..., game.shown_rank - 1]

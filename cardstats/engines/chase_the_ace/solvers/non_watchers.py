@@ -82,10 +82,9 @@ class NonWatchersSolver(Solver):
         """
         game = self.game
         if game.ties != "all":
-            by_seat = self.chances(False, fractions, False)
-            return {
-                (s,): p for s, p in enumerate(by_seat.fractions or by_seat.probabilities.tolist())
-            }
+            solved = self.chances(False, fractions, False)
+            by_seat = solved.fractions or solved.probabilities.tolist()
+            return {(seat,): chance for seat, chance in enumerate(by_seat)}
         deals: Any = Counter()
         for walk in walks(game):
             found = dict(_deals_by_losers(walk))
@@ -112,14 +111,11 @@ def check_fractions(game: ChaseTheAce) -> None:
     if not np.isin(game.swap_chances(game.watching), (0, 1)).all():
         raise BadValue("fractions need an unmixed strategy, with every swap chance 0 or 1")
     if count_deals(game) > MOST_DEALS_FOR_FRACTIONS:
-        fitting = (
-            n
-            for n in range(game.players)
-            if perm(game.deck.size, n + 1) <= MOST_DEALS_FOR_FRACTIONS
-        )
+        cards = game.deck.size
+        most = max(n for n in range(game.players) if perm(cards, n + 1) <= MOST_DEALS_FOR_FRACTIONS)
         raise BadValue(
-            f"fractions are available for up to {max(fitting)} players with {game.deck.size} "
-            f"cards, not {game.players}; solve without them"
+            f"fractions are available for up to {most} players with {cards} cards, not "
+            f"{game.players}; solve without them"
         )
 
 
@@ -146,10 +142,8 @@ def bytes_needed(walk: SeatWalk) -> int:
 def check_size(walk: SeatWalk, besides: float = 0) -> None:
     """Refuse a walk that needs too much memory."""
     if (needed := bytes_needed(walk) + besides) > MOST_BYTES:
-        raise Unsolvable(
-            walk.game,
-            f"it needs about {needed / 1e9:,.1f} GB, and the limit is {MOST_BYTES / 1e9:g}",
-        )
+        reason = f"it needs about {needed / 1e9:,.1f} GB, and the limit is {MOST_BYTES / 1e9:g}"
+        raise Unsolvable(walk.game, reason)
 
 
 def ways_to_lose(walk: SeatWalk) -> list[Losing]:

@@ -31,7 +31,7 @@ from cardstats.games.chase_the_ace.rules import ChaseTheAce
 from cardstats.games.chase_the_ace.turn import KEEP, SWAP
 from cardstats.progress import progress_bar
 from cardstats.results.chances import Chances
-from cardstats.threads import cores, thread_pool
+from cardstats.threads import in_threads
 
 # Each thread needs memory for a walk of its own. The work is always cut into this many parts, so
 # that sums are made in one order on every machine.
@@ -81,11 +81,9 @@ class WatchersSolver(Solver):
 
         deals: Any = Counter()
         jobs = _jobs(game, route, losing_ranks(game))
-        bar = progress_bar(progress, total=len(jobs), desc="Solving", unit=" cases")
-        with bar, thread_pool(min(cores(), MOST_THREADS)) as pool:
-            for by_mask in pool.map(deals_in, jobs):
-                deals.update({mask: count for mask, count in enumerate(by_mask) if mask and count})
-                bar.update()
+        found = in_threads(deals_in, jobs, MOST_THREADS)
+        for by_mask in progress_bar(progress, iterable=found, total=len(jobs), unit=" cases"):
+            deals.update({mask: count for mask, count in enumerate(by_mask) if mask and count})
         total = Fraction(count_deals(game)) if fractions else float(count_deals(game))
         by_losers: Any = Counter()
         for mask, count in deals.items():
@@ -131,8 +129,7 @@ def losses_along(game: ChaseTheAce, route: Route, losing: list[int]) -> ndarray:
     """Return the chance of losing with these ranks, by [move, route's row, lost or 0, held - 1]."""
     jobs = _jobs(game, route, losing)
     parts = (jobs[part::MOST_THREADS] for part in range(MOST_THREADS))
-    with thread_pool(min(cores(), MOST_THREADS)) as pool:
-        deals = reduce(iadd, pool.map(partial(_deals_lost, route), parts))
+    deals = reduce(iadd, in_threads(partial(_deals_lost, route), parts, MOST_THREADS))
     no_choice = route.rows[~game.watchers_sets.has_choice & (route.rows != PACK)]
     deals[SWAP, no_choice] = deals[KEEP, no_choice]
     deals /= float(count_deals(game))

@@ -1,4 +1,7 @@
-"""A sweep, table by table: which seat is worst off, and by how much."""
+"""A sweep, table by table: which seat is worst off, and the gap between two seats."""
+
+from math import sqrt
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -7,6 +10,8 @@ from cardstats import checks
 from cardstats.errors import BadValue
 from cardstats.results.chances import SAME_RATE
 from cardstats.results.column_kinds import check_unscaled, declared
+from cardstats.results.seats import Seats
+from cardstats.stats.contrasts import two_seats
 from cardstats.stats.tails import normal_quantile
 from cardstats.stats.verdicts import CONVENTIONAL
 
@@ -53,17 +58,14 @@ def check_sweep(rates: pd.DataFrame) -> None:
     """Refuse anything but whole tables from `sweep`, each with a label and size of its own."""
     checks.frame("rates", rates, SWEEP_COLUMNS, "sweep")
     check_unscaled("rates", rates, "rate")
-    repeats = rates[rates.duplicated(["label", "players", "seat"])]
-    if len(repeats):
-        label, players = repeats[["label", "players"]].astype(object).iloc[0]
-        raise BadValue(f"{label!r} has two tables of {players} players; give each its own label")
-    tables = rates.groupby(["label", "players"], dropna=False)["seat"]
-    partial = rates[(tables.transform("size") != rates["players"]) | (tables.transform("min") != 0)]
-    if len(partial):
-        label, players = partial[["label", "players"]].astype(object).iloc[0]
-        raise BadValue(
-            f"{label!r} with {players} players needs a row for each seat, counted from 0"
-        )
+    for (label, players), seats in rates.groupby(["label", "players"], dropna=False)["seat"]:
+        if not seats.is_unique:
+            raise BadValue(
+                f"{label!r} has two tables of {players} players; give each its own label"
+            )
+        if sorted(seats) != list(range(int(players))):
+            needs = "needs a row for each seat, counted from 0"
+            raise BadValue(f"{label!r} with {players} players {needs}")
 
 
 def with_simultaneous_limits(rates: pd.DataFrame) -> pd.DataFrame:
@@ -106,3 +108,62 @@ def _excess(own: np.ndarray, others: np.ndarray) -> float:
     """Return the most that a seat is over the mean, with it at `own` and the rest at `others`."""
     means = (own + others.sum() - others) / len(own)
     return float(max(1.0, np.divide(own, means, out=np.ones(len(own)), where=means > 0).max()))
+
+
+def gaps(rates: pd.DataFrame, a: int = -2, b: int = -1) -> pd.DataFrame:
+    """Find one seat's rate minus another's, at each table of a `sweep`.
+
+    Parameters
+    ----------
+    rates : DataFrame
+        From `sweep`, or several joined by `pandas.concat`.
+    a, b : int, default -2 and -1
+        The seats, which every table must have. By default, the second-to-last and the dealer.
+
+    Returns
+    -------
+    DataFrame
+        A row for each `label` and number of `players`: the `gap` (a minus b), its 95% limits `low`
+        and `high`, and whether it is `exact`, in which case the limits equal the gap. Each row's
+        limits stand alone.
+
+    Examples
+    --------
+    >>> import cardstats as cs
+    >>> rates = cs.sweep({"stated rules": [cs.ChaseTheAce(n) for n in (5, 6, 10)]})
+    >>> cs.stats.gaps(rates).gap.round(5).tolist()
+    [-0.00055, 0.00161, 0.0015]
+    """
+    check_sweep(rates)
+    rows = []
+    for (label, players), table in rates.groupby(["label", "players"], sort=False, dropna=False):
+        try:
+            places = two_seats(a, b, Seats.numbered(players).labels)
+        except BadValue as trouble:
+            raise BadValue(f"with {players} players, {trouble}") from None
+        first, second = (table.iloc[table["seat"].tolist().index(place)] for place in places)
+        rows.append((label, players, *_with_limits(first, second), first["exact"]))
+    frame = pd.DataFrame(rows, columns=["label", "players", "gap", "low", "high", "exact"])
+    frame.attrs.update(rates.attrs)
+    return declared(frame, points=["gap", "low", "high"])
+
+
+def _with_limits(a: Any, b: Any) -> tuple[float, float, float]:
+    """Subtract one rate from another, and combine their margins by the MOVER method.
+
+    A sweep has no pair counts, so this takes the most negative correlation that any rates within
+    the limits allow. That gives the widest interval.
+    """
+    correlation = -1.0  # Possible only if the two rates can add up to 1.
+    if a.high + b.high < 1:
+        correlation = -sqrt(a.high * b.high / ((1 - a.high) * (1 - b.high)))
+    elif a.low + b.low > 1:
+        correlation = -sqrt((1 - a.low) * (1 - b.low) / (a.low * b.low))
+
+    def margin(of_a: float, of_b: float) -> float:
+        return sqrt(of_a**2 + of_b**2 - 2 * correlation * of_a * of_b)
+
+    gap = a.rate - b.rate
+    below = margin(a.rate - a.low, b.high - b.rate)
+    above = margin(a.high - a.rate, b.rate - b.low)
+    return gap, gap - below, gap + above
