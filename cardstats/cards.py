@@ -20,10 +20,6 @@ class _Numeral(str):
     """A card's name that was given as a whole number."""
 
 
-def _split(text: str) -> list[str]:
-    return text.replace(",", " ").split()
-
-
 def spelled(name: str) -> str:
     """Return a name in the form in which q, Q and Queen are alike."""
     return IN_FULL.get(name.strip().upper(), name.strip().casefold())
@@ -38,7 +34,7 @@ def said(name: str) -> str:
 def _checked_names(field: str, given: Any) -> tuple[str, ...] | None:
     if given is None:
         return None
-    names = _split(given) if isinstance(given, str) else checks.in_order(field, given)
+    names = fields.words(given) if isinstance(given, str) else checks.in_order(field, given)
     for name in names:
         if type(name) is not int and not (isinstance(name, str) and name.isprintable() and name):
             raise BadType(f"a card's name must be a word or a whole number, not {name!r:.60}")
@@ -78,7 +74,7 @@ class Deck:
         "The ranks' names, from the lowest.",
         _checked_names,
         example='"7 8 9 10 J Q K A"',
-        parse=_split,
+        parse=fields.words,
     )
 
     def __post_init__(self) -> None:
@@ -162,5 +158,5 @@ class Deck:
         if not self.names:
             return f"{type(self).__name__}(ranks={self.ranks}, suits={self.suits})"
         text = " ".join(self.names)
-        names = text if tuple(_split(text)) == self.names else list(self.names)
+        names = text if tuple(fields.words(text)) == self.names else list(self.names)
         return f"Deck.named({names!r}, suits={self.suits})"

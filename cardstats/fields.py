@@ -14,6 +14,11 @@ from cardstats import checks
 Phrase = str | Callable[[Any], str | None] | None
 
 
+def words(text: str) -> list[str]:
+    """Read a list that is parted by commas or spaces."""
+    return text.replace(",", " ").split()
+
+
 def checked(
     about: str,
     check: Callable[[str, Any], Any],

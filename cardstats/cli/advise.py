@@ -6,9 +6,10 @@ import click
 
 import cardstats as cs
 from cardstats.cli.game_options import built, options_of
-from cardstats.cli.options import option, words
-from cardstats.cli.printing import JSON, print_json, print_report
+from cardstats.cli.options import option
+from cardstats.cli.printing import JSON, show
 from cardstats.errors import BadValue
+from cardstats.fields import words
 from cardstats.games.chase_the_ace.rules import ChaseTheAce
 from cardstats.reports.blocks import Paragraph
 
@@ -64,7 +65,4 @@ def advise(
     if against == "best" or not (against or told):
         game, others = with_best_play(game, watching=True), "The others watch, and play their best."
     advice = cs.advise(game, turn.held, moves=turn.moves, lost=turn.lost, kings=turn.kings)
-    if as_json:
-        print_json(advice)
-    else:
-        print_report([Paragraph(f"{advice} {others}")])
+    show(advice, [Paragraph(f"{advice} {others}")], as_json)

@@ -11,15 +11,16 @@ import click
 import cardstats as cs
 from cardstats.cli.cluster import playing_on
 from cardstats.cli.game_options import BEST_PLAY, STRATEGY, built, options_of
-from cardstats.cli.options import OVERWRITE, Count, option
-from cardstats.cli.out_folder import USUAL_FOLDER, OutFolder, out_options, was_given
+from cardstats.cli.options import OVERWRITE, Count, option, was_given
+from cardstats.cli.out_folder import USUAL_FOLDER, OutFolder, out_options
 from cardstats.cli.printing import JSON, print_json, print_report
 from cardstats.errors import BadValue
 from cardstats.games import GAMES
 from cardstats.io.files import as_path
 from cardstats.reports.blocks import Chart
 
-DRAWING = [
+SHOWING = [
+    JSON,
     option(
         "--chart",
         type=click.Choice(["points", "bars", "table"]),
@@ -29,9 +30,34 @@ DRAWING = [
 ]
 
 
-def _game_options(kind: type) -> list[click.Option]:
-    options = options_of(kind)
-    return options + BEST_PLAY if STRATEGY[0] in options else options
+def _command(name: str, run: Callable[..., Any], options: list[Any]) -> click.Command:
+    """Make the command that gives one game, and the values of these options, to `run`."""
+    kind = GAMES[name]
+
+    def play(out: Path | None, preset: str, chart: str | None, as_json: bool, **given: Any) -> None:
+        best = given.get("best_play") or given.get("watching")
+        if best and was_given("threshold", "keep_equal"):
+            raise BadValue("choose a --threshold or best play, not both")
+        game, chart, folder = built(kind, given), chart or "points", None
+        if was_given("out", "preset", "kind", "chart"):
+            folder = OutFolder(out or USUAL_FOLDER, preset, given["kind"], [chart], f"{name}_")
+        if best:
+            from cardstats.best_play._equilibrium import with_best_play
+
+            game = with_best_play(game, given["watching"])
+        result = run(game, **{each.name: given[each.name] for each in options})
+        if as_json:
+            print_json(result)
+        else:
+            from cardstats.reports.results import report_on
+
+            print_report(report_on(result))
+        if folder:
+            folder.write([_chart(result, chart)])
+
+    rules = options_of(kind)
+    params: list[Any] = [*rules, *(BEST_PLAY if STRATEGY[0] in rules else []), *options, *SHOWING]
+    return click.Command(name, callback=play, params=params, help=str(kind.__doc__).splitlines()[0])
 
 
 def _chart(result: Any, name: str) -> Chart:
@@ -51,50 +77,16 @@ class GameGroup(click.Group):
         return super().parse_args(ctx, args)
 
 
-def _for_every_game(*options: click.Option) -> Callable[[Callable[..., Any]], click.Group]:
-    """Turn a function of a game and these options into a group with a command for each game."""
-
-    def group(run: Callable[..., Any]) -> click.Group:
-        def play(name: str, kind: type, /, **given: Any) -> None:
-            out, preset, ending, chart = map(given.pop, ("out", "preset", "kind", "chart"))
-            folder = OutFolder(out or USUAL_FOLDER, preset, ending, prefix=f"{name}_")
-            chart, drawing = chart or "points", was_given("out", "preset", "kind", "chart")
-            best, watching = given.pop("best_play", False), given.pop("watching", False)
-            if (best or watching) and (given["threshold"] is not None or given["keep_equal"]):
-                raise BadValue("choose a --threshold or best play, not both")
-            game = built(kind, given)
-            if drawing:
-                folder.check([chart])
-            if best or watching:
-                from cardstats.best_play._equilibrium import with_best_play
-
-                game = with_best_play(game, watching)
-            result = run(game, **given)
-            if drawing:
-                folder.write_charts([_chart(result, chart)])
-                folder.announce([chart])
-
-        commands = [
-            click.Command(
-                name,
-                callback=partial(play, name, kind),
-                params=[*_game_options(kind), *options, *DRAWING],
-                help=str(kind.__doc__).splitlines()[0],
-            )
-            for name, kind in GAMES.items()
-        ]
-        return GameGroup(
-            run.__name__,
-            commands,
-            help=run.__doc__,
-            subcommand_metavar="GAME [OPTIONS]",
-            epilog=f"Each game lists its options: cardstats {run.__name__} GAME --help",
-        )
-
-    return group
+def _for_every_game(
+    name: str, run: Callable[..., Any], options: list[Any], about: str
+) -> GameGroup:
+    """Make a group with a command for each game."""
+    commands, usage = [_command(game, run, options) for game in GAMES], "GAME [OPTIONS]"
+    epilog = f"Each game lists its options: cardstats {name} GAME --help"
+    return GameGroup(name, commands, help=about, subcommand_metavar=usage, epilog=epilog)
 
 
-@_for_every_game(
+SIMULATING = [
     option("-n", "--trials", type=Count(), default="1e6", help="Hands or games to play."),
     option("--seed", type=int, help="The same seed gives the same counts.  [default: a fresh one]"),
     option("--start", type=Count(), default="0", help="The first trial, to split a run."),
@@ -109,49 +101,33 @@ def _for_every_game(*options: click.Option) -> Callable[[Callable[..., Any]], cl
     ),
     option("--records", type=as_path, metavar="FILE", help="Also write every trial, as CSV."),
     OVERWRITE,
-    JSON,
-)
-def simulate(
-    game: Any,
-    trials: int,
-    seed: int | None,
-    workers: int | None,
-    scheduler: str | None,
-    records: Path | None,
-    as_json: bool,
-    **how: Any,
+]
+SOLVING = [
+    option("--joint", is_flag=True, help="Also give the chance for each pair of seats."),
+    option("--fractions", is_flag=True, help="Also give the chances as fractions."),
+]
+
+
+def _simulated(
+    game: Any, trials: int, seed: int | None, scheduler: str, records: Path | None, **how: Any
 ) -> Any:
-    """Play a game many times, and count by seat."""
     if records:
         from cardstats.experiments.records_file import RecordsFile
 
         file = RecordsFile(records, how["overwrite"])
         file.check(game, trials, how["start"], seed, how["checkpoint"])
-    with playing_on(scheduler, workers) as where:
+    with playing_on(scheduler, how.pop("workers")) as where:
         tally = cs.simulate(game, trials, rng=seed, **where, **how)
     if records:
         file.write(tally)
-    if as_json:
-        print_json(tally)
-    else:
-        from cardstats.reports.results import simulation_report
-
-        print_report(simulation_report(tally))
     return tally
 
 
-@_for_every_game(
-    option("--joint", is_flag=True, help="Also give the chance for each pair of seats."),
-    option("--fractions", is_flag=True, help="Also give the chances as fractions."),
-    JSON,
-)
-def solve(game: Any, joint: bool, fractions: bool, as_json: bool) -> Any:
-    """Work out each seat's exact chance."""
-    chances = cs.solve(game, joint=joint, fractions=fractions)
-    if as_json:
-        print_json(chances)
-    else:
-        from cardstats.reports.results import chances_report
+def _solved(game: Any, **wanted: bool) -> Any:
+    return cs.solve(game, **wanted)  # It is imported only now.
 
-        print_report(chances_report(chances))
-    return chances
+
+simulate = _for_every_game(
+    "simulate", _simulated, SIMULATING, "Play a game many times, and count by seat."
+)
+solve = _for_every_game("solve", _solved, SOLVING, "Work out each seat's exact chance.")

@@ -5,9 +5,9 @@ from typing import Any
 
 import click
 
-from cardstats.cli.options import option, words
-from cardstats.cli.out_folder import was_given
+from cardstats.cli.options import option, was_given
 from cardstats.errors import BadValue
+from cardstats.fields import words
 
 # A strategy is not a declared field, and on the command line it is always a threshold.
 STRATEGY = [
@@ -21,9 +21,12 @@ STRATEGY = [
 ]
 STRATEGIES = option(
     "--strategies",
+    type=words,
     metavar="CARD,...",
     help="A threshold for each player, by starting seat, which stays with them as the deal moves.",
 )
+# Each of these options is a list, whose length is the default for another.
+SIZED_BY = {"strategies": "players", "lives": "players", "hands": "players", "names": "ranks"}
 BEST_PLAY = [
     option("--best-play", is_flag=True, help="All play their best, going by their own cards."),
     option("--watching", is_flag=True, help="All play their best, and watch the table."),
@@ -54,33 +57,25 @@ def options_of(kind: Any) -> list[click.Option]:
 
 
 def built(kind: Any, given: dict[str, Any]) -> Any:
-    """Make a game from its options, and take those out of `given`."""
-    values, by_player = {}, None
-    if "strategies" in kind.__dataclass_fields__:
-        by_player, keep_equal = given.pop("strategies"), given["keep_equal"]
-        if by_player is not None and given["threshold"] is not None:
-            raise BadValue("choose a --threshold or --strategies, not both")
-        for listing in words(by_player or ""), given["lives"]:
-            if isinstance(listing, list | tuple) and listing and not was_given("players"):
-                given["players"] = len(listing)
+    """Make a game from the options that were `given`."""
+    for listing, size in SIZED_BY.items():
+        if isinstance(given.get(listing), list | tuple) and given[listing] and not was_given(size):
+            given[size] = len(given[listing])
+    values: dict[str, Any] = {}
     for field in fields(kind):
         if part := field.metadata.get("part"):
             values[field.name] = built(part, given)
         elif "choices" in field.metadata:
-            values[field.name] = given.pop(field.name).replace("-", "_")
+            values[field.name] = given[field.name].replace("-", "_")
         elif "about" in field.metadata:
-            values[field.name] = given.pop(field.name)
-    if values.get("hands") and values["players"] == kind.players:  # That is, at its default.
-        values["players"] = len(values["hands"])
-    if values.get("names") and values["ranks"] == kind.ranks:
-        values["ranks"] = len(values["names"])
+            values[field.name] = given[field.name]
     if "strategy" in kind.__dataclass_fields__:
-        values["strategy"] = _threshold(
-            given.pop("threshold"), given.pop("keep_equal"), values["deck"]
-        )
-    if by_player is not None:
+        values["strategy"] = _threshold(given["threshold"], given["keep_equal"], values["deck"])
+    if "strategies" in kind.__dataclass_fields__ and (cards := given["strategies"]) is not None:
+        if given["threshold"] is not None:
+            raise BadValue("choose a --threshold or --strategies, not both")
         deck = values["hand"].deck
-        values["strategies"] = [_threshold(card, keep_equal, deck) for card in words(by_player)]
+        values["strategies"] = [_threshold(card, given["keep_equal"], deck) for card in cards]
     return kind(**values)
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 import click
+from click.core import ParameterSource
 
 from cardstats.io.files import as_path
 
@@ -40,14 +41,15 @@ class FileName(click.Path):
         return super().convert(str(as_path(value)), param, ctx)
 
 
-def words(text: str) -> list[str]:
-    """Read a list that is parted by commas or spaces."""
-    return text.replace(",", " ").split()
-
-
 def option(*names: str, help: str, **settings: Any) -> click.Option:
     """Make an option whose help shows its default."""
     return click.Option(names, help=help, show_default=True, **settings)
+
+
+def was_given(*options: str) -> bool:
+    """Say whether the user typed any of these options."""
+    source = click.get_current_context().get_parameter_source
+    return any(source(name) != ParameterSource.DEFAULT for name in options)
 
 
 OVERWRITE = option("--overwrite", is_flag=True, help="Start afresh, and lose what the files held.")

@@ -1,13 +1,14 @@
-"""``--out``: the folder in which a command writes its figures and its page."""
+"""``--out``: the folder in which a command writes its figures, its tables and its page."""
 
 import warnings
-from collections.abc import Iterable
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import click
-from click.core import ParameterSource
 
+import cardstats as cs
 from cardstats.cli.options import option
 from cardstats.errors import BadValue
 from cardstats.io.files import as_path, check_writable, write_atomically
@@ -27,28 +28,22 @@ def out_options(help: str, default: Path | None = None) -> list[click.Option]:
     ]
 
 
-def was_given(*options: str) -> bool:
-    """Say whether the user typed any of these options."""
-    source = click.get_current_context().get_parameter_source
-    return any(source(name) != ParameterSource.DEFAULT for name in options)
-
-
 @dataclass(frozen=True)
 class OutFolder:
-    """Where files go, how figures are sized, and their file type. Names begin with `prefix`."""
+    """The files that a command will write. Making it checks that it can, before any long work.
+
+    Each file's name begins with the `prefix`. One of the `names` with no ending is a figure's, and
+    the first may be a page's.
+    """
 
     path: Path
     preset: str
     kind: str
+    names: Sequence[str]
     prefix: str = ""
 
-    def file(self, name: str) -> Path:
-        """Return a file's path. A name with no ending is a figure's."""
-        return self.path / (self.prefix + (name if Path(name).suffix else f"{name}.{self.kind}"))
-
-    def check(self, names: Iterable[str]) -> None:
-        """Make the folder and see that these files can be written, before any long work."""
-        for file in map(self.file, names):
+    def __post_init__(self) -> None:
+        for file in map(self.file, self.names):
             try:
                 check_writable(file)
             except OSError as trouble:
@@ -56,29 +51,28 @@ class OutFolder:
                 reason = "it is not a folder" if in_the_way else f"{file.name} {trouble.strerror}"
                 raise BadValue(f"cannot write to --out {self.path}: {reason}") from None
 
-    def write_charts(self, report: Report) -> None:
-        """Draw each named chart on axes of its own, needing no display, and save it."""
-        from matplotlib.figure import Figure
+    def file(self, name: str) -> Path:
+        """Return a file's path."""
+        return self.path / (self.prefix + (name if Path(name).suffix else f"{name}.{self.kind}"))
 
-        from cardstats import plot
+    def write(self, report: Report, tables: Mapping[str, Any] = {}) -> None:
+        """Write these tables and the report's named charts, and any page, and say so."""
+        from matplotlib.figure import Figure  # A bare figure needs no display.
 
-        with plot.preset(self.preset), warnings.catch_warnings(record=True) as caught:
-            for chart in named_charts(report):
-                ax = chart.draw(ax=Figure(layout="constrained").add_subplot())
-                plot.save(ax, self.file(chart.name))
-        for message in dict.fromkeys(str(warning.message) for warning in caught):
-            click.echo(message, err=True)
-
-    def write_page(self, report: Report, name: str) -> None:
-        """Write the report as a web page."""
         from cardstats.reports.html import as_page
 
-        write_atomically(self.file(name), as_page(report).encode())
-
-    def announce(self, names: Iterable[str]) -> None:
-        """Say what was written."""
-        first, *others = map(self.file, names)
-        several = f"{', '.join(file.name for file in [first, *others])} in {self.path}"
+        for name, table in tables.items():
+            cs.write_table(table, self.file(name))
+        with cs.plot.preset(self.preset), warnings.catch_warnings(record=True) as caught:
+            for chart in named_charts(report):
+                ax = chart.draw(ax=Figure(layout="constrained").add_subplot())
+                cs.plot.save(ax, self.file(chart.name))
+        for message in dict.fromkeys(str(warning.message) for warning in caught):
+            click.echo(message, err=True)
+        first, *others = files = list(map(self.file, self.names))
+        if first.suffix == ".html":
+            write_atomically(first, as_page(report).encode())
+        several = f"{', '.join(file.name for file in files)} in {self.path}"
         click.echo(f"Wrote {several if others else first}", err=True)
 
 

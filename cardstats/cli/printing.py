@@ -18,6 +18,14 @@ JSON = option("--json", "as_json", is_flag=True, help="Print one JSON object ins
 DERIVED = ("rates", "shares", "nobody", "mean_length", "seed")
 
 
+def show(result: Any, report: Report, as_json: bool) -> None:
+    """Print a result's report, or else the result itself."""
+    if as_json:
+        print_json(result)
+    else:
+        print_report(report)
+
+
 def print_report(report: Report) -> None:
     """Print a report as text."""
     from cardstats.reports.text import as_text

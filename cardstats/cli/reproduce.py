@@ -4,11 +4,10 @@ from pathlib import Path
 
 import click
 
-import cardstats as cs
 from cardstats import checks
 from cardstats.cli.options import Count, option
 from cardstats.cli.out_folder import USUAL_FOLDER, OutFolder, out_options
-from cardstats.cli.printing import JSON, print_json, print_report
+from cardstats.cli.printing import JSON, print_report, show
 
 TABLE, PAGE = "curse_table.csv", "curse_report.html"
 
@@ -28,20 +27,13 @@ def reproduce(hands: int, seed: int, out: Path, preset: str, kind: str, as_json:
     from cardstats.experiments.study import completed, rerun
     from cardstats.reports._reproduce import CHARTS, answers, details
 
-    folder, files = OutFolder(out, preset, kind), [PAGE, TABLE, *CHARTS]
-    folder.check(files)
+    folder = OutFolder(out, preset, kind, [PAGE, TABLE, *CHARTS])
     first = rerun(hands, seed)
     report = answers(first)
     if not as_json:  # The answers need not wait for the long run.
         print_report(report)
         click.echo()
     study = completed(first)
-    report += (rest := details(study))
-    if as_json:
-        print_json(study)
-    else:
-        print_report(rest)
-    cs.write_table(study, folder.file(TABLE))
-    folder.write_charts(report)
-    folder.write_page(report, PAGE)
-    folder.announce(files)
+    rest = details(study)
+    show(study, rest, as_json)
+    folder.write(report + rest, {TABLE: study})

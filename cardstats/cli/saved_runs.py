@@ -7,7 +7,7 @@ import click
 
 import cardstats as cs
 from cardstats.cli.options import OVERWRITE, FileName, option
-from cardstats.cli.printing import JSON, print_json, print_report
+from cardstats.cli.printing import JSON, show
 from cardstats.errors import BadValue
 from cardstats.reports.blocks import Paragraph
 
@@ -24,6 +24,8 @@ NOT_VERIFIED = 3  # The exit status.
 )
 def merge(files: tuple[Path, ...], save: str | None, overwrite: bool, as_json: bool) -> None:
     """Add up saved runs of one game."""
+    from cardstats.reports.results import merge_report
+
     total = cs.load(files[0])
     for file in files[1:]:
         part = cs.load(file)
@@ -33,21 +35,13 @@ def merge(files: tuple[Path, ...], save: str | None, overwrite: bool, as_json: b
             raise BadValue(f"{file}: {error}") from None
     if save:
         cs.save(total, save, overwrite=overwrite)
-    if as_json:
-        print_json(total)
-    else:
-        from cardstats.reports.results import merge_report
-
-        print_report(merge_report(total))
+    show(total, merge_report(total), as_json)
 
 
 @click.command(params=[click.Argument(["file"], type=FileName()), JSON])
 def verify(file: Path, as_json: bool) -> None:
     """Play a saved run again, and say whether it gives the saved counts."""
     verdict = cs.verify(cs.load(file))
-    if as_json:
-        print_json(verdict)
-    else:
-        print_report([Paragraph(verdict.sentence)])
+    show(verdict, [Paragraph(verdict.sentence)], as_json)
     if not verdict:
         sys.exit(NOT_VERIFIED)

@@ -7,9 +7,9 @@ import click
 
 import cardstats as cs
 from cardstats.cli.game_options import built, options_of
-from cardstats.cli.options import option
-from cardstats.cli.out_folder import USUAL_FOLDER, OutFolder, out_options, was_given
-from cardstats.cli.printing import JSON, print_json, print_report
+from cardstats.cli.options import option, was_given
+from cardstats.cli.out_folder import USUAL_FOLDER, OutFolder, out_options
+from cardstats.cli.printing import JSON, print_json, show
 from cardstats.games.chase_the_ace.rules import ChaseTheAce
 
 SHEET = "strategy_sheet"
@@ -45,40 +45,22 @@ def strategy(
     """
     game = built(ChaseTheAce, fields)
     if watching:
-        folder = OutFolder(out or USUAL_FOLDER, preset, kind if was_given("kind") else "pdf")
-        _sheet(game, against, folder, as_json)
-    else:
-        _by_seat(game, against, OutFolder(out, preset, kind) if out else None, as_json)
+        kind = kind if was_given("kind") else "pdf"
+        _sheet(game, against, OutFolder(out or USUAL_FOLDER, preset, kind, [SHEET]), as_json)
+        return
+    from cardstats.reports.strategy import CHART, equilibrium_report, responses_report
+
+    folder = OutFolder(out, preset, kind, [CHART]) if out else None
+    found, report = equilibrium_report(game) if against == "best" else responses_report(game)
+    show(found, report, as_json)
+    if folder:
+        folder.write(report)
 
 
 def _sheet(game: ChaseTheAce, against: str, folder: OutFolder, as_json: bool) -> None:
-    folder.check([SHEET])
     sheet = cs.strategy_sheet(game, against="best" if against == "best" else "strategy")
     if as_json:
         print_json(sheet)
     else:
         click.echo(sheet)
-    cs.plot.save(cs.plot.sheet(sheet), folder.file(SHEET))
-    folder.announce([SHEET])
-
-
-def _by_seat(game: ChaseTheAce, against: str, folder: OutFolder | None, as_json: bool) -> None:
-    from cardstats.best_play._equilibrium import best_responses
-    from cardstats.reports import strategy as reports
-
-    if folder:
-        folder.check([reports.CHART])
-    found: object
-    if against == "best":
-        found = equilibrium = cs.equilibrium(game)
-        report = reports.equilibrium_report(game, equilibrium)
-    else:
-        responses = best_responses(game, watching=False)
-        found, report = {"responses": responses}, reports.responses_report(game, responses)
-    if as_json:
-        print_json(found)
-    else:
-        print_report(report)
-    if folder:
-        folder.write_charts(report)
-        folder.announce([reports.CHART])
+    click.echo(f"Wrote {cs.plot.save(cs.plot.sheet(sheet), folder.file(SHEET))}", err=True)

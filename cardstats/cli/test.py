@@ -8,10 +8,9 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-import cardstats as cs
-from cardstats.cli.options import Count, FileName, option
-from cardstats.cli.out_folder import USUAL_FOLDER, OutFolder, named_charts, out_options, was_given
-from cardstats.cli.printing import JSON, print_json, print_report
+from cardstats.cli.options import Count, FileName, option, was_given
+from cardstats.cli.out_folder import USUAL_FOLDER, OutFolder, named_charts, out_options
+from cardstats.cli.printing import JSON, show
 from cardstats.errors import BadValue
 
 if TYPE_CHECKING:
@@ -59,24 +58,12 @@ def test(
 
     result, notes = _read(file, options)
     stem = file.stem if file.is_file() and file.parts[:2] != ("/", "dev") else PIPE
-    found, folder = (
-        findings_in(result, stem, notes, random_seats),
-        OutFolder(out, preset, kind, f"{stem}_"),
-    )
-    tables = {
-        f"{name}.{end}": table for name, table in found.tables.items() for end in TABLE_ENDINGS
-    }
+    found = findings_in(result, stem, notes, random_seats)
+    tables = {f"{name}.{end}": each for name, each in found.tables.items() for end in TABLE_ENDINGS}
     files = [PAGE, *(chart.name for chart in named_charts(found.report)), *tables]
-    folder.check(files)
-    if as_json:
-        print_json(found.data)
-    else:
-        print_report(found.report)
-    for name, table in tables.items():
-        cs.write_table(table, folder.file(name))
-    folder.write_charts(found.report)
-    folder.write_page(found.report, PAGE)
-    folder.announce(files)
+    folder = OutFolder(out, preset, kind, files, f"{stem}_")
+    show(found.data, found.report, as_json)
+    folder.write(found.report, tables)
 
 
 def _read(file: Path, given: dict[str, Any]) -> tuple["Results", list[str]]:

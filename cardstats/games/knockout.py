@@ -131,8 +131,7 @@ def _checked_lives(name: str, lives: Any) -> int | tuple[int, ...]:
 
 def _parsed_lives(text: str) -> Any:
     """Read ``2`` or ``2,2,3``, leaving anything else for the check to refuse."""
-    words = str(text).replace(",", " ").split()
-    lives = tuple(int(word) if word.isdecimal() else word for word in words)
+    lives = tuple(int(word) if word.isdecimal() else word for word in fields.words(str(text)))
     return lives[0] if len(lives) == 1 else lives or text
 
 

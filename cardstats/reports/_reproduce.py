@@ -16,7 +16,7 @@ from cardstats.experiments.study import (
     completed,
     rerun,
 )
-from cardstats.reports.answers import POINTS, gap_between, gap_row, row, tests_table
+from cardstats.reports.answers import POINTS, gap_between, row, tests_table
 from cardstats.reports.blocks import Chart, Grid, Heading, Paragraph, Report, Title
 from cardstats.reports.text import as_text
 from cardstats.results.wording import listed, plural
@@ -236,10 +236,11 @@ def _differences(results: dict[str, Comparison], decimals: int) -> list[list[str
 
 def _tests(study: Experiment) -> Report:
     rules, script = study.fits[STATED], study.fits[SCRIPT]
+    gaps = {source: largest_gap(study.tallies[source]) for source in study.equal_seats}
     groups = {
         "The highest seat's rate minus the lowest's, in points": [
-            gap_row(source, largest_gap(study.tallies[source]), test)
-            for source, test in study.equal_seats.items()
+            row(source, gap_between(gap.low, gap.high), study.equal_seats[source])
+            for source, gap in gaps.items()
         ],
         "The dealer's rate minus the other seats' average": _differences(study.dealer, 2),
         "The second-to-last seat's rate minus the dealer's": _differences(study.last_two, 3),

@@ -1,7 +1,6 @@
 """How a report gives a test: as a plain answer, and as a row in its table of tests."""
 
 from cardstats.reports.blocks import Heading, Paragraph, Report, Tests
-from cardstats.stats._largest_gap import LargestGap
 from cardstats.stats.verdicts import (
     CLEAR,
     CONVENTIONAL,
@@ -31,11 +30,6 @@ def gap_between(low: float, high: float) -> str:
     """Write limits in points for a gap that has no sign."""
     least, most = bound_in_points(low, high)
     return f"{least} to {most}" if float(least) else f"at most {most}"
-
-
-def gap_row(label: str, gap: LargestGap, test: Significance) -> list[str]:
-    """Give a test of all seats, with the gap between the highest and the lowest."""
-    return row(label, gap_between(gap.low, gap.high), test)
 
 
 def tests_table(groups: dict[str, list[list[str]]], *notes: str) -> Report:

@@ -13,16 +13,7 @@ from cardstats import __version__
 from cardstats.plot import canvas, theme
 from cardstats.plot._preset import preset
 from cardstats.plot._save import SAVING, UNDATED
-from cardstats.reports.blocks import (
-    Block,
-    Chart,
-    Grid,
-    Heading,
-    Paragraph,
-    Report,
-    Tests,
-    Title,
-)
+from cardstats.reports.blocks import Block, Chart, Grid, Heading, Paragraph, Report, Tests, Title
 from cardstats.results.escaping import printable
 
 FIGURE_INCHES = (3.9, 3.2)  # At this size its text can be read on a phone.

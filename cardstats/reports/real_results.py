@@ -14,9 +14,8 @@ from cardstats.experiments._solve import solve
 from cardstats.games.chase_the_ace.rules import ChaseTheAce
 from cardstats.plot._seats import ratios
 from cardstats.plot.subtitles import subtitle_of
-from cardstats.reports.answers import GRADES, POINTS, answer, gap_between, gap_row, row, tests_table
+from cardstats.reports.answers import GRADES, POINTS, answer, gap_between, row, tests_table
 from cardstats.reports.blocks import Chart, Grid, Heading, Paragraph, Report, Title
-from cardstats.reports.results import SeatVerdicts
 from cardstats.results.column_kinds import declared
 from cardstats.results.escaping import printable
 from cardstats.results.games import Games, Groups
@@ -62,10 +61,10 @@ def findings_in(
 
 
 def _of_a_tally(tally: Tally) -> Findings:
-    measure, verdicts = measure_of(tally), SeatVerdicts.on(tally)
+    measure, equal = measure_of(tally), stats.equal_seats(tally)
+    gap, highest = stats.largest_gap(tally), stats.highest_seat(tally)
     intervals = stats.intervals(tally, measure=measure)
     limits = [f"{low:.3%} to {high:.3%}" for _, low, high in intervals.to_numpy()]
-    equal, gap, highest = verdicts.equal_seats, verdicts.largest_gap, verdicts.highest_seat
     claim = f"{tally.seats.name(highest.leader)} {tally.words.does} most often"
     if len(highest.candidates) > 1:
         claim = f"the seats differ, but it is not clear which {tally.words.does} most often"
@@ -81,14 +80,12 @@ def _of_a_tally(tally: Tally) -> Findings:
         Paragraph(f"{answer(equal, claim)}{size} {equal.caveats}"),
         Chart(partial(plot.seats, tally), "seats"),
     ]
-    tests = {
-        f"The gap in {measured(tally)}, in points": [gap_row("highest and lowest", gap, equal)]
-    }
+    widest = row("highest and lowest", gap_between(gap.low, gap.high), equal)
+    tests = {f"The gap in {measured(tally)}, in points": [widest]}
     if differ:
         report += _about_the_highest(tally, highest.candidates)
-        tests["The highest count against its closest rival"] = [
-            row(tally.seats.name(highest.leader), "", highest)
-        ]
+        leader = row(tally.seats.name(highest.leader), "", highest)
+        tests["The highest count against its closest rival"] = [leader]
     report += [
         Heading("Every seat"),
         Grid(tally.cells() | {f"95% interval of {measure}": limits}),
@@ -96,7 +93,8 @@ def _of_a_tally(tally: Tally) -> Findings:
         *tests_table(tests, POINTS, GRADES, GROWING),
     ]
     about = {key: intervals.attrs[key] for key in ("method", "measure", "confidence_level")}
-    data = {"tally": tally, "intervals": about | intervals.to_dict("list"), **vars(verdicts)}
+    data = {"tally": tally, "intervals": about | intervals.to_dict("list")}
+    data |= {"equal_seats": equal, "largest_gap": gap, "highest_seat": highest}
     table = intervals.rename(columns={"estimate": measure})
     return Findings(report, data, {"intervals": declared(table, chance=list(table), seat=["seat"])})
 
@@ -224,24 +222,16 @@ def _by_seat(games: Games | Groups, found: AllSeats, dealer: SeatEffect | None =
     limits = table[["ratio", "low", "high"]].to_numpy()
     columns["ratio (95% interval)"] = ["{:.2f} ({:.2f} to {:.2f})".format(*row) for row in limits]
     events = EVENTS[games.event].plural.capitalize()
-    return [
-        Heading(f"{events} by seat, against those expected at a fair table"),
-        Grid(columns),
-        *notes,
-    ]
+    heading = Heading(f"{events} by seat, against those expected at a fair table")
+    return [heading, Grid(columns), *notes]
 
 
 def _people(people: pd.DataFrame) -> Report:
-    listed = people
-    if len(people) > MOST_PEOPLE_LISTED:
-        listed = people.nlargest(MOST_PEOPLE_LISTED, people.columns[0])
-    report: Report = [
-        Heading("How each person did"),
-        Grid(_written(listed, "person", listed.index)),
-    ]
-    if more := len(people) - len(listed):
-        report.append(Paragraph(f"The table of people has {plural(more, 'more row')}."))
-    return report
+    notes, more = [], len(people) - MOST_PEOPLE_LISTED
+    if more > 0:
+        people = people.nlargest(MOST_PEOPLE_LISTED, people.columns[0])
+        notes = [Paragraph(f"The table of people has {plural(more, 'more row')}.")]
+    return [Heading("How each person did"), Grid(_written(people, "person", people.index)), *notes]
 
 
 def _written(table: pd.DataFrame, heading: str, labels: Any) -> dict[str, list[str]]:

@@ -1,7 +1,5 @@
 """Reports on what `simulate`, `solve` and a merge give."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from cardstats import stats
@@ -10,31 +8,9 @@ from cardstats.results.by_seat import BySeat
 from cardstats.results.chances import SAME_RATE, Chances
 from cardstats.results.tally import Tally
 from cardstats.results.wording import listed
-from cardstats.stats._largest_gap import LargestGap
-from cardstats.stats.multiple_comparisons import ExtremeSeat
-from cardstats.stats.verdicts import Significance, evidence
+from cardstats.stats.verdicts import Verdict, evidence
 
 MOST_RUNS_LISTED = 20
-
-
-@dataclass(frozen=True)
-class SeatVerdicts:
-    """Whether the seats differ, by how much, and which is highest."""
-
-    equal_seats: Significance
-    largest_gap: LargestGap
-    highest_seat: ExtremeSeat
-
-    @classmethod
-    def on(cls, tally: Tally) -> "SeatVerdicts":
-        """Run the tests."""
-        return cls(stats.equal_seats(tally), stats.largest_gap(tally), stats.highest_seat(tally))
-
-    def paragraphs(self) -> Report:
-        """Give the verdicts, but name no seat unless the seats differ."""
-        if not evidence(self.equal_seats.log10_pvalue):
-            return [Paragraph(self.equal_seats.sentence)]
-        return [Paragraph(verdict.sentence) for verdict in vars(self).values()]
 
 
 def seats_table(result: BySeat) -> Report:
@@ -42,21 +18,20 @@ def seats_table(result: BySeat) -> Report:
     return [Heading(result.heading()), Grid(result.cells()), *map(Paragraph, result.notes())]
 
 
-def simulation_report(tally: Tally) -> Report:
-    """Give the counts and the verdicts."""
-    verdicts = SeatVerdicts.on(tally).paragraphs()
-    return [*seats_table(tally), Heading("Does the seat matter?"), *verdicts]
-
-
-def chances_report(chances: Chances) -> Report:
-    """Give the exact chances, any for pairs of seats, and the verdict."""
-    report = seats_table(chances)
-    if chances.joint is not None:
-        by_seat = zip(chances.labels, chances.joint, strict=True)
+def report_on(result: Tally | Chances) -> Report:
+    """Give the numbers, any exact chances for pairs of seats, and the verdicts."""
+    report, question = seats_table(result), Heading("Does the seat matter?")
+    if isinstance(result, Tally):
+        verdicts: list[Verdict] = [equal := stats.equal_seats(result)]
+        if evidence(equal.log10_pvalue):  # No seat is named unless the seats differ.
+            verdicts += [stats.largest_gap(result), stats.highest_seat(result)]
+        return [*report, question, *(Paragraph(verdict.sentence) for verdict in verdicts)]
+    if result.joint is not None:
+        by_seat = zip(result.labels, result.joint, strict=True)
         pairs = {seat: [f"{chance:.4%}" for chance in row] for seat, row in by_seat}
-        heading = Heading(f"The chance that both of two seats {chances.words.do}")
-        report += [heading, Grid({"seat": chances.labels, **pairs})]
-    return [*report, Heading("Does the seat matter?"), Paragraph(_exact_verdict(chances))]
+        heading = Heading(f"The chance that both of two seats {result.words.do}")
+        report += [heading, Grid({"seat": result.labels, **pairs})]
+    return [*report, question, Paragraph(_exact_verdict(result))]
 
 
 def _exact_verdict(chances: Chances) -> str:

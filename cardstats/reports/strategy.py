@@ -4,8 +4,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from cardstats import plot
-from cardstats.best_play._equilibrium import best_responses
-from cardstats.best_play.results import BestResponse, Equilibrium, rates_of
+from cardstats.best_play._equilibrium import best_responses, equilibrium
+from cardstats.best_play.results import rates_of
 from cardstats.best_play.rules_of_thumb import scope, strategy_in_words
 from cardstats.errors import BadValue
 from cardstats.games.chase_the_ace.rules import ChaseTheAce
@@ -16,10 +16,11 @@ from cardstats.results.seats import Seats
 CHART = "strategy"
 
 
-def equilibrium_report(game: ChaseTheAce, found: Equilibrium) -> Report:
-    """Say how each seat plays when all play their best."""
+def equilibrium_report(game: ChaseTheAce) -> tuple[object, Report]:
+    """Find how each seat plays when all play their best. Return that, and its report."""
+    found = equilibrium(game)
     chances, played = rates_of(found.chances).tolist(), found.game
-    return [
+    return found, [
         Heading(f"{replace(game, strategy=None)}, when every seat plays its best"),
         *_by_seat(game, zip(found.advice, chances, found.gains, strict=True)),
         Heading("How good is it?"),
@@ -29,10 +30,11 @@ def equilibrium_report(game: ChaseTheAce, found: Equilibrium) -> Report:
     ]
 
 
-def responses_report(game: ChaseTheAce, responses: Sequence[BestResponse]) -> Report:
-    """Say how each seat plays best when the others keep to the game's strategy."""
+def responses_report(game: ChaseTheAce) -> tuple[object, Report]:
+    """Do the same for each seat's best play when the others keep to the game's strategy."""
+    responses = best_responses(game, watching=False)
     tables = [response.game.swap_table[seat] for seat, response in enumerate(responses)]
-    return [
+    return {"responses": responses}, [
         Heading(f"{replace(game, strategy=None)}, when one seat alone plays its best"),
         *_by_seat(game, [(each.advice, each.probability, each.gain) for each in responses]),
         Heading("How good is it?"),

@@ -7,15 +7,7 @@ from itertools import chain, islice
 
 from tabulate import tabulate
 
-from cardstats.reports.blocks import (
-    Block,
-    Grid,
-    Heading,
-    Paragraph,
-    Report,
-    Tests,
-    Title,
-)
+from cardstats.reports.blocks import Block, Grid, Heading, Paragraph, Report, Tests, Title
 from cardstats.results.display import tabulated
 from cardstats.results.escaping import printable
 

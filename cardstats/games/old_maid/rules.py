@@ -18,8 +18,7 @@ MOST = checks.MOST_PLAYERS
 
 def _parsed_hands(text: str) -> list[list[str]]:
     """Read hands from the command line: ``3 7 Q / 3 9``, ``3,7,Q/3,9`` or ``3 7 Q, 3 9``."""
-    hands = re.split("[/;|]" if re.search("[/;|]", text) else ",", text)
-    return [hand.replace(",", " ").split() for hand in hands]
+    return list(map(fields.words, re.split("[/;|]" if re.search("[/;|]", text) else ",", text)))
 
 
 def _hands_in_words(hands: Hands) -> str:
