@@ -2,8 +2,7 @@
 
 from collections.abc import Collection, Iterable, Mapping, Sequence, Set
 from decimal import Decimal
-from math import isfinite
-from numbers import Integral, Real
+from numbers import Real
 from typing import Any
 
 from cardstats.errors import BadType, BadValue
@@ -19,13 +18,9 @@ def whole(field: str, value: Any, low: int, high: int) -> int:
     allowed = f"{field} must be a whole number from {low:,} to {high:,}"
     if isinstance(value, bool) or not isinstance(value, Real | Decimal):
         raise BadType(f"{allowed}, not {value!r}")
-    finite = (
-        value.is_finite()
-        if isinstance(value, Decimal)
-        else isinstance(value, Integral) or isfinite(value)
-    )
     number: Any = value
-    if not (finite and low <= number <= high and number == int(number)):
+    is_nan = isinstance(value, Decimal) and value.is_nan()  # Comparing that raises an error.
+    if is_nan or not (low <= number <= high and number == int(number)):
         raise BadValue(f"{allowed}, not {value}")
     return int(number)
 

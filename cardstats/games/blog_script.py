@@ -5,8 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import count, islice
 
-from cardstats.cards import Deck
-from cardstats.games.chase_the_ace.replay import HandReplay, Move
+from cardstats.games.chase_the_ace.replay import HandReplay
 from cardstats.games.chase_the_ace.rules import ChaseTheAce
 from cardstats.games.chase_the_ace.turn import Turn
 from cardstats.games.playable import BaseGame, SeatsAndLength
@@ -16,19 +15,6 @@ PLAYERS = 10
 CHAIN = 1024
 WARM_UP = 32
 COUNTED, UNCOUNTED = 0, 1  # The streams' stages.
-
-
-@dataclass(frozen=True)
-class ScriptMove(Move):
-    """A turn in which the card `lost` may only be `remembered` from the hand before."""
-
-    remembered: bool
-
-    def knew(self, deck: Deck) -> str:
-        """Tell what the seat knew, besides its own card."""
-        if self.lost and self.remembered:
-            return f" remembers {deck.name(self.lost)},"
-        return super().knew(deck)
 
 
 @dataclass(frozen=True, repr=False)
@@ -74,7 +60,7 @@ class BlogScript(BaseGame):
 
         hand = self.stated_rules.play(chance, remembering)
         moves = (
-            ScriptMove(move.held, move.lost or card or None, move.found, False, not move.lost)
+            replace(move, lost=card, remembered=True) if card and not move.lost else move
             for move, card in zip(hand.moves, memory, strict=True)
         )
         return replace(hand, moves=tuple(moves))

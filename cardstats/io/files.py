@@ -71,30 +71,22 @@ class InUse(PermissionError):
 
 
 @contextmanager
-def _writing(path: Path) -> Iterator[None]:
-    """Make the folder for `path`, and make any error speak of `path` itself."""
-    try:
-        check_replaceable(path)
-        path.parent.mkdir(parents=True, exist_ok=True)
-        yield
-    except OSError as trouble:
-        reason = f"cannot be written ({trouble.strerror})"
-        raise type(trouble)(trouble.errno, reason, str(path)) from None
-
-
-@contextmanager
 def _draft_for(path: Path) -> Iterator[Path]:
-    """Lend a name beside `path`, on the same disk.
+    """Lend a name beside `path`, on the same disk, and make any error speak of `path` itself.
 
     `tempfile` is not used, because on Windows it retries without end in an unwritable folder.
     """
-    with _writing(path):
-        draft = path.resolve().with_name(f".cardstats-{uuid4().hex}")
-        try:
-            yield draft
-        finally:
-            with suppress(OSError):
-                draft.unlink()
+    draft = path.resolve().parent / f".cardstats-{uuid4().hex}"
+    try:
+        check_replaceable(path)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        yield draft
+    except OSError as trouble:
+        reason = f"cannot be written ({trouble.strerror})"
+        raise type(trouble)(trouble.errno, reason, str(path)) from None
+    finally:
+        with suppress(OSError):
+            draft.unlink()
 
 
 def check_replaceable(path: Path) -> None:
@@ -142,13 +134,12 @@ def locked(path: Path) -> Iterator[None]:
     name = path.resolve().with_name(f".cardstats-{path.resolve().name[:200]}.lock")
     lock = FileLock(name, timeout=LOCK_SECONDS)  # The system lets go of it if we are killed.
     check_writable(path)
-    with _writing(path):
-        try:
-            lock.acquire()
-        except Timeout:
-            raise InUse(errno.EACCES, "another process is saving to it") from None
-        except (OSError, NotImplementedError):
-            pass  # Some network disks have no locks. Saving without one is better than not saving.
+    try:
+        lock.acquire()
+    except Timeout:
+        raise InUse(errno.EACCES, "another process is saving to it", str(path)) from None
+    except (OSError, NotImplementedError):
+        pass  # Some network disks have no locks. Saving without one is better than not saving.
     try:
         yield
     finally:

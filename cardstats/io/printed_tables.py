@@ -86,16 +86,8 @@ def _tabular(rows: list[list[str]], sides: list[str], booktabs: bool) -> str:
     if booktabs:  # Its rules end flush with the text.
         form, top, middle, bottom = f"@{{}}{form}@{{}}", r"\toprule", r"\midrule", r"\bottomrule"
     headings, body = line(rows[0], HEADING_WIDTH, "b"), (line(r, CELL_WIDTH, "t") for r in rows[1:])
-    lines = [
-        rf"\begin{{tabular}}{{{form}}}",
-        top,
-        headings,
-        middle,
-        *body,
-        bottom,
-        r"\end{tabular}",
-    ]
-    return "\n".join(lines) + "\n"
+    inside = "\n".join([top, headings, middle, *body, bottom])
+    return f"\\begin{{tabular}}{{{form}}}\n{inside}\n\\end{{tabular}}\n"
 
 
 def captioned(table: str, style: str, caption: str, label: str | None) -> str:

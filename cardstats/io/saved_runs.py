@@ -210,19 +210,8 @@ def _laid_out(value: Any, indent: str = "") -> str:
 
 
 # All that a saved run may name. Loading makes these and nothing else, so it runs no code.
-KNOWN: dict[str, Any] = {
-    kind.__name__: kind
-    for kind in (
-        *GAMES.values(),
-        Deck,
-        Threshold,
-        Strategy,
-        WatchingTables,
-        OwnGame,
-        OwnStrategy,
-        Function,
-    )
-}
+PARTS = Deck, Threshold, Strategy, WatchingTables, OwnStrategy, Function
+KNOWN: dict[str, Any] = {kind.__name__: kind for kind in (*GAMES.values(), OwnGame, *PARTS)}
 # The fields that each had when it was first saved. If one is missing, the file is damaged.
 FIRST_FIELDS = {
     "ChaseTheAce": {"players", "strategy", "deck", "king_blocks", "deck_king_blocks", "ties"},
@@ -243,7 +232,7 @@ class TooNew(BadValue):
 
 def _saved_fields(kind: Any) -> list[Field[Any]]:
     """List the fields that say what a part is, as against how it happens to be run."""
-    return [field for field in fields(kind) if field.compare or field.metadata.get("saved")]
+    return [field for field in fields(kind) if field.compare]
 
 
 def as_record(part: Any) -> Any:

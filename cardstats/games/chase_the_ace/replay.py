@@ -17,16 +17,13 @@ class Move:
     lost: int | None
     found: int | None
     blocked: bool
+    remembered: bool = False  # In `BlogScript`, the card `lost` may be from the hand before.
 
     @property
     def name(self) -> str:
         """What the table saw: "keep", "swap" or "blocked"."""
         asks = self.found is not None
         return turn.MOVES[turn.move(asks, asks and not self.blocked)]
-
-    def knew(self, deck: Deck) -> str:
-        """Tell what the seat knew, besides its own card."""
-        return f" lost {deck.name(self.lost)}," if self.lost else ""
 
 
 @dataclass(frozen=True)
@@ -67,7 +64,9 @@ class HandReplay:
         lines = [f"Dealt: {' '.join(dealt)}, with {top} on top of the pack"]
         for place, move in enumerate(self.moves):
             line = f"  {players[place]}" + (" (dealer)" if place == len(seats) - 1 else "")
-            line += f"{move.knew(self.deck)} holds {name(move.held)}"
+            if move.lost:
+                line += f" {'remembers' if move.remembered else 'lost'} {name(move.lost)},"
+            line += f" holds {name(move.held)}"
             if not turn.has_choice(place, self.kings):
                 line += " face up" if place in self.kings else ""
                 line += " and must keep it"

@@ -107,9 +107,7 @@ class Threshold:
 
     def __repr__(self) -> str:
         rank = self.rank if isinstance(self.rank, int | str) else list(self.rank)
-        return (
-            f"Threshold({rank!r}, keep_equal=True)" if self.keep_equal else f"Threshold({rank!r})"
-        )
+        return f"Threshold({rank!r}{', keep_equal=True' if self.keep_equal else ''})"
 
 
 def _rank_or_name(card: Any) -> int | str:

@@ -18,6 +18,7 @@ from dataclasses import dataclass
 from enum import Enum
 from functools import cache, cached_property, lru_cache, partial, singledispatch
 from importlib.util import find_spec
+from inspect import getmembers
 from io import BytesIO
 from operator import methodcaller
 from pathlib import Path
@@ -124,12 +125,8 @@ class Copier(cloudpickle.Pickler):
             if self.is_own(value.__module__):
                 return self._class(value)
         elif isinstance(value, CellType):  # Functions that share a variable must go on sharing it.
-            is_empty = value == CellType()
-            return (
-                CellType,
-                (),
-                None if is_empty else (None, {"cell_contents": value.cell_contents}),
-            )
+            state = None if value == CellType() else (None, {"cell_contents": value.cell_contents})
+            return CellType, (), state
         elif isinstance(value, Enum) and self.is_own(type(value).__module__):
             return type(value), (value._value_,), vars(value)
         elif isinstance(value, LRU_CACHE | cached_property | BaseGame):
@@ -299,14 +296,9 @@ def _without_cache(value: Any) -> Any:
     if isinstance(value, cached_property):
         return cached_property, (value.func,), {"attrname": value.attrname}
     if isinstance(value, BaseGame):
-        cached = {
-            name for name in vars(value) if type(getattr(type(value), name, 0)) is cached_property
-        }
-        return (
-            object.__new__,
-            (type(value),),
-            {k: v for k, v in vars(value).items() if k not in cached},
-        )
+        cached = dict(getmembers(type(value), lambda member: type(member) is cached_property))
+        state = {name: each for name, each in vars(value).items() if name not in cached}
+        return object.__new__, (type(value),), state
     return _new_lru_cache, (value.__wrapped__, value.cache_parameters())
 
 
@@ -354,11 +346,9 @@ def _is_library(module: str) -> bool:
     if file in (None, "frozen"):
         return package in sys.stdlib_module_names
     path = Path(str(file))
-    installed = {"site-packages", "dist-packages"} & set(path.parts) or path.suffix in (
-        ".so",
-        ".pyd",
-    )
-    return bool(installed) or path.is_relative_to(sysconfig.get_path("stdlib"))
+    if {"site-packages", "dist-packages"} & set(path.parts) or path.suffix in (".so", ".pyd"):
+        return True
+    return path.is_relative_to(sysconfig.get_path("stdlib"))
 
 
 def codes_in(code: CodeType) -> Iterator[CodeType]:

@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass, field
 from fractions import Fraction
-from functools import cache, cached_property
+from functools import cached_property
 from itertools import accumulate
 from numbers import Integral, Real
 from operator import index
@@ -99,9 +99,7 @@ class OwnStrategy:
 
     def tosses(self, players: int, seat: int, sees: Sees, options: int) -> Sequence[float]:
         """Return the chances of the moves as `as_tosses` gives them, for `Chance.choose`."""
-        if not (self.function or self.tables):
-            return _at_random(options)
-        question = players, seat, sees, options
+        question = players, seat, sees if self.function or self.tables else (), options
         if (tosses := self._remembered.get(question)) is None:
             tosses = as_tosses(self.chances(*question))
             if len(self._remembered) < MOST_REMEMBERED:
@@ -161,10 +159,8 @@ class OwnStrategy:
         return OwnStrategy, (self.function, dict(self.tables), self.complete)
 
     def __repr__(self) -> str:
-        if self.tables:
-            return (
-                f"<Strategy {self._digest[:8]} for {listed(list(map(str, self.tables)))} players>"
-            )
+        if sizes := list(map(str, self.tables)):
+            return f"<Strategy {self._digest[:8]} for {listed(sizes)} players>"
         return printable(self.function.name) if self.function else "None"
 
 
@@ -220,11 +216,6 @@ def as_tosses(chances: Sequence[float]) -> Sequence[float]:
         return chances
     exact = [simplified(chance, 10**6, 0) for chance in chances]
     return [float(p / (up_to or 1)) for p, up_to in zip(exact, accumulate(exact), strict=True)]
-
-
-@cache
-def _at_random(options: int) -> Sequence[float]:
-    return as_tosses((1 / options,) * options)
 
 
 def simplified(chance: float, largest_denominator: int, within: float) -> Fraction:

@@ -123,10 +123,8 @@ def all_seats(table: Table, counts: pd.Series, options: Options, size: Any, ask:
     answers: dict[str, dict] = {} if players else {"those are the seats": {"players": len(order)}}
     if len(order) > 2 and players in (0, len(order) - 1):
         for odd in counts.nsmallest(3).index:
-            answers[f"{odd!r} is a draw"] = {
-                "players": len(order) - 1,
-                "draw": [*options.draw, odd],
-            }
+            draws = [*options.draw, odd]
+            answers[f"{odd!r} is a draw"] = {"players": len(order) - 1, "draw": draws}
     if not 0 < players < len(order):
         answers["there is another seat"] = {"seating": [*order, "NAME"]}
     found = ", ".join(f"{label!r} ({count:,})" for label, count in counts[:12].items())
