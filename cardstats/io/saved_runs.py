@@ -45,7 +45,7 @@ class Header(BaseModel):
 
 
 class Version1(Header):
-    """Version 1 of the format."""
+    """Version 1 of the format, in which counts from elsewhere were all losses."""
 
     model_config = ConfigDict(extra="forbid")
 
@@ -58,20 +58,11 @@ class Version1(Header):
     lengths: list[int] | None
     game: dict[str, Any] | None
 
-    def migrated(self) -> "SavedRun":
-        """Bring the run up to date. In this version, counts from elsewhere were all losses."""
-        event = (self.game or {}).get("event", "loses")
-        return Version2.model_validate(dict(self) | {"event": event}).migrated()
-
 
 class Version2(Version1):
     """Version 2, which adds the event, and lets a game's later fields be left out."""
 
     event: Annotated[str, StringConstraints(min_length=1)]
-
-    def migrated(self) -> "SavedRun":
-        """Bring the run up to date."""
-        return SavedRun.model_validate({"cardstats": None, "ordered": True} | dict(self))
 
 
 class SavedRun(Version2):
@@ -155,7 +146,8 @@ def parsed(data: bytes, name: str) -> Tally:
             raise TooNew(f"it has format version {version}, and this one reads up to {VERSION}")
         if version < 1:
             raise BadValue(f"there is no format version {version}")
-        run = (Version1, Version2, SavedRun)[version - 1].model_validate_json(text).migrated()
+        run = (Version1, Version2, SavedRun)[version - 1].model_validate_json(text)
+        # For a field that an older version lacks, a tally's default is what that version meant.
         parts = run.model_dump(exclude={"format", "version", "cardstats"})
         if run.game is not None:
             parts["game"] = from_record(run.game)
