@@ -1,6 +1,6 @@
 """What a tally and exact chances have in common: a game, its seats, and a table of them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import fields
 from typing import TYPE_CHECKING, Any
 
@@ -74,8 +74,8 @@ class BySeat(ArrayValue):
 
     def to_frame(self) -> "pd.DataFrame":
         """Return the numbers as a table, with a row for each seat."""
-        chances = ["share", "rate", "probability"]
-        return declared(self.frame_of(self._columns()), chance=chances, seat=["seat"])
+        frame = self.frame_of({name: values for name, values, _, _ in self._columns()})
+        return declared(frame, chance=["share", "rate", "probability"], seat=["seat"])
 
     def frame_of(self, data: Any, columns: Sequence[str] | None = None) -> "pd.DataFrame":
         """Make a table with a row for each seat. ``attrs["dealer"]`` lets a printed one name it."""
@@ -87,14 +87,12 @@ class BySeat(ArrayValue):
         frame.attrs["dealer"] = None if named else self.seats.dealer
         return frame
 
-    def _columns(self) -> dict[str, Any]:
+    def _columns(self) -> Iterator[tuple[str, Any, str, str]]:
+        """Yield each column's name and values, and its heading and format in print."""
         raise NotImplementedError
 
     def heading(self) -> str:
         """Say in a line what the result is."""
-        raise NotImplementedError
-
-    def _printed_columns(self) -> dict[str, list[str]]:
         raise NotImplementedError
 
     def _footnotes(self, nobody: float | None, mean_length: float | None) -> list[str]:
@@ -113,7 +111,10 @@ class BySeat(ArrayValue):
 
     def cells(self) -> dict[str, list[str]]:
         """Return the table as it is printed, by heading."""
-        return {"seat": list(map(self.seats.label, range(self.players))), **self._printed_columns()}
+        cells = {"seat": list(map(self.seats.label, range(self.players)))}
+        for _, values, heading, form in self._columns():
+            cells[heading] = [format(value, form) for value in values]
+        return cells
 
     def __str__(self) -> str:
         return "\n".join([self.heading(), tabulated(self.cells(), "simple"), *self.notes()])

@@ -1,6 +1,6 @@
 """Exact chances by seat."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any
@@ -69,16 +69,11 @@ class Chances(BySeat):
     def __repr__(self) -> str:
         return f"Chances(probabilities={self.probabilities.round(6).tolist()}, game={self.game})"
 
-    def _columns(self) -> dict[str, Any]:
-        columns: dict[str, Any] = {"probability": self.probabilities, "share": self.shares}
-        return columns | ({"fraction": self.fractions} if self.fractions else {})
-
-    def _printed_columns(self) -> dict[str, list[str]]:
-        columns = {
-            f"chance per {self.trial_name}": [f"{p:.6%}" for p in self.probabilities],
-            f"share of {self.words.plural}": [f"{share:.3%}" for share in self.shares],
-        }
-        return columns | ({"fraction": list(map(str, self.fractions))} if self.fractions else {})
+    def _columns(self) -> Iterator[tuple[str, Any, str, str]]:
+        yield "probability", self.probabilities, f"chance per {self.trial_name}", ".6%"
+        yield "share", self.shares, f"share of {self.words.plural}", ".3%"
+        if self.fractions:
+            yield "fraction", self.fractions, "fraction", ""
 
     def heading(self) -> str:
         """Say in a line what the result is."""

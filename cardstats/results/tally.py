@@ -1,6 +1,6 @@
 """Counts by seat."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
@@ -240,20 +240,12 @@ class Tally(BySeat):
     def __repr__(self) -> str:
         return f"Tally(counts={self.counts.tolist()}, trials={self.trials}, game={self.game})"
 
-    def _columns(self) -> dict[str, Any]:
-        columns = {"count": self.counts}
+    def _columns(self) -> Iterator[tuple[str, Any, str, str]]:
+        yield "count", self.counts, self.words.plural, ","
         if self.counts.any():
-            columns["share"] = self.shares
+            yield "share", self.shares, "share", ".3%"
         if self.trials:
-            columns["rate"] = self.rates
-        return columns
-
-    def _printed_columns(self) -> dict[str, list[str]]:
-        titles = {"count": self.words.plural, "rate": f"rate per {self.trial_name}"}
-        return {
-            titles.get(name, name): [format(v, "," if name == "count" else ".3%") for v in values]
-            for name, values in self._columns().items()
-        }
+            yield "rate", self.rates, f"rate per {self.trial_name}", ".3%"
 
     def heading(self) -> str:
         """Say in a line what the result is."""
