@@ -122,7 +122,7 @@ def fit(tally: Tally, model: Chances | Tally, *, first_seat: int = 0) -> Fit:
     residuals.flags.writeable = False
     worst = int(np.abs(residuals).argmax())
     name = tally.seats.counted_from(first_seat).name(worst)
-    low, high = largest_misfit(tally, model, of_rates, worst, CONVENTIONAL)
+    low, high = largest_misfit(tally, model, gap, of_rates, worst)
     log10_p, measure = outcome.log10_p, "rate" if of_rates else "share"
     if not evidence(log10_p):  # One seat's limit may exclude 0, but the test is of them all.
         low = 0.0
@@ -161,7 +161,7 @@ def _test(tally: Tally, model: Chances | Tally, gap: Misfit, of_rates: bool) -> 
     spreads = np.append(gap.covariance.diagonal(), gap.covariance.sum())
     if np.any((spreads > ROUNDING) & (gap.size * spreads < ENOUGH_VARIANCE)):
         method = f"{SEAT_TESTS}'s {'rate' if of_rates else 'share'}, for small counts"
-        return Outcome(method, statistic, df, log_seat_tests(tally, model, of_rates), False)
+        return Outcome(method, statistic, df, log_seat_tests(tally, model, gap, of_rates), False)
     if of_rates and ties.pairs_of(model) is None:
         method += ", with the tally's pair counts"
     elif of_rates and isinstance(model, Tally) and ties.pairs_of(tally) is None:
@@ -181,7 +181,7 @@ def _test_shares(tally: Tally, model: Chances | Tally, gap: Misfit) -> Outcome:
 
 def _test_without_covariance(tally: Tally, model: Chances | Tally, gap: Misfit) -> Outcome:
     """Test each seat's rate, and if ties are few the shares too, by weighted Bonferroni."""
-    method, log_p = f"{SEAT_TESTS}'s rate", log_seat_tests(tally, model, of_rates=True)
+    method, log_p = f"{SEAT_TESTS}'s rate", log_seat_tests(tally, model, gap, of_rates=True)
     counted = tally.counts.any() and (isinstance(model, Chances) or model.counts.any())
     tying = ties.much_tying(gap.centre.sum(), tally.players) or ties.shows_teams(tally)
     if counted and not tying:
@@ -251,7 +251,7 @@ def in_shares(tally: Tally, model: Chances | Tally) -> Misfit:
 
 
 def largest_misfit(
-    tally: Tally, model: Chances | Tally, of_rates: bool, suspect: int, alpha: float
+    tally: Tally, model: Chances | Tally, gap: Misfit, of_rates: bool, suspect: int
 ) -> tuple[float, float]:
     """Bound the largest difference at any seat between the tally's true chance and the model's.
 
@@ -260,9 +260,8 @@ def largest_misfit(
     """
 
     def effective_counts(side: Tally) -> ndarray:
-        effects = np.ones(side.players) if of_rates else share_design_effects(side, alpha)[1]
-        out_of = side.trials if of_rates and side.trials else side.counts.sum()
-        return np.column_stack([side.counts / effects, out_of / effects])
+        effects = np.ones(side.players) if of_rates else share_design_effects(side, CONVENTIONAL)[1]
+        return np.column_stack([side.counts / effects, _out_of(side, of_rates) / effects])
 
     own = effective_counts(tally)
     other = effective_counts(model) if isinstance(model, Tally) else None
@@ -271,17 +270,15 @@ def largest_misfit(
         count, out_of = own[seat]
         if other is not None:
             return newcombe(count, out_of, other[seat, 0], other[seat, 1], risk)
-        assert isinstance(model, Chances)
-        expected = (model.probabilities if of_rates else model.shares)[seat]
         low, high = clopper_pearson(count, out_of, risk)
-        return low - expected, high - expected
+        return low - gap.centre[seat], high - gap.centre[seat]
 
-    most = np.abs([limits(seat, alpha) for seat in range(tally.players)]).max()
-    low, high = limits(suspect, alpha / tally.players)
+    most = np.abs([limits(seat, CONVENTIONAL) for seat in range(tally.players)]).max()
+    low, high = limits(suspect, CONVENTIONAL / tally.players)
     return float(max(0.0, low, -high)), float(most)
 
 
-def log_seat_tests(tally: Tally, model: Chances | Tally, of_rates: bool) -> float:
+def log_seat_tests(tally: Tally, model: Chances | Tally, gap: Misfit, of_rates: bool) -> float:
     """Return the log p-value, comparing rates or else shares, with no need of a covariance.
 
     Each seat and their total get a test that is exact or cautious whatever the ties. So
@@ -289,13 +286,12 @@ def log_seat_tests(tally: Tally, model: Chances | Tally, of_rates: bool) -> floa
     """
     own = _out_of(tally, of_rates)
     if isinstance(model, Chances):
-        chances = model.probabilities if of_rates else model.shares
-        tests = [log_two_sided(n, own, p) for n, p in zip(tally.counts, chances, strict=True)]
+        tests = [log_two_sided(n, own, p) for n, p in zip(tally.counts, gap.centre, strict=True)]
     else:
         other, pairs = _out_of(model, of_rates), zip(tally.counts, model.counts, strict=True)
         tests = [log_fisher(int(first), own, int(second), other) for first, second in pairs]
     if of_rates and model.can_tie:
-        tests.append(_log_total(tally, model))
+        tests.append(_log_total(tally, model, gap.centre.sum()))
     return min(0.0, min(tests) + log(len(tests)))
 
 
@@ -303,15 +299,11 @@ def _out_of(tally: Tally, of_rates: bool) -> int:
     return (of_rates and tally.trials) or int(tally.counts.sum())
 
 
-def _log_total(tally: Tally, model: Chances | Tally) -> float:
+def _log_total(tally: Tally, model: Chances | Tally, expected: float) -> float:
     """Test the seats that have the event per trial, by Hoeffding's bound for a bounded mean."""
     sides = [tally, model] if isinstance(model, Tally) else [tally]
     fewest, most = model.game.seats_per_trial if model.game else (0, model.players)
     smaller = min(sides, key=lambda side: side.trials or 0)
-    if isinstance(model, Chances):
-        expected = model.probabilities.sum()
-    else:
-        expected = (tally.counts + model.counts).sum() / sum(side.trials or 0 for side in sides)
     seen, due = (
         min(1.0, max(0.0, (mean - fewest) / (most - fewest)))
         for mean in (smaller.rates.sum(), expected)
