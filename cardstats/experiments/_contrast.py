@@ -15,10 +15,13 @@ from cardstats.games.playable import Playable, check_game, shared_description
 from cardstats.progress import progress_bar
 from cardstats.results.runs import seed_from
 from cardstats.results.wording import plural
-from cardstats.stats._difference import described, paired_difference
+from cardstats.stats._difference import COLUMNS, described
+from cardstats.stats.contrasts import Contrast
+from cardstats.stats.verdicts import as_pvalue
 
 PIECE = 2**17  # Trials compared at a time: enough to hide the cost of each call.
 USUAL = "the usual rules"
+METHOD = "exact McNemar test"
 
 
 def contrast(
@@ -68,9 +71,13 @@ def contrast(
         for block, more in played_blocks(work, batch, range(trials), local_pool(engines)):
             counts += more
             bar.update(len(block))
-    in_a, in_b, in_both = counts.tolist()
-    frame = paired_difference(in_a, in_b, in_both, trials, alpha)
-    frame.attrs["dealer"] = a.players - 1 if a.dealer and b.dealer else None
+    rows = []
+    for in_a, in_b, in_both in counts.T.tolist():
+        paired = Contrast(METHOD, in_a - in_both, in_b - in_both)
+        pvalue = as_pvalue(paired.test().log10_p)
+        rows.append((in_a / trials, in_b / trials, *paired.interval(trials, alpha), pvalue))
+    frame = pd.DataFrame(rows, columns=COLUMNS).rename_axis("seat")
+    frame.attrs.update(method=METHOD, dealer=a.players - 1 if a.dealer and b.dealer else None)
     both = f"{_both(a, b)}, {plural(trials, a.trial_name)}"
     return described(frame, event=a.event, level=confidence_level, game=both, seed=seed)
 

@@ -10,7 +10,6 @@ from cardstats.results.chances import Chances
 from cardstats.results.column_kinds import declared
 from cardstats.results.runs import joined
 from cardstats.results.tally import Tally
-from cardstats.stats.contrasts import Contrast
 from cardstats.stats.tails import clopper_pearson, log_fisher
 from cardstats.stats.verdicts import as_log10, as_pvalue
 
@@ -61,22 +60,8 @@ def difference(a: Tally, b: Tally, *, confidence_level: float = 0.95) -> pd.Data
     return described(frame, event=a.event, level=confidence_level)
 
 
-def paired_difference(
-    a: list[int], b: list[int], both: list[int], trials: int, alpha: float
-) -> pd.DataFrame:
-    """Make that table for paired trials, given how often each seat had the event in `both`."""
-    rows, method = [], "exact McNemar test"
-    for first, second, shared in zip(a, b, both, strict=True):
-        contrast = Contrast(method, first - shared, second - shared)
-        limits, pvalue = contrast.interval(trials, alpha), as_pvalue(contrast.test().log10_p)
-        rows.append((first / trials, second / trials, *limits, pvalue))
-    frame = pd.DataFrame(rows, columns=COLUMNS).rename_axis("seat")
-    frame.attrs["method"] = method
-    return frame
-
-
 def described(frame: pd.DataFrame, **facts: object) -> pd.DataFrame:
-    """Declare either table's columns, and the facts that a figure of it needs."""
+    """Declare the columns of a `difference` or a `contrast`, and the facts that a figure needs."""
     facts["players"] = len(frame)
     frame.attrs.update(facts)
     numbers = {"chance": ["a", "b"], "points": ["difference", "low", "high"], "pvalue": ["pvalue"]}
