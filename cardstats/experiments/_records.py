@@ -61,11 +61,12 @@ def records(game: Playable, trials: float, *, rng: Any = None, start: int = 0) -
         return _frame(game, seed, range(start, start + trials), bar.update)
 
 
-def in_pieces(game: Playable, seed: int, trials: range) -> Iterator[pd.DataFrame]:
-    """Yield the `records` of some trials a few at a time."""
+def csv_pieces(game: Playable, seed: int, trials: range) -> Iterator[bytes]:
+    """Yield the `records` of some trials as CSV, a few trials at a time."""
     with progress_bar(None, total=len(trials), unit=f" {game.trial_name}s", unit_scale=True) as bar:
         for first in range(0, len(trials), PIECE):
-            yield _frame(game, seed, trials[first : first + PIECE], bar.update)
+            rows = _frame(game, seed, trials[first : first + PIECE], bar.update)
+            yield rows.to_csv(index=False, header=not first, lineterminator="\n").encode()
 
 
 def _check_room(game: Playable, seed: int, trials: range) -> None:

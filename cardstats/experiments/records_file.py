@@ -11,14 +11,15 @@ from pathlib import Path
 
 from cardstats import checks
 from cardstats.errors import BadValue
-from cardstats.experiments._records import in_pieces
+from cardstats.experiments._records import csv_pieces
 from cardstats.games.playable import Playable
 from cardstats.io.files import as_path, check_writable, write_atomically
-from cardstats.io.saved_runs import already_at
+from cardstats.io.saved_runs import already_at, refusal
 from cardstats.results.runs import seed_from
 from cardstats.results.tally import Tally
 
 LEAST_ROW_BYTES = 18
+OTHER_ROWS = "holds rows that this run does not"
 
 
 @dataclass(frozen=True)
@@ -47,14 +48,14 @@ class RecordsFile:
             if seed is None and checkpoint and (saved := already_at(as_path(checkpoint))):
                 seed = saved.seed
             if seed is None:
-                raise self._refusal()
-            next(self._extending(_lines(game, seed_from(seed), range(start, start + trials))))
+                raise refusal(self.path, OTHER_ROWS)
+            next(self._extending(csv_pieces(game, seed_from(seed), range(start, start + trials))))
 
     def write(self, tally: Tally) -> None:
         """Play a tally's trials again, and write them."""
         assert isinstance(tally.game, Playable)
         ((seed, start, stop),) = tally.runs
-        pieces = _lines(tally.game, seed, range(start, stop))
+        pieces = csv_pieces(tally.game, seed, range(start, stop))
         write_atomically(self.path, self._extending(pieces) if self._holds_rows() else pieces)
 
     def _holds_rows(self) -> bool:
@@ -65,15 +66,7 @@ class RecordsFile:
         with self.path.open("rb") as file:
             for piece in pieces:
                 if not piece.startswith(file.read(len(piece))):
-                    raise self._refusal()
+                    raise refusal(self.path, OTHER_ROWS)
                 yield piece
             if file.read(1):
-                raise self._refusal()
-
-    def _refusal(self) -> BadValue:
-        return BadValue(f"{self.path} holds rows that this run does not; choose another file")
-
-
-def _lines(game: Playable, seed: int, trials: range) -> Iterator[bytes]:
-    for number, rows in enumerate(in_pieces(game, seed, trials)):
-        yield rows.to_csv(index=False, header=not number, lineterminator="\n").encode()
+                raise refusal(self.path, OTHER_ROWS)
