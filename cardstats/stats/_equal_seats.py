@@ -6,7 +6,7 @@ k - 1 degrees of freedom only if every two seats tie equally often. Partners and
 degrees of freedom, and so a longer tail.
 """
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from math import ceil, floor, sqrt
 from typing import TYPE_CHECKING
 
@@ -109,8 +109,7 @@ def _with_residuals(
     test: Significance, counts: np.ndarray, expected: np.ndarray, variances: np.ndarray | float
 ) -> EqualSeats:
     residuals = (counts - expected) / np.sqrt(np.where(variances, variances, 1))
-    found = {field.name: getattr(test, field.name) for field in fields(test) if field.init}
-    return EqualSeats(**found, expected=expected, residuals=residuals)
+    return EqualSeats(**vars(test), expected=expected, residuals=residuals)
 
 
 def _of_a_tally(tally: Tally, method: str) -> EqualSeats:

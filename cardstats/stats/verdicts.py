@@ -64,12 +64,9 @@ class Significance(Verdict):
 
     statistic: float
     df: float
-    pvalue: PValue = field(init=False)
+    pvalue: PValue
     log10_pvalue: Annotated[float, "note"]
     method: str
-
-    def __post_init__(self) -> None:
-        object.__setattr__(self, "pvalue", as_pvalue(self.log10_pvalue))
 
 
 Test = TypeVar("Test", bound=Significance)
@@ -102,7 +99,7 @@ class Outcome(NamedTuple):
     def as_result(self, kind: type[Test], **others: Any) -> Test:
         """Make a public result, given its other fields."""
         numbers: Any = {"statistic": self.statistic, "df": self.df, "log10_pvalue": self.log10_p}
-        return kind(**numbers, method=self.method, **others)
+        return kind(**numbers, pvalue=as_pvalue(self.log10_p), method=self.method, **others)
 
     def saying(self, finding: str, more: str = "") -> Significance:
         """Make the result, whose sentence is the finding, the test, and any `more` sentences."""
