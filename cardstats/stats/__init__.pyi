@@ -1,14 +1,12 @@
 from ._compare import compare as compare
 from ._difference import difference as difference
 from ._equal_seats import equal_seats as equal_seats
-from .sweeps import gaps as gaps
 from ._intervals import intervals as intervals
 from ._largest_gap import largest_gap as largest_gap
 from ._one_seat import one_seat as one_seat
 from ._power import power as power
 from ._power import trials_needed as trials_needed
 from ._trend import trend as trend
-from .sweeps import worst_seats as worst_seats
 from .goodness_of_fit import fit as fit
 from .multiple_comparisons import highest_seat as highest_seat
 from .multiple_comparisons import lowest_seat as lowest_seat
@@ -16,3 +14,5 @@ from .multiple_comparisons import pairwise as pairwise
 from .real_results._by_seat import by_seat as by_seat
 from .real_results._equal_rates import equal_rates as equal_rates
 from .real_results._seat_effect import seat_effect as seat_effect
+from .sweeps import gaps as gaps
+from .sweeps import worst_seats as worst_seats
