@@ -1,7 +1,7 @@
 """`plot.preset`: figures' sizes. It imports nothing heavy, so that ``--help`` can list them."""
 
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Any
 
@@ -22,7 +22,8 @@ MARGINS = ("figure.constrained_layout.w_pad", "figure.constrained_layout.h_pad")
 SPACING = ("axes.labelpad", *(f"{x}tick.major.{part}" for x in "xy" for part in ("pad", "size")))
 
 
-def preset(name: str, captions: bool = True) -> AbstractContextManager[None]:
+@contextmanager
+def preset(name: str, captions: bool = True) -> Iterator[None]:
     """Size the figures made inside a ``with`` block, and their text, for where they will appear.
 
     Parameters
@@ -40,6 +41,8 @@ def preset(name: str, captions: bool = True) -> AbstractContextManager[None]:
     >>> float(ax.figure.get_figwidth())
     3.4
     """
+    from cardstats.plot import theme  # It brings in matplotlib.
+
     width, height, text = PRESETS[checks.one_of("preset", name, list(PRESETS))]
     settings: Any = {
         "figure.figsize": (width, height),
@@ -54,14 +57,7 @@ def preset(name: str, captions: bool = True) -> AbstractContextManager[None]:
     settings |= dict.fromkeys(SMALL_TEXT, 0.88 * text) | dict.fromkeys(MARGINS, text / 144)
     if not checks.flag("captions", captions):  # The journal's page supplies the white space.
         settings |= dict.fromkeys(MARGINS, 1 / 72) | dict.fromkeys(SPACING, text / 4)
-    return _applied(settings, bool(captions))
-
-
-@contextmanager
-def _applied(settings: dict[str, Any], captions: bool) -> Iterator[None]:
-    from cardstats.plot import theme  # It brings in matplotlib.
-
-    before = CAPTIONED.set(captions)
+    before = CAPTIONED.set(bool(captions))
     try:
         with theme.settings(settings):
             yield
