@@ -1,13 +1,11 @@
 """`plot.hand`: one hand of Chase the Ace, as cards on a table."""
 
-import io
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol, runtime_checkable
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure
 from matplotlib.patches import Ellipse, FancyArrowPatch, FancyBboxPatch
 from matplotlib.path import Path
 from numpy import ndarray
@@ -16,7 +14,6 @@ from cardstats.cards import Deck, said
 from cardstats.errors import BadType
 from cardstats.plot import canvas, theme
 from cardstats.plot._caption import finish
-from cardstats.plot._preset import preset
 from cardstats.results.seats import Seats
 from cardstats.results.wording import listed
 
@@ -26,7 +23,6 @@ FACE, PRINT = "white", "0.1"  # A playing card looks the same in any theme.
 TEXT: Any = {"parse_math": False, "ha": "center", "va": "center", "in_layout": False}
 NOTE = "Each seat was dealt its outer card, and ends with its inner one. Play goes clockwise."
 MOST_IN_WORDS = 12  # The seats of a larger table have room only for their numbers.
-DPI = 100  # In Jupyter.
 
 
 class SeenMove(Protocol):
@@ -126,16 +122,6 @@ def hand(
         cross: Any = {"markersize": table.card / 3, "markeredgewidth": table.card / 16}
         ax.plot(*table.at(seat + 0.5, 0.5), "x", color=theme.ink(ax), **cross)
     return ax
-
-
-def as_png(replay: PlayedHand) -> tuple[bytes, dict[str, int]]:
-    """Draw a hand for Jupyter, leaving no figure open."""
-    picture = io.BytesIO()
-    with preset("blog"):
-        figure = Figure(layout="constrained")
-        hand(replay, figure.add_subplot())
-        figure.savefig(picture, format="png", dpi=2 * DPI)  # To be sharp on any screen.
-    return picture.getvalue(), {"width": round(DPI * figure.get_figwidth())}
 
 
 def _story(

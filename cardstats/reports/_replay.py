@@ -1,11 +1,14 @@
 """`replay`: one trial, card by card."""
 
+import io
 from dataclasses import replace
 
-from cardstats import checks
+from cardstats import checks, plot
 from cardstats.games.chase_the_ace.replay import HandReplay
 from cardstats.games.playable import Playable, Replay, check_game
 from cardstats.results.runs import whole_seed
+
+DPI = 100  # In Jupyter.
 
 
 def replay(game: Playable, seed: int, trial: int) -> Replay:
@@ -44,7 +47,13 @@ def replay(game: Playable, seed: int, trial: int) -> Replay:
     return played
 
 
-def _picture(hand: HandReplay) -> object:
-    from cardstats.plot._hand import as_png  # It loads matplotlib.
+def _picture(hand: HandReplay) -> tuple[bytes, dict[str, int]]:
+    """Draw a hand for Jupyter, leaving no figure open."""
+    from matplotlib.figure import Figure  # It is slow to import.
 
-    return as_png(hand)
+    picture = io.BytesIO()
+    with plot.preset("blog"):
+        figure = Figure(layout="constrained")
+        plot.hand(hand, figure.add_subplot())
+        figure.savefig(picture, format="png", dpi=2 * DPI)  # To be sharp on any screen.
+    return picture.getvalue(), {"width": round(DPI * figure.get_figwidth())}
