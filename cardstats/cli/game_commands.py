@@ -52,22 +52,23 @@ def _command(name: str, run: Callable[..., Any], options: list[Any]) -> click.Co
             from cardstats.reports.results import report_on
 
             print_report(report_on(result))
-        if folder:
-            folder.write([_chart(result, chart)])
+        if folder and chart == "table":
+            folder.write([Chart(partial(cs.plot.round_table, result), chart)])
+        elif folder:
+            folder.write([Chart(partial(cs.plot.seats, result, bars=chart == "bars"), chart)])
 
     rules = options_of(kind)
     params: list[Any] = [*rules, *(BEST_PLAY if STRATEGY[0] in rules else []), *options, *SHOWING]
     return click.Command(name, callback=play, params=params, help=str(kind.__doc__).splitlines()[0])
 
 
-def _chart(result: Any, name: str) -> Chart:
-    if name == "table":
-        return Chart(partial(cs.plot.round_table, result), name)
-    return Chart(partial(cs.plot.seats, result, bars=name == "bars"), name)
-
-
 class GameGroup(click.Group):
-    """A command whose first word is a game."""
+    """A group with a command for each game, so that its first word is a game."""
+
+    def __init__(self, name: str, run: Callable[..., Any], options: list[Any], about: str) -> None:
+        commands, usage = [_command(game, run, options) for game in GAMES], "GAME [OPTIONS]"
+        epilog = f"Each game lists its options: cardstats {name} GAME --help"
+        super().__init__(name, commands, help=about, subcommand_metavar=usage, epilog=epilog)
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         """Say that the game is missing, where click would only refuse the game's options."""
@@ -75,15 +76,6 @@ class GameGroup(click.Group):
             example = f"cardstats {self.name} chase-the-ace {shlex.join(args)}"
             raise BadValue(f"name a game first ({', '.join(self.commands)}), as in: {example}")
         return super().parse_args(ctx, args)
-
-
-def _for_every_game(
-    name: str, run: Callable[..., Any], options: list[Any], about: str
-) -> GameGroup:
-    """Make a group with a command for each game."""
-    commands, usage = [_command(game, run, options) for game in GAMES], "GAME [OPTIONS]"
-    epilog = f"Each game lists its options: cardstats {name} GAME --help"
-    return GameGroup(name, commands, help=about, subcommand_metavar=usage, epilog=epilog)
 
 
 SIMULATING = [
@@ -127,7 +119,7 @@ def _solved(game: Any, **wanted: bool) -> Any:
     return cs.solve(game, **wanted)  # It is imported only now.
 
 
-simulate = _for_every_game(
+simulate = GameGroup(
     "simulate", _simulated, SIMULATING, "Play a game many times, and count by seat."
 )
-solve = _for_every_game("solve", _solved, SOLVING, "Work out each seat's exact chance.")
+solve = GameGroup("solve", _solved, SOLVING, "Work out each seat's exact chance.")
