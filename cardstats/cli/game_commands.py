@@ -11,7 +11,7 @@ import click
 import cardstats as cs
 from cardstats.cli.cluster import playing_on
 from cardstats.cli.game_options import BEST_PLAY, STRATEGY, built, options_of
-from cardstats.cli.options import OVERWRITE, Count, option, was_given
+from cardstats.cli.options import OVERWRITE, count, option, was_given
 from cardstats.cli.out_folder import USUAL_FOLDER, OutFolder, out_options
 from cardstats.cli.printing import JSON, print_json, print_report
 from cardstats.errors import BadValue
@@ -79,9 +79,9 @@ class GameGroup(click.Group):
 
 
 SIMULATING = [
-    option("-n", "--trials", type=Count(), default="1e6", help="Hands or games to play."),
+    option("-n", "--trials", type=count, default="1e6", help="Hands or games to play."),
     option("--seed", type=int, help="The same seed gives the same counts.  [default: a fresh one]"),
-    option("--start", type=Count(), default="0", help="The first trial, to split a run."),
+    option("--start", type=count, default="0", help="The first trial, to split a run."),
     option("--workers", type=int, help="Threads.  [default: one for each core]"),
     option("--scheduler", metavar="ADDRESS", help="Play on the Dask cluster at this address."),
     option(

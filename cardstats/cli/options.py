@@ -11,23 +11,21 @@ from click.core import ParameterSource
 from cardstats.io.files import as_path
 
 
-class Count(click.ParamType):
-    """A number written as ``10000000``, ``10,000,000`` or ``1e7``, and read with no rounding."""
+def count(value: object) -> Decimal:
+    """Read a number written as ``10000000``, ``10,000,000`` or ``1e7``, with no rounding.
 
-    name = "count"
-
-    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
-        """Read the number; the library checks that it is whole and in range."""
-        digits = str(value).strip()
-        if re.fullmatch(r"\d{1,3}\.\d{3}", digits):
-            whole = digits.replace(".", "")
-            self.fail(f"{value!r} could be thousands or a fraction; write {whole}.", param, ctx)
-        if re.fullmatch(r"\d+(,\d{3})+|\d{1,3}(\.\d{3}){2,}", digits):
-            digits = re.sub("[,.]", "", digits)
-        try:
-            return Decimal(digits)
-        except InvalidOperation:
-            self.fail(f"{value!r} is not a number such as 1000000 or 1e6.", param, ctx)
+    The library checks that it is whole and in range.
+    """
+    digits = str(value).strip()
+    if re.fullmatch(r"\d{1,3}\.\d{3}", digits):
+        whole = digits.replace(".", "")
+        raise click.BadParameter(f"{value!r} could be thousands or a fraction; write {whole}.")
+    if re.fullmatch(r"\d+(,\d{3})+|\d{1,3}(\.\d{3}){2,}", digits):
+        digits = re.sub("[,.]", "", digits)
+    try:
+        return Decimal(digits)
+    except InvalidOperation:
+        raise click.BadParameter(f"{value!r} is not a number such as 1000000 or 1e6.") from None
 
 
 class FileName(click.Path):

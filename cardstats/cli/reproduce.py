@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from cardstats import checks
-from cardstats.cli.options import Count, option
+from cardstats.cli.options import count, option
 from cardstats.cli.out_folder import USUAL_FOLDER, OutFolder, out_options
 from cardstats.cli.printing import JSON, print_report, show
 
@@ -14,7 +14,7 @@ TABLE, PAGE = "curse_table.csv", "curse_report.html"
 
 @click.command(
     params=[
-        option("--hands", type=Count(), default="1e7", help="Hands to play each way."),
+        option("--hands", type=count, default="1e7", help="Hands to play each way."),
         option("--seed", default=2015, help="Fixed, so that everyone sees the same study."),
         *out_options("The folder for the report, table and figures.", USUAL_FOLDER),
         JSON,

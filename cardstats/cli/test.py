@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from cardstats.cli.options import Count, FileName, option, was_given
+from cardstats.cli.options import FileName, count, option, was_given
 from cardstats.cli.out_folder import USUAL_FOLDER, OutFolder, named_charts, out_options
 from cardstats.cli.printing import JSON, show
 from cardstats.errors import BadValue
@@ -108,10 +108,8 @@ def _picks(picks: tuple[str, ...]) -> dict[str, list[str]]:
     return where
 
 
-def _number_or_column(text: str | None) -> Any:
-    if text and text.lstrip("+-")[:1].isdigit():
-        return Count().convert(text, None, None)
-    return text
+def _number_or_column(text: str) -> Any:
+    return count(text) if text.lstrip("+-")[:1].isdigit() else text
 
 
 PARSERS: dict[str, Callable[[Any], Any]] = {
