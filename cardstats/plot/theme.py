@@ -46,7 +46,7 @@ def ink(ax: Axes) -> Any:
 
 def paper(ax: Axes) -> Any:
     """Return the colour behind the marks. On a clear background it is the opposite of the ink."""
-    backgrounds = (each for each in (ax.get_facecolor(), ax.figure.get_facecolor()))
+    backgrounds = ax.get_facecolor(), ax.figure.get_facecolor()
     solid = (to_rgb(each) for each in backgrounds if to_rgba(each)[3])
     return next(solid, tuple(1 - np.array(to_rgb(ink(ax)))))
 
@@ -126,20 +126,15 @@ def shades(ax: Axes, color: Any, palette: Any, diverging: bool = False) -> Color
     """Return a scale from the background to one colour, or between two; or the `palette`'s own."""
     if isinstance(palette, Colormap) and color is None:
         return palette
-    if palette is not None and color is None:
-        steps = len(palette) if isinstance(palette, list | tuple) else 32
-        if steps > 1:
-            return LinearSegmentedColormap.from_list(
-                "palette", colours(range(steps), None, palette)
-            )
-        color, palette = colours(range(1), None, palette)[0], None
+    steps = len(palette) if isinstance(palette, list | tuple) else 32
+    if palette is not None and steps != 1:
+        return LinearSegmentedColormap.from_list("palette", colours(range(steps), color, palette))
     first, second = colours(range(2), color, palette)
-    if diverging:
-        if color is None and palette is None and is_default("axes.prop_cycle"):
-            first, second = BELOW_AND_ABOVE
-        ends = [faded(ax, 0.7) if color is not None else first, faded(ax, 0.05), second]
+    if color is not None or palette is not None:  # There is only the one colour.
+        below, above = faded(ax, 0.7), first
     else:
-        ends = [faded(ax, 0.08, first), first]
+        below, above = BELOW_AND_ABOVE if is_default("axes.prop_cycle") else (first, second)
+    ends = [below, faded(ax, 0.05), above] if diverging else [faded(ax, 0.08, first), first]
     return LinearSegmentedColormap.from_list("theme", ends)
 
 
