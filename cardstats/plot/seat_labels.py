@@ -42,38 +42,33 @@ def seat_axis(
 
     The labels of those that the title has `named` are in the `accent` colour.
     """
-
-    def tick(seat: int) -> str:
-        label = seats.labels[seat]
-        needs_mark = seat == seats.dealer and "dealer" not in label.casefold()
-        return f"{label}\ndealer" if needs_mark else label
-
-    shown = list(shown) or list(range(len(seats.labels)))
+    shown = shown or range(len(seats.labels))
+    ticks = {seat: seats.labels[seat] for seat in shown}
+    if seats.dealer in ticks and "dealer" not in ticks[seats.dealer].casefold():
+        ticks[seats.dealer] += "\ndealer"
     ax.set_xlim(shown[0] + offset - 0.6, shown[-1] + offset + 0.6)
     ax.grid(False, axis="x")
-    room, ticks = 0.9 * canvas.width(ax) / (shown[-1] - shown[0] + 1.2), list(map(tick, shown))
-    rotation = 0
+    room = 0.9 * canvas.width(ax) / (shown[-1] - shown[0] + 1.2)
     if seats.are_numbers:
         ax.set_xlabel("Seat, in playing order")
-        shown = _thinned(ax, shown, ticks, room)
-        ticks = list(map(tick, shown))
+        shown = _thinned(ax, shown, list(ticks.values()), room)
+        texts, rotation = [ticks[seat] for seat in shown], 0
     else:
-        ticks, rotation = _fitted(ax, ticks, 0.9 * room)
-    ax.set_xticks([seat + offset for seat in shown], ticks, parse_math=False, rotation=rotation)
+        texts, rotation = _fitted(ax, list(ticks.values()), 0.9 * room)
+    ax.set_xticks([seat + offset for seat in shown], texts, parse_math=False, rotation=rotation)
     for seat, label in zip(shown, ax.get_xticklabels(), strict=False):
         if seat in named:
             label.set(color=accent, fontweight="bold")
 
 
-def _thinned(ax: Axes, shown: list[int], ticks: list[str], room: float) -> list[int]:
+def _thinned(ax: Axes, shown: Sequence[int], ticks: list[str], room: float) -> Sequence[int]:
     """Keep as many evenly spaced numbers as fit, and always the last."""
-    widest, last = (
-        canvas.text_width(ax, tick + " ") for tick in (max(ticks[:-1] or ticks, key=len), ticks[-1])
-    )
+    widest = canvas.text_width(ax, max(ticks[:-1] or ticks, key=len) + " ")
+    last = canvas.text_width(ax, ticks[-1] + " ")
     step = next((step for step in (1, 2, 5, 10, 20) if step * room >= 1.3 * widest), 50)
     if step == 1:
         return shown  # "dealer" is on a line of its own, beneath its neighbours.
-    start = (step - int(ticks[0].split()[0]) % step) % step
+    start = -int(ticks[0].split()[0]) % step
     clear = [seat for seat in shown[start::step] if (shown[-1] - seat) * room > (widest + last) / 2]
     return [*clear, shown[-1]]
 
