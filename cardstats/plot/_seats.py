@@ -174,8 +174,7 @@ def seats(
     first, every = next(iter(results.values())), list(results.values())
     table, measure = as_shown(first.seats, first_seat, labels, dealer), measure_for(every, measure)
     checks.level("confidence_level", confidence_level)
-    chosen = _chosen(only) or range(first.players)
-    shown = np.unique([checks.seat("only", seat, first.labels) for seat in chosen])
+    shown = np.unique(_chosen("only", only, first) or range(first.players))
     numbers = np.array([estimates_of(each, measure, confidence_level) for each in every])
     styles = theme.series(list(results), color, palette)
 
@@ -186,9 +185,7 @@ def seats(
         finding = finding if with_exact.seats == finding.seats else with_exact
     elif exact is not None:
         finding = Finding(f"in these counts, {finding.words}")
-    picked = finding.seats
-    if highlight is not None:
-        picked = [checks.seat("highlight", seat, first.labels) for seat in _chosen(highlight)]
+    picked = finding.seats if highlight is None else _chosen("highlight", highlight, first)
     named = [seat for seat in picked if seat in shown]
 
     ax = canvas.axes(ax)
@@ -279,9 +276,8 @@ def ratios(
     if found.adjusted is not None:
         heights = (found.adjusted / table["expected"]).loc[np.isfinite]
         if len(heights):
-            ends.append(
-                (dashes(ax, heights.index.to_numpy(), heights), "expected from skill alone")
-            )
+            marks = dashes(ax, heights.index.to_numpy(), heights)
+            ends.append((marks, "expected from skill alone"))
     ax.set_ylabel(f"{words.plural.capitalize()}, as a multiple of a fair table's")
     names = as_shown(found.seats, first_seat, labels)
     accent = theme.accent(ax, color, None)
@@ -312,10 +308,12 @@ def _checked(result: Any, exact: Chances | None) -> dict[str, Result]:
     return results
 
 
-def _chosen(only: Any) -> list[Any]:
-    if only is None:
+def _chosen(field: str, given: Any, result: Result) -> list[int]:
+    """Check an option that is None, one seat or several, and return their numbers."""
+    if given is None:
         return []
-    return list(only) if np.iterable(only) and not isinstance(only, str) else [only]
+    several = given if np.iterable(given) and not isinstance(given, str) else [given]
+    return [checks.seat(field, seat, result.labels) for seat in several]
 
 
 def _points(ax: Axes, places: ndarray, numbers: Estimates, size: float, style: Any) -> Line2D:
