@@ -64,17 +64,15 @@ def _finding(gaps: pd.DataFrame, first: str, second: str, does: str) -> str:
     """Say at which tables the first seat's rate is the higher, and at which the lower."""
     sides = {"more": gaps["low"] > SAME_RATE, "less": gaps["high"] < -SAME_RATE}
     sides = {side: where for side, where in sides.items() if where.any()}
-    subject = f"{canvas.capital(first)} {does}"
     if not sides:
         return f"At none of these tables does {first} clearly differ from {second}"
     (side, where), *others = sides.items()
+    claim = f"{canvas.capital(first)} {does} {side} often than {second}"
     if where.all() and len(gaps) > 1:
-        return f"{subject} {side} often than {second} at every one of these tables"
+        return f"{claim} at every one of these tables"
     places = [spans_of(gaps["players"][each]) for each in sides.values()]
     if gaps["label"].nunique(dropna=False) == 1 and sum(map(len, places)) <= MOST_SPANS:
         rest = f", and less often with {listed(places[1])}" if others else ""
-        return f"{subject} {side} often than {second} with {listed(places[0])} players{rest}"
+        return f"{claim} with {listed(places[0])} players{rest}"
     rest = f", and less often at {sides['less'].sum()}" if others else ""
-    return (
-        f"{subject} {side} often than {second} at {where.sum()} of these {len(gaps)} tables{rest}"
-    )
+    return f"{claim} at {where.sum()} of these {len(gaps)} tables{rest}"

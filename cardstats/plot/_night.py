@@ -81,6 +81,5 @@ def _title(dealer: SeatEffect, scores: Scores) -> str:
     if scores.doubt:
         return f"{scores.doubt}: the {record}"
     usual_dealers = abs(dealer.adjusted - dealer.expected) <= 0.1 * dealer.expected
-    return (
-        f"The {record}, which {'chance' if usual_dealers else 'chance and who dealt'} can explain"
-    )
+    causes = "chance" if usual_dealers else "chance and who dealt"
+    return f"The {record}, which {causes} can explain"

@@ -84,12 +84,9 @@ def _finding(table: pd.DataFrame, event: str) -> tuple[str, str | None]:
     """Name the strategy that is best against every field, if the limits leave no doubt of one."""
     if not event or table["strategy"].nunique() < 2:
         return "One player against each field", None
-    leaders = set()
-    for _, rows in table.groupby("field", sort=False):
-        low, high = (
-            (rows["low"], rows["high"]) if event == "wins" else (-rows["high"], -rows["low"])
-        )
-        leaders |= set(rows["strategy"][high >= low.max() - SAME_RATE])
+    low, high = (table.low, table.high) if event == "wins" else (-table.high, -table.low)
+    to_beat = low.groupby(table["field"]).transform("max")
+    leaders = set(table["strategy"][high >= to_beat - SAME_RATE])
     does = f"{words_for([event]).does} {'most' if event == 'wins' else 'least'} often"
     if len(leaders) == 1:
         leader = canvas.as_typed(leaders.pop())
