@@ -114,14 +114,14 @@ def _of_games(games: Games | Groups, random_seats: bool) -> Findings:
     equal, table = found.verdict, found.table
     data: dict[str, Any] = {"by_seat": table.astype(object).replace({pd.NA: None}).to_dict("list")}
     tables = {"by_seat": table.drop(columns="seat").set_index("label")}
-    about, allowing = _what_was_compared(games)
+    allowing = "" if found.adjusted is None else ", allowing for skill"
     name = found.seats.name(found.clearest)
     said = answer(equal, f"most clearly, {name} {found.way} than the others", found.doubt)
     if not (evidence(equal.log10_pvalue) or found.doubt):
         causes = "chance and the players' skill" if allowing else "chance"
         said += f" The seats' records differ by no more than {causes} can explain."
     report: Report = [
-        Paragraph(about),
+        Paragraph(_what_was_compared(games)),
         Heading(f"Do some seats {words.do} more often than others{allowing}?"),
         Paragraph(f"{said} {equal.caveats}"),
         Chart(partial(ratios, games, found), "seats"),
@@ -132,7 +132,7 @@ def _of_games(games: Games | Groups, random_seats: bool) -> Findings:
         report += [*_by_seat(games, found), *tests_table(tests, GRADES, GROWING)]
         return Findings(report, data, tables)
 
-    data["equal_seats"], details = equal, _by_seat(games, found)
+    data["equal_seats"] = equal
     if games.at_one_table:
         data["tally"] = games.to_tally()
     has_dealer = games.seats.dealer is not None
@@ -140,8 +140,6 @@ def _of_games(games: Games | Groups, random_seats: bool) -> Findings:
         seat = -1 if has_dealer else 0
         effect, scores = effect_of(games, seat, random_seats)
         data["seat_effect"] = effect
-        if has_dealer:
-            details = _by_seat(games, found, effect)
         if len(table) == 2:  # With two seats, the test of one is the test of both.
             report, tests = [report[0], report[-1]], {}
         report += _about_one_seat(games, seat, effect, scores, equal)
@@ -149,6 +147,7 @@ def _of_games(games: Games | Groups, random_seats: bool) -> Findings:
         tests[f"How a seat multiplies a player's odds of {words.doing}"] = [
             row(games.seats.name(seat), "unknown" if isnan(effect.odds_ratio) else odds, effect)
         ]
+    details = _by_seat(games, found, effect if has_dealer else None)
     if games.people:
         people = tables["people"] = games.by_person()
         data["people"] = people.to_dict("index")
@@ -162,19 +161,18 @@ def _of_games(games: Games | Groups, random_seats: bool) -> Findings:
     return Findings([*report, *details, *tests_table(tests, GRADES, GROWING)], data, tables)
 
 
-def _what_was_compared(games: Games | Groups) -> tuple[str, str]:
-    """Describe the data, and give any words that qualify a question about it."""
+def _what_was_compared(games: Games | Groups) -> str:
     if isinstance(games, Groups) or games.are_separate:
         return (
             "The seats are compared as separate groups. If some are used only at larger tables, "
             "that alone lowers their rates, and a row for each player is needed."
-        ), ""
+        )
     trials = f"{games.words.plural.capitalize()} in {plural(len(games.sizes), games.trial_name)}"
     judged = "Each is judged among those who played in it."
     if games.people:
-        return f"{trials} among {len(games.people):,} people. {judged}", ", allowing for skill"
+        return f"{trials} among {len(games.people):,} people. {judged}"
     unknown = "The file does not say who sat where, so a seat may owe its record to who took it."
-    return f"{trials}. {judged} {unknown}", ""
+    return f"{trials}. {judged} {unknown}"
 
 
 def _about_one_seat(
