@@ -8,8 +8,8 @@ from matplotlib.axes import Axes
 from cardstats import stats
 from cardstats.plot import canvas
 from cardstats.plot.sweeps import MOST_SPANS, finish_sweep, lines_by_label, spans_of, sweep_seats
-from cardstats.results.wording import listed, words_for
 from cardstats.results.chances import SAME_RATE
+from cardstats.results.wording import listed, words_for
 from cardstats.stats.sweeps import with_simultaneous_limits
 
 
