@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import lru_cache, partial
+from functools import partial
 from typing import Any, TypeVar
 
 import numba
@@ -141,6 +141,7 @@ def explaining(
 
 MOST_COMPILED_STEPS = 10**9
 PATHS_AT_ONCE = 2**16  # Paths explored between one look at Ctrl-C and the next.
+Sum = tuple[int, float, float]  # A mask of seats, a denominator, and the sum of their numerators.
 
 
 @dataclass(frozen=True)
@@ -154,7 +155,7 @@ class CompiledEnumerator(EndingsSolver):
         game = self.game
         state, rounded = new_state(game, exploring=True), False
         found: Any = Counter()
-        for sums in explored_paths(game, state, _explorer, MOST_COMPILED_STEPS, progress):
+        for sums in explored_paths(game, state, _summed_paths, MOST_COMPILED_STEPS, progress):
             for seats, denominator, numerator in sums:
                 found[seats] += Fraction(numerator) / Fraction(denominator or 1)
                 rounded |= not denominator
@@ -165,21 +166,17 @@ class CompiledEnumerator(EndingsSolver):
 
 
 def explored_paths(
-    game: OwnGame,
-    state: ndarray,
-    explorer: Callable[[Any], Any],
-    most_steps: int,
-    progress: bool | None,
+    game: OwnGame, state: ndarray, explore: Callable, most_steps: int, progress: bool | None
 ) -> Iterator[Any]:
-    """Go down every path, and yield what the code made by `explorer` finds in each batch."""
+    """Go down every path, and yield what `explore` finds in each batch."""
     expected = estimated_paths(game, most_steps)
     CompiledSimulator(game).prepare(0, 0, CHECKED)
     _check_paths(game)
-    explore, steps, checked = explorer(playing(game)), 0, 0
+    play, steps, checked = playing(game), 0, 0
     bar = progress_bar(progress, total=expected, desc="Solving", unit=" paths", unit_scale=True)
     with bar:
         while state["given"][0] >= 0:
-            found, paths, forks = _explored(game, state, explore, state, values_for(game))
+            found, paths, forks = _explored(game, state, explore, play, state, values_for(game))
             yield found
             steps += forks
             if steps > checked + most_steps / SIZE_CHECKS:
@@ -216,23 +213,19 @@ def _check_paths(game: OwnGame) -> None:
         raise _differs(game, "a path")
 
 
-@lru_cache(maxsize=32)
-def _explorer(play: Any) -> Any:
-    @numba.njit(nogil=True)
-    def explore(state: ndarray, values: Any) -> tuple[list[tuple[int, float, float]], int, int]:
-        """Go down the next paths, and sum their numerators by their seats and denominator.
+@numba.njit(nogil=True)
+def _summed_paths(play: Any, state: ndarray, values: Any) -> tuple[list[Sum], int, int]:
+    """Go down the next paths, and sum their numerators by their seats and denominator.
 
-        Floats hold whole numbers exactly up to a point. Past it, the denominator is given as 0 and
-        the sum is of rounded probabilities.
-        """
-        chance, sums, paths, forks = state[0], {(numba.uint64(0), 1.0): 0.0}, 0, 0
-        while paths < PATHS_AT_ONCE and chance.given >= 0:
-            key, amount = (play(chance, 0, values), chance.denominator), chance.numerator
-            if chance.rounded:
-                key, amount = (key[0], 0.0), amount / chance.denominator
-            sums[key] = sums.get(key, 0.0) + amount
-            paths, forks = paths + 1, forks + chance.depth
-            next_path(chance)
-        return [(key[0], key[1], amount) for key, amount in sums.items()], paths, forks
-
-    return explore
+    Floats hold whole numbers exactly up to a point. Past it, the denominator is given as 0 and
+    the sum is of rounded probabilities.
+    """
+    chance, sums, paths, forks = state[0], {(numba.uint64(0), 1.0): 0.0}, 0, 0
+    while paths < PATHS_AT_ONCE and chance.given >= 0:
+        key, amount = (play(chance, 0, values), chance.denominator), chance.numerator
+        if chance.rounded:
+            key, amount = (key[0], 0.0), amount / chance.denominator
+        sums[key] = sums.get(key, 0.0) + amount
+        paths, forks = paths + 1, forks + chance.depth
+        next_path(chance)
+    return [(key[0], key[1], amount) for key, amount in sums.items()], paths, forks

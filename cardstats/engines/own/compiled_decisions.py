@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import lru_cache, partial
+from functools import partial
 from typing import Any
 
 import numba
@@ -32,7 +32,7 @@ class CompiledPlayer(PlainPlayer):
         """List every path, merging neighbours that have the same choices and ending."""
         game = replace(self.game, strategy=None).as_played()
         state = new_state(game, exploring=True, table=self.sets.table)
-        for rows, weights in explored_paths(game, state, _lister, MOST_LISTED_STEPS, progress):
+        for rows, weights in explored_paths(game, state, _listed, MOST_LISTED_STEPS, progress):
             if state["amiss"][0]:
                 path = state["branches"][0, : state["depth"][0]].tolist()
                 follow(game, chance := PathChance(game, path))
@@ -46,62 +46,55 @@ class CompiledPlayer(PlainPlayer):
 
     def sample(self, seed: int, trials: range, seats: Sequence[int], counts: ndarray) -> None:
         """Try each move of these seats in some trials."""
-        game, sampler = self.game, _sampler(playing(self.game))
+        game = self.game
         state = new_state(game, seed, table=self.sets.table)
         asked = values_for(game), trials.start, trials.stop, np.array(seats), counts
+        compiled = partial(_sample, playing(game), state, *asked)
         again = partial(super().sample, seed, seats=seats, counts=counts)
-        explaining(game, state, partial(sampler, state, *asked), lambda k: again(range(k, k + 1)))
+        explaining(game, state, compiled, lambda k: again(range(k, k + 1)))
 
 
-@lru_cache(maxsize=32)
-def _lister(play: Any) -> Any:
-    @numba.njit(nogil=True)
-    def lister(state: ndarray, values: Any) -> tuple[tuple[ndarray, ndarray], int, int]:
-        """Go down the next paths, and give each a row of its cells and then its mask."""
-        chance, paths, forks = state[0], 0, 0
-        rows = np.empty((PATHS_AT_ONCE, chance.players + 1), np.int64)
-        weights = np.empty(PATHS_AT_ONCE)
-        while paths < PATHS_AT_ONCE and chance.given >= 0 and not chance.amiss:
-            rows[paths, -1] = play(chance, 0, values)
-            weights[paths] = chance.numerator / chance.denominator
-            for seat in range(chance.players):
-                rows[paths, seat] = NO_CHOICE
-                if chance.choosers >> seat & 1:
-                    rows[paths, seat] = chance.firsts[seat] + chance.moves[seat]
-                    weights[paths] *= chance.options[seat]
-            paths, forks = paths + 1, forks + chance.depth
-            if not chance.amiss:
-                next_path(chance)
-        return (rows[:paths], weights[:paths]), paths, forks
-
-    return lister
+@numba.njit(nogil=True)
+def _listed(play: Any, state: ndarray, values: Any) -> tuple[tuple[ndarray, ndarray], int, int]:
+    """Go down the next paths, and give each a row of its cells and then its mask."""
+    chance, paths, forks = state[0], 0, 0
+    rows = np.empty((PATHS_AT_ONCE, chance.players + 1), np.int64)
+    weights = np.empty(PATHS_AT_ONCE)
+    while paths < PATHS_AT_ONCE and chance.given >= 0 and not chance.amiss:
+        rows[paths, -1] = play(chance, 0, values)
+        weights[paths] = chance.numerator / chance.denominator
+        for seat in range(chance.players):
+            rows[paths, seat] = NO_CHOICE
+            if chance.choosers >> seat & 1:
+                rows[paths, seat] = chance.firsts[seat] + chance.moves[seat]
+                weights[paths] *= chance.options[seat]
+        paths, forks = paths + 1, forks + chance.depth
+        if not chance.amiss:
+            next_path(chance)
+    return (rows[:paths], weights[:paths]), paths, forks
 
 
-@lru_cache(maxsize=32)
-def _sampler(play: Any) -> Any:
-    @numba.njit(nogil=True)
-    def sampler(
-        state: ndarray, values: Any, start: int, stop: int, seats: ndarray, counts: ndarray
-    ) -> None:
-        chance = state[0]
-        for trial in range(start, stop):
-            chance.changed = -1
-            ending = numba.int64(play(chance, trial, values))
-            choosers = chance.choosers
-            for seat in seats:
-                if not choosers >> seat & 1 or chance.amiss:
-                    continue
-                # Only a trial that is unchanged writes these.
-                first, made = chance.firsts[seat], chance.moves[seat]
-                for move in range(chance.options[seat]):
-                    other = ending
-                    if move != made:
-                        chance.changed, chance.changed_to = seat, move
-                        other = numba.int64(play(chance, trial, values))
-                    counts[first + move, REACHED] += 1
-                    counts[first + move, HAD_EVENT] += other >> seat & 1
-                    counts[first + move, DIFFERED] += (other ^ ending) >> seat & 1
-            if chance.amiss:
-                raise ValueError("a seat chose twice, or there was no room for a choice")
-
-    return sampler
+@numba.njit(nogil=True)
+def _sample(
+    play: Any, state: ndarray, values: Any, start: int, stop: int, seats: ndarray, counts: ndarray
+) -> None:
+    chance = state[0]
+    for trial in range(start, stop):
+        chance.changed = -1
+        ending = numba.int64(play(chance, trial, values))
+        choosers = chance.choosers
+        for seat in seats:
+            if not choosers >> seat & 1 or chance.amiss:
+                continue
+            # Only a trial that is unchanged writes these.
+            first, made = chance.firsts[seat], chance.moves[seat]
+            for move in range(chance.options[seat]):
+                other = ending
+                if move != made:
+                    chance.changed, chance.changed_to = seat, move
+                    other = numba.int64(play(chance, trial, values))
+                counts[first + move, REACHED] += 1
+                counts[first + move, HAD_EVENT] += other >> seat & 1
+                counts[first + move, DIFFERED] += (other ^ ending) >> seat & 1
+        if chance.amiss:
+            raise ValueError("a seat chose twice, or there was no room for a choice")

@@ -1,6 +1,6 @@
 """The loop that plays a user's compiled game, and the columns of `records` that it gives."""
 
-from functools import lru_cache, partial
+from functools import partial
 from typing import Any, NamedTuple
 
 import numba
@@ -34,45 +34,42 @@ def played(
     game: OwnGame | Knockout, state: ndarray, trials: range, traced: bool
 ) -> tuple[Counted, KeptTrials]:
     """Play some trials. Keep each if they are `traced`, and otherwise count their seats."""
-    loop = _loop(playing(game))  # Once the game is compiled, its notes are among `NOTES`.
+    play = playing(game)  # Once the game is compiled, its notes are among `NOTES`.
     kept, players = len(trials) if traced else 0, game.players
     notes = np.empty((min(len(NOTES), MOST_NOTES) * state["noting"][0], kept, players), np.int64)
     survived = np.empty((kept, players if isinstance(game, Knockout) else 0), np.int32)
     lengths, noted = np.empty((2, kept), np.int64)
     trace = KeptTrials(np.empty((kept, players), bool), lengths, noted, notes, survived)
-    play = partial(loop, state, values_for(game), trials.start, trials.step, len(trials), trace)
-    return counted_with_lengths(players, play), trace
+    asked = values_for(game), trials.start, trials.step, len(trials), trace
+    return counted_with_lengths(players, partial(_loop, play, state, *asked)), trace
 
 
-@lru_cache(maxsize=32)
-def _loop(play: Any) -> Any:
-    @numba.njit(nogil=True)
-    def loop(
-        state: ndarray,
-        values: Any,
-        start: int,
-        step: int,
-        trials: int,
-        trace: KeptTrials,
-        joint: ndarray,
-        lengths: ndarray,
-    ) -> bool:
-        # A thread's cache of small blocks can hold some from another thread's heap. Lists that grow
-        # in those would queue for that heap's lock, so take them all out of use until the end.
-        set_aside = [new_list(length // 8) for length in range(1024)]
-        chance, traced = state[0], len(trace.lengths) > 0
-        for place in range(trials):
-            seats = play(chance, start + place * step, values)
-            if chance.length >= len(lengths):
-                return False
-            lengths[chance.length] += 1
-            if traced:
-                _keep(chance, numba.int64(seats), trace, place)
-            else:
-                count_together(seats, joint)
-        return len(set_aside) > 0
-
-    return loop
+@numba.njit(nogil=True)
+def _loop(
+    play: Any,
+    state: ndarray,
+    values: Any,
+    start: int,
+    step: int,
+    trials: int,
+    trace: KeptTrials,
+    joint: ndarray,
+    lengths: ndarray,
+) -> bool:
+    # A thread's cache of small blocks can hold some from another thread's heap. Lists that grow
+    # in those would queue for that heap's lock, so take them all out of use until the end.
+    set_aside = [new_list(length // 8) for length in range(1024)]
+    chance, traced = state[0], len(trace.lengths) > 0
+    for place in range(trials):
+        seats = play(chance, start + place * step, values)
+        if chance.length >= len(lengths):
+            return False
+        lengths[chance.length] += 1
+        if traced:
+            _keep(chance, numba.int64(seats), trace, place)
+        else:
+            count_together(seats, joint)
+    return len(set_aside) > 0
 
 
 @row_kernel
