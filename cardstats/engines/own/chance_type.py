@@ -17,6 +17,7 @@ from cardstats.engines.own.compiled_chance import (
     choose,
     deal,
     note_slot,
+    pointing_to,
     shuffle,
     toss,
 )
@@ -31,16 +32,7 @@ class ChanceType(types.Type):
 
 CHANCE_TYPE = ChanceType("chance")
 register_model(ChanceType)(models.OpaqueModel)
-
-
-def _same_address_as(wanted: Any) -> Any:
-    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        return builder.bitcast(arguments[0], context.get_value_type(wanted))
-
-    return intrinsic(lambda context, given: (wanted(given), emit))
-
-
-as_chance, _as_state = _same_address_as(CHANCE_TYPE), _same_address_as(STATE_TYPE)
+as_chance, _as_state = pointing_to(CHANCE_TYPE), pointing_to(STATE_TYPE)
 
 
 @intrinsic
@@ -49,11 +41,7 @@ def _as_whole_numbers(context: Any, values: Any) -> Any:
     wanted = types.UniTuple(types.int64, len(values))
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        items = [
-            context.cast(builder, builder.extract_value(arguments[0], place), kind, types.int64)
-            for place, kind in enumerate(values)
-        ]
-        return context.make_tuple(builder, wanted, items)
+        return context.cast(builder, arguments[0], values, wanted)
 
     return wanted(values), emit
 

@@ -28,7 +28,7 @@ LOOKUP = np.dtype(
 KEY, STRATEGY, PLAYERS, SEEN, SEAT, OPTIONS, FIRST_SEEN = range(7)
 MOST_SEEN = MOST_OPTIONS  # So that there is room to write the answer over the question.
 NO_ROOM, FAILED = -1, -2  # In place of a cell.
-_Callback = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.POINTER(ctypes.c_int64))
+Callback = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.POINTER(ctypes.c_int64))
 
 
 class Question(NamedTuple):
@@ -59,7 +59,7 @@ class ChoiceTable:
         self._slots, self._keys, self.tosses = (self.lookup[name][0] for name in LOOKUP.names or ())
         self.firsts: dict[Question, int] = {}
         self.cells, self.is_full = 0, False
-        self.callback = _Callback(self._answer)
+        self.callback = Callback(self._answer)
 
     def chances(self, question: Question) -> tuple[float, ...]:
         """Ask a strategy for the chance of each move."""

@@ -30,6 +30,7 @@ from cardstats.engines.own.choice_table import (
     SEEN,
     SLOTS,
     STRATEGY,
+    Callback,
     ChoiceTable,
 )
 from cardstats.games.chance import MOST_DRAWS, MOST_OPTIONS
@@ -352,27 +353,18 @@ def _explored_toss(chance: Any, p: float) -> bool:
     return heads
 
 
-_LOOKUP_TYPE = numba.from_dtype(LOOKUP)
-
-
-@intrinsic
-def _lookup_at(context: Any, address: Any) -> Any:
-    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        return builder.inttoptr(arguments[0], context.get_value_type(_LOOKUP_TYPE))
-
-    return _LOOKUP_TYPE(types.int64), emit
-
-
-@intrinsic
-def _call_back(context: Any, address: Any, argument: Any) -> Any:
-    """Call the C function at an address, which takes a pointer and returns a whole number."""
+def pointing_to(wanted: Any) -> Any:
+    """Make a compiled function that casts a pointer, or an address, to the `wanted` type."""
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        array = context.make_array(signature.args[1])(context, builder, arguments[1])
-        kind = ir.FunctionType(ir.IntType(64), [array.data.type])
-        return builder.call(builder.inttoptr(arguments[0], kind.as_pointer()), [array.data])
+        address = builder.ptrtoint(arguments[0], ir.IntType(64))
+        return builder.inttoptr(address, context.get_value_type(wanted))
 
-    return types.int64(types.int64, argument), emit
+    return intrinsic(lambda context, given: (wanted(given), emit))
+
+
+_lookup_at = pointing_to(numba.from_dtype(LOOKUP))
+_callback_at = pointing_to(numba.typeof(Callback()))
 
 
 @inlined
@@ -404,7 +396,7 @@ def choose(chance: Any, numbers: tuple[int, ...]) -> int:
         asked[SEEN], asked[SEAT], asked[OPTIONS] = len(numbers) - 2, seat, options
         for place in range(2, len(numbers)):
             asked[FIRST_SEEN + place - 2] = numbers[place]
-        first = _call_back(chance.callback, asked)
+        first = _callback_at(chance.callback)(asked.ctypes)
     return _move(chance, seat, options, first)
 
 
