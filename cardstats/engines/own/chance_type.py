@@ -7,7 +7,6 @@ import numpy as np
 from numba import types
 from numba.extending import intrinsic, models, overload_attribute, overload_method, register_model
 
-from cardstats.compiling import inlined
 from cardstats.engines.own.choice_table import MOST_SEEN
 from cardstats.engines.own.compiled_chance import (
     SAME_SHAPE,
@@ -107,29 +106,25 @@ def _again(chance: Any, state: Any) -> Any:
 
 @overload_method(ChanceType, "note", strict=False, prefer_literal=True)
 def _note(chance: Any, name: Any, values: Any) -> Any:
-    kind = _kind_of_number(values)
-
-    def left_to_python(chance: Any, name: str, values: Any) -> None:
-        state = _as_state(chance)
-        _check_length(state, len(values))
-        state.unkept = state.noting
-
-    if not (kind and isinstance(name, types.StringLiteral)):
-        return left_to_python
-    if (name.literal_value, kind) not in NOTES:
-        NOTES.append((name.literal_value, kind))
-    code = NOTES.index((name.literal_value, kind))
+    kind, code = _kind_of_number(values), None
+    if kind and isinstance(name, types.StringLiteral):
+        if (name.literal_value, kind) not in NOTES:
+            NOTES.append((name.literal_value, kind))
+        code = NOTES.index((name.literal_value, kind))
     kept_as = np.float64 if kind is float else np.int64
 
-    def kept(chance: Any, name: str, values: Any) -> None:
+    def note(chance: Any, name: str, values: Any) -> None:
         state = _as_state(chance)
-        _check_length(state, len(values))
-        if state.noting:
+        if len(values) != state.players:
+            raise ValueError("a note needs a value for each seat")
+        if code is None:  # The note is left to Python, and numba does not compile the other branch.
+            state.unkept = state.noting
+        elif state.noting:
             row = state.note_values[note_slot(state, code)]
             for seat in range(state.players):
                 row[seat] = kept_as(values[seat]).view(np.int64)
 
-    return kept
+    return note
 
 
 def _kind_of_number(values: Any) -> type | None:
@@ -140,9 +135,3 @@ def _kind_of_number(values: Any) -> type | None:
     if isinstance(values.dtype, types.Integer):
         return None if values.dtype == types.uint64 else int
     return {types.boolean: bool, types.float64: float}.get(values.dtype)
-
-
-@inlined
-def _check_length(state: Any, length: int) -> None:
-    if length != state.players:
-        raise ValueError("a note needs a value for each seat")
