@@ -24,8 +24,8 @@ LOOKUP = np.dtype(
     [("slots", np.int32, SLOTS), ("keys", np.int64, MOST_CELLS), ("tosses", float, MOST_CELLS)],
     align=True,
 )
-# A question from compiled code is an array of these, and then what the seat sees.
-KEY, STRATEGY, PLAYERS, SEEN, SEAT, OPTIONS, FIRST_SEEN = range(7)
+# Compiled code asks with a key, strategy, players, length of `sees`, seat and options, then `sees`.
+HEADER = 6
 MOST_SEEN = MOST_OPTIONS  # So that there is room to write the answer over the question.
 NO_ROOM, FAILED = -1, -2  # In place of a cell.
 Callback = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.POINTER(ctypes.c_int64))
@@ -80,8 +80,8 @@ class ChoiceTable:
 
     def _answer(self, asked: "ctypes._Pointer[ctypes.c_int64]") -> int:
         """Return the first cell for compiled code, and let it find the choice from now on."""
-        key, strategy, players, seen, seat, options = asked[:FIRST_SEEN]
-        sees = tuple(asked[FIRST_SEEN : FIRST_SEEN + seen])
+        key, strategy, players, seen, seat, options = asked[:HEADER]
+        sees = tuple(asked[HEADER : HEADER + seen])
         question = Question(strategy, players, seat, sees, options)
         try:
             if (first := self.first_cell(question)) == NO_ROOM:

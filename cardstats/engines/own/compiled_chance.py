@@ -19,17 +19,11 @@ from cardstats.compiling import inlined, kernel, row_kernel
 from cardstats.engines.generic.enumeration import MOST_FORKS, as_ratio
 from cardstats.engines.own.choice_table import (
     FAILED,
-    FIRST_SEEN,
-    KEY,
+    HEADER,
     LOOKUP,
     MOST_SEEN,
     NO_ROOM,
-    OPTIONS,
-    PLAYERS,
-    SEAT,
-    SEEN,
     SLOTS,
-    STRATEGY,
     Callback,
     ChoiceTable,
 )
@@ -77,7 +71,7 @@ STATE = np.dtype(
     + [(name, np.int64) for name in ("noting", "notes", "noted", "unkept")]
     + [("note_codes", np.int64, MOST_NOTES), ("note_values", np.int64, (MOST_NOTES, MOST_PLAYERS))]
     # The addresses of a `ChoiceTable`'s parts, a question for it, and each player's strategy there.
-    + [("lookup", np.int64), ("callback", np.int64), ("asked", np.int64, FIRST_SEEN + MOST_SEEN)]
+    + [("lookup", np.int64), ("callback", np.int64), ("asked", np.int64, HEADER + MOST_SEEN)]
     + [("follows", np.int64, MOST_PLAYERS)]
     # For best play: a seat whose move is `changed`, or -1; a mask of the seats that have chosen;
     # whether one has chosen twice or found the table full; and each choice of an unchanged trial.
@@ -391,12 +385,10 @@ def choose(chance: Any, numbers: tuple[int, ...]) -> int:
         slot = (slot + 1) & (SLOTS - 1)
         first = lookup.slots[slot] - 1
     if first < 0:
-        asked = chance.asked
-        asked[KEY], asked[STRATEGY], asked[PLAYERS] = key, strategy, chance.players
-        asked[SEEN], asked[SEAT], asked[OPTIONS] = len(numbers) - 2, seat, options
-        for place in range(2, len(numbers)):
-            asked[FIRST_SEEN + place - 2] = numbers[place]
-        first = _callback_at(chance.callback)(asked.ctypes)
+        question = (key, strategy, chance.players, len(numbers) - 2) + numbers  # noqa: RUF005
+        for place in range(len(question)):
+            chance.asked[place] = question[place]
+        first = _callback_at(chance.callback)(chance.asked.ctypes)
     return _move(chance, seat, options, first)
 
 
