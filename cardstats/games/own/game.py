@@ -21,13 +21,7 @@ from cardstats.games.own.copies import Copier, Copy, LeftOut
 from cardstats.games.own.fingerprints import SAME_CODE, Function, copied, name_of
 from cardstats.games.own.probes import Probes
 from cardstats.games.own.recorded_chance import Call, RecordedChance
-from cardstats.games.own.strategy import (
-    AnyStrategy,
-    OwnStrategy,
-    checked_strategy,
-    own_strategy,
-    policy_of,
-)
+from cardstats.games.own.strategy import AnyStrategy, OwnStrategy, checked_strategy, own_strategy
 from cardstats.games.playable import BaseGame, Column, Replay, SeatsAndLength, each_trial
 from cardstats.results.display import shown_as_printed
 from cardstats.results.escaping import printable
@@ -222,7 +216,8 @@ class OwnGame(BaseGame):
     @cached_property
     def policy(self) -> Policy:
         """What a chance consults when a seat chooses."""
-        return policy_of(self.strategies)
+        by_seat, players = self.strategies, self.players
+        return lambda seat, sees, options: by_seat[seat].tosses(players, seat, sees, options)
 
     def as_strategy(self, given: Any) -> OwnStrategy:
         """Check one player's strategy, and return it as the game would keep it."""

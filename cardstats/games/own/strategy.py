@@ -16,7 +16,7 @@ import numpy as np
 
 from cardstats import checks
 from cardstats.errors import BadType, BadValue
-from cardstats.games.chance import Policy, Sees
+from cardstats.games.chance import Sees
 from cardstats.games.own.fingerprints import Function, copied, hashed
 from cardstats.results.escaping import printable
 from cardstats.results.wording import listed
@@ -43,6 +43,8 @@ class OwnStrategy:
     function: Function | None = None
     tables: Mapping[int, Sequence[Row]] = field(default_factory=dict)
     complete: bool = False
+    _remembered: dict[Any, Sequence[float]] = field(default_factory=dict, init=False, compare=False)
+    _latest: deque[Row] = field(default_factory=lambda: deque(maxlen=2), init=False, compare=False)
 
     def __post_init__(self) -> None:
         if self.function is not None:
@@ -132,16 +134,8 @@ class OwnStrategy:
                 )
 
     @cached_property
-    def _latest(self) -> deque[Row]:
-        return deque(maxlen=2)
-
-    @cached_property
     def _listed(self) -> dict[tuple[int, int, Sees], tuple[float, ...]]:
         return {(n, seat, sees): p for n, rows in self.tables.items() for seat, sees, p in rows}
-
-    @cached_property
-    def _remembered(self) -> dict[tuple[int, int, Sees, int], Sequence[float]]:
-        return {}
 
     @cached_property
     def _digest(self) -> str:
@@ -176,12 +170,6 @@ def own_strategy(given: Any) -> OwnStrategy:
             f"a strategy for an OwnGame must be a function of seat and sees, not {given!r:.60}"
         ) from None
     return OwnStrategy(copied(function))
-
-
-def policy_of(by_seat: Sequence[OwnStrategy]) -> Policy:
-    """Return what `Chance.choose` consults at a table of players with these strategies."""
-    players = len(by_seat)
-    return lambda seat, sees, options: by_seat[seat].tosses(players, seat, sees, options)
 
 
 def _as_chances(answer: Any, options: int) -> tuple[float, ...]:
