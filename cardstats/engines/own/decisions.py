@@ -52,7 +52,6 @@ class OwnSets:
         self.seats, self.start = np.zeros(0, int), np.zeros((2, 0))
         self.cells, self.legal = np.zeros((2, 0), int), np.zeros((2, 0), bool)
         self._options: dict[tuple[int, Sees], int] = {}
-        self._firsts = self._widths = np.zeros(0, int)
 
     def first_cell(self, seat: int, sees: Sees, options: int) -> int:
         """Find a set in `table`, or add it."""
@@ -83,11 +82,10 @@ class OwnSets:
                 )
         self.questions += new
         self.seats = np.append(self.seats, [each.seat for each in new])
-        self._firsts = np.append(self._firsts, [self.table.firsts[each] for each in new])
-        self._widths = np.append(self._widths, [each.options for each in new])
-        moves = np.arange(max(2, self._widths.max()))[:, None]
-        self.legal = moves < self._widths
-        self.cells = self._firsts + moves * self.legal
+        widths = np.append(self.legal.sum(axis=0), [each.options for each in new])
+        moves = np.arange(max(2, widths.max()))[:, None]
+        self.legal = moves < widths
+        self.cells = widths.cumsum() - widths + moves * self.legal
         self.start = widened(self.start, self.legal)
         for number, each in enumerate(new, known):
             chances = self.game.strategies[each.seat].chances(*each[1:])
