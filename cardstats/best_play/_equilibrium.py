@@ -84,7 +84,7 @@ def equilibrium(
             f"seats could still gain {100 * found.nash_conv:.2g} percentage points in all."
         )
     return Equilibrium(
-        strategy=found.strategy,
+        strategy=found.game.strategy,
         game=found.game,
         chances=found.chances,
         nash_conv=found.nash_conv,
@@ -140,11 +140,9 @@ def best_responses(game: ChaseTheAce, watching: bool) -> list[BestResponse]:
 
 def with_best_play(game: Any, watching: bool) -> Any:
     """Return the built-in game in which all play its `equilibrium`, or refuse if none is found."""
-    hands = _hands_of(game)
-    strategy, nash_conv = built_in.equilibrium_strategy(hands, watching, ROUNDS, None)
+    played, nash_conv = built_in.in_equilibrium(_hands_of(game), watching, ROUNDS, None)
     if nash_conv > NEAR_ENOUGH:
         raise BadValue(f"no best play was found for {game}: nash_conv is {nash_conv:.1e}")
-    played = replace(hands[-1], strategy=strategy)
     return replace(game, hand=played) if isinstance(game, Knockout) else played
 
 
@@ -200,7 +198,7 @@ def _response(found: Found, seat: int) -> BestResponse:
         f"{probability:.{digits}%}{words}."
     )
     return BestResponse(
-        strategy=found.strategy,
+        strategy=found.game.strategy,
         probability=probability,
         gain=gain,
         advice=advice,

@@ -21,10 +21,10 @@ from cardstats.io.saved_runs import as_record, from_record
 from cardstats.progress import progress_bar
 
 
-def equilibrium_strategy(
+def in_equilibrium(
     hands: Sequence[ChaseTheAce], watching: bool, rounds: int, progress: bool | None
-) -> tuple[StrategyTable, float]:
-    """Return one strategy for all these sizes of table, and the largest `nash_conv`."""
+) -> tuple[ChaseTheAce, float]:
+    """Return the largest hand, with one strategy for every size, and the largest `nash_conv`."""
 
     def searched(start: ChaseTheAce) -> dict[str, Any]:
         decisions = HandDecisions(start, watching, searched=True)
@@ -41,7 +41,7 @@ def equilibrium_strategy(
         question = ["equilibrium", as_record(start), watching, rounds]
         found.append(cache.kept(question, partial(searched, start), parse))
     strategies, nash_convs = zip(*found, strict=True)
-    return joined(strategies), max(nash_convs)
+    return replace(hands[-1], strategy=joined(strategies)), max(nash_convs)
 
 
 def equilibrium(
@@ -50,12 +50,10 @@ def equilibrium(
     """Find an equilibrium, and compare it at the full table with the game's own strategy."""
     full = hands[-1]
     decisions = HandDecisions(full, watching or full.watching, searched=watching)
-    strategy, nash_conv = equilibrium_strategy(hands, watching, rounds, progress)
-    played = replace(full, strategy=strategy)
+    played, nash_conv = in_equilibrium(hands, watching, rounds, progress)
     losses, chances = decisions.losses(table := decisions.table_of(played)), solve(played)
     return Found(
         game=played,
-        strategy=strategy,
         nash_conv=nash_conv,
         probabilities=chances.probabilities,
         gains=np.bincount(decisions.seats, saved_by(losses, decisions.table_of(full), table)),
@@ -88,5 +86,5 @@ def responses(game: ChaseTheAce, seats: Sequence[int], watching: bool) -> list[F
     for seat in seats:
         played = decisions.played_by(np.where(decisions.seats == seat, best, table))
         words = advice or non_watchers_advice(played)
-        found.append(Found(played, played.strategy_table, 0.0, probabilities, gains, words, note))
+        found.append(Found(played, 0.0, probabilities, gains, words, note))
     return found

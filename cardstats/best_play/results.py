@@ -21,7 +21,6 @@ class Found(NamedTuple):
     """What a search of either kind of game finds, before it is worded as one of the results."""
 
     game: Any
-    strategy: Any
     nash_conv: float
     probabilities: ndarray
     gains: ndarray

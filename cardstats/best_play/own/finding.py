@@ -65,8 +65,7 @@ def best_play(
         raise BadValue(
             'going out first may be good or bad, so for best play count event="wins" or "loses"'
         )
-    if trials is not None:
-        trials = checks.whole("trials", trials, 100, checks.MOST_TRIALS)
+    trials = 0 if trials is None else checks.whole("trials", trials, 100, checks.MOST_TRIALS)
     seed = seed_from(rng)
     found = [_searched(hand, seats, trials, seed, rounds, progress) for hand in hands]
     full, game = found[-1], found[-1].sets.game
@@ -96,7 +95,6 @@ def best_play(
         )
     return Found(
         game=chances.game,
-        strategy=played.strategy,
         nash_conv=nash_conv,
         probabilities=rates_of(chances),
         gains=np.array(gains),
@@ -109,20 +107,15 @@ def best_play(
 
 
 def _searched(
-    game: OwnGame,
-    seats: Sequence[int],
-    trials: float | None,
-    seed: int,
-    rounds: int,
-    progress: bool | None,
+    game: OwnGame, seats: Sequence[int], trials: int, seed: int, rounds: int, progress: bool | None
 ) -> Searched:
     """List the paths if they are few enough and no `trials` are asked for, or else sample."""
     game, seats = game.as_played(), seats[: game.players]
-    if trials is None:
+    if not trials:
         with suppress(Unsolvable):
             player = player_for(OwnSets(game, [OwnStrategy()] * game.players))
             return _exactly(ListedDecisions(player, progress), seats, rounds, progress)
-    return _by_sampling(game, seats, int(trials or 0), seed, rounds, progress)
+    return _by_sampling(game, seats, trials, seed, rounds, progress)
 
 
 def _exactly(
@@ -183,18 +176,13 @@ def _check_chooses(found: Searched, seats: Sequence[int]) -> None:
 
 def _strategies(found: Sequence[Searched], seats: Sequence[int]) -> list[OwnStrategy]:
     """Return each seat's strategy. At a choice that no sample met, it is still the game's own."""
-    game = found[-1].sets.game
-    if not any(each.fresh for each in found):
-        tables = {
-            each.sets.game.players: each.sets.rows(each.table, each.sets.seats >= 0)
-            for each in found
-        }
-        return [OwnStrategy(None, tables, complete=True)] * game.players
-    changed = {strategy: strategy for strategy in game.strategies}
+    game, is_exact = found[-1].sets.game, not any(each.fresh for each in found)
+    before = [OwnStrategy(complete=True)] * game.players if is_exact else game.strategies
+    changed = {strategy: strategy for strategy in before}
     for each in found:
-        rows = each.sets.rows(each.table, np.isin(each.sets.seats, seats))
+        rows = each.sets.rows(each.table, np.isin(each.sets.seats, seats) | is_exact)
         changed = {old: new.with_rows(each.sets.game.players, rows) for old, new in changed.items()}
-    return [changed[strategy] for strategy in game.strategies]
+    return [changed[strategy] for strategy in before]
 
 
 def _choices(found: Searched, seats: Sequence[int]) -> pd.DataFrame:
