@@ -26,7 +26,7 @@ ROUNDING = 1e-9  # In a sum of chances.
 Row = tuple[int, Sees, tuple[float, ...]]  # A seat, what it sees, and the chance of each move.
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@dataclass(frozen=True, repr=False)
 class OwnStrategy:
     """A strategy as a game keeps it. It goes by its table, then its function, and then at random.
 
@@ -140,11 +140,6 @@ class OwnStrategy:
     @cached_property
     def _digest(self) -> str:
         return hashed((dict(self.tables), self.complete))
-
-    def __eq__(self, other: object) -> bool:
-        if not isinstance(other, OwnStrategy):
-            return False
-        return (self._digest, self.function) == (other._digest, other.function)
 
     def __hash__(self) -> int:
         return hash(self._digest)
