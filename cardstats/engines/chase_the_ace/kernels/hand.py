@@ -12,7 +12,7 @@ from numba import uint64
 from numpy import ndarray
 
 from cardstats.compiling import row_kernel
-from cardstats.engines.chase_the_ace.kernels.losses import Losses, new_losses, note_losers
+from cardstats.engines.chase_the_ace.kernels.losses import Losses, count_losers, new_losses
 from cardstats.engines.chase_the_ace.kernels.plans import Plan, plan_of
 from cardstats.engines.chase_the_ace.kernels.playing import (
     NO_HAND,
@@ -85,8 +85,7 @@ def _play(
                 in_range = lanes if trials[lanes - 1] < stop else lanes - 1
                 for lane in range(uint64(in_range), uint64(LANES)):
                     lowest[lane] = NO_HAND
-                is_last = done + lanes == chains and step == chain.length - 1
-                note_losers(losses, table.standings, lowest, is_last)
+                count_losers(losses, table.standings, lowest)
 
 
 @dataclass(frozen=True)
@@ -98,7 +97,7 @@ class HandKernel(Simulator):
 
     @property
     def batch(self) -> int:
-        """A chain in every lane, and enough hands to fill the rows of packed losses."""
+        """A chain in every lane, and enough hands to be worth a call of the kernel."""
         return max(LANES * self.chain.length, 2**15)
 
     def count(self, seed: int, start: int, stop: int) -> Counted:
