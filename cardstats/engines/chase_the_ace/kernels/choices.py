@@ -21,8 +21,7 @@ from cardstats.engines.chase_the_ace.kernels.plans import (
     WatchingLimits,
 )
 from cardstats.games.chase_the_ace import turn
-from cardstats.streams.philox import CHOICES
-from cardstats.streams.rows import HALF, LANES, fill_words
+from cardstats.streams.rows import HALF, LANES
 
 PAGE = 16
 WIDTH = 32  # Lanes at a time. With more, some processors get no shuffle.
@@ -39,21 +38,6 @@ def compare(held: ndarray, lost: ndarray, rank: int, keep_equal: int, asks: ndar
         # With nothing lost, 0 - 1 wraps to 255, which no card exceeds.
         unsafe = uint8(held[lane] + keep_equal - 1) <= uint8(lost[lane] - 1)
         asks[lane] = (held[lane] <= rank) & unsafe
-
-
-@inlined
-def toss(
-    tables: OwnCardLimits | None,
-    watchers: WatchingLimits | None,
-    seed: int,
-    trials: ndarray,
-    stage: int,
-    seat: int,
-    words: ndarray,
-) -> None:
-    """Fill `words` with the tosses of the group of four seats that this one is in."""
-    if tables is not None or watchers is not None:
-        fill_words(seed, trials, LANES, stage, CHOICES + (seat // 4 << 8), words)
 
 
 @inlined

@@ -27,7 +27,6 @@ SEAT = np.dtype(
         ("number", "u4"),  # Its place in the plan.
         ("method", "u1"),
         ("mixes", "?"),  # Whether it needs a toss.
-        ("tosses", "?"),  # Whether it is the first that does, of four seats that share a block.
         ("blocker", "u1"),  # The rank that refuses its swap.
         ("threshold", "u1"),
         ("keep_equal", "u1"),
@@ -107,9 +106,6 @@ def _shared_plan(*hands: ChaseTheAce) -> Plan:
             for chances, seat in zip(hand.swap_table, own, strict=True):
                 _choose_method(chances, seat)
     watchers = _watching_limits(hands, seats) if any(hand.watching for hand in hands) else None
-    for own in seats:
-        for place in np.flatnonzero(own["mixes"]):
-            own["tosses"][place] = not own["mixes"][place - place % 4 : place].any()
     joined = np.concatenate(seats, dtype=SEAT)
     joined["number"] = range(len(joined))
     tables = None

@@ -13,12 +13,12 @@ from cardstats.engines.chase_the_ace.kernels.choices import (
     consult,
     first_histories,
     show_move,
-    toss,
     watch,
 )
 from cardstats.engines.chase_the_ace.kernels.plans import COMPARES, WATCHES, HandRules, Plan
 from cardstats.games.chase_the_ace import turn
-from cardstats.streams.rows import LANES, deal, new_cards, new_rows, new_words, to_ranks
+from cardstats.streams.philox import CHOICES
+from cardstats.streams.rows import LANES, deal, fill_words, new_cards, new_rows, new_words, to_ranks
 
 NO_HAND = 255  # As a lane's lowest standing, this matches no seat's, so nobody there loses.
 SPARED = 254  # The standing of a seat that ties for the lowest, but does not lose the tie.
@@ -108,6 +108,7 @@ def play_hands(plan: Plan, first: int, players: int, seed: int, stage: int, tabl
     fill(lowest, NO_HAND)
     copy(memory[0], losts[0])
     first_histories(plan.watchers, rules, players, cards)
+    block = -1  # The block of tosses that is in `words`. Each serves four seats.
     for seat in range(players):
         tosses = words[seat % 4]
         held, found, asks = cards[seat], cards[seat + 1], all_asks[row_for(seat, len(all_asks))]
@@ -115,8 +116,9 @@ def play_hands(plan: Plan, first: int, players: int, seed: int, stage: int, tabl
         for strategy in range(plan.strategies):
             how = plan.seats[strategy * seats_per_strategy + first + seat]
             advised = table.advised if strategy else asks
-            if how.tosses:
-                toss(plan.tables, plan.watchers, seed, trials, stage, seat, words)
+            if how.mixes and block != seat // 4:
+                block = seat // 4
+                fill_words(seed, trials, LANES, stage, CHOICES + (block << 8), words)
             if how.method == COMPARES:
                 compare(held, lost, how.threshold, how.keep_equal, advised)
             elif how.method == WATCHES:
