@@ -63,8 +63,11 @@ class Walk(NamedTuple):
     ranks: ndarray  # One of each kind.
     members: ndarray  # 0, for no card, and then every rank, kind by kind.
     bounds: ndarray  # By kind: where its ranks begin among those.
+    shares: ndarray  # As in `Kinds`.
     # The rest is working space.
     reach: ndarray  # A, by [h, pile].
+    finishes: ndarray  # Likewise, the ways to play on if a seat before is the loser,
+    to_lose: ndarray  # and those in which the seat asks and is the loser itself.
     path: ndarray  # By level: its row of the route.
     tried: ndarray  # By level: how many of its branches have been taken.
     links: ndarray  # Rows of h, f, and the kind that the next seat gets.
@@ -74,17 +77,14 @@ def deals_by_lowest(case: Case, roots: list[int], route: Route) -> ndarray:
     """Count a case's deals by the seats that stand lowest, as a bit mask."""
     deals = np.zeros(2**case.game.players, case.dtype)
     for walk in _walks(case, roots, route):
-        _count_lowest(walk, route, case.discards, np.full(len(walk.path), SAFE), deals)
+        _count_lowest(walk, route, np.full(len(walk.path), SAFE), deals)
     return deals
 
 
 def add_losses(case: Case, roots: list[int], route: Route, losses: ndarray) -> None:
     """Add a case's deals that are lost, by [move, row, rank lost or 0, rank held - 1]."""
-    walks = _walks(case, roots, route)
-    finishes, to_lose = np.empty((2, *walks[0].reach.shape))
-    finishes[:KEPT, -1] = case.discards
-    for walk in walks:
-        _walk_losses(walk, route, finishes, to_lose, case.shares, losses)
+    for walk in _walks(case, roots, route):
+        _walk_losses(walk, route, losses)
 
 
 def _walks(case: Case, roots: list[int], route: Route) -> list[Walk]:
@@ -102,23 +102,22 @@ def _walks(case: Case, roots: list[int], route: Route) -> list[Walk]:
     spans = np.stack([stops - counts, stops, firsts[sizes]], axis=2)
     slots = case.slots[face_up]
     slots[:, -1] = case.slot_of  # Even a king lies face down on the pack.
-    reach = np.empty((kinds + 1, width), case.dtype)
+    reach, finishes, to_lose = np.empty((3, kinds + 1, width), case.dtype)
     reach[KEPT, : counts[0, 0]] = case.deals()
+    finishes[:KEPT, -1] = case.discards  # The top of the pack has only to be one of these.
     members = np.append(0, 1 + case.kind_of.argsort())
     bounds = np.cumsum([1, *np.bincount(case.kind_of)])
     same = np.arange(counts.max(), dtype=larger.dtype)
     rules = larger, same, case.blockers, case.ends, case.ways, case.ranks, members, bounds
-    space = reach, np.full(levels, PACK), np.zeros(levels, int), np.empty((kinds**2, 3), int)
+    path, tried, links = np.full(levels, PACK), np.zeros(levels, int), np.empty((kinds**2, 3), int)
     return [
-        Walk(root, span, slot, *rules, *space)
+        Walk(root, span, slot, *rules, case.shares, reach, finishes, to_lose, path, tried, links)
         for root, span, slot in zip(roots, spans, slots, strict=True)
     ]
 
 
 @row_kernel
-def _count_lowest(
-    walk: Walk, route: Route, discards: ndarray, roles: ndarray, deals: ndarray
-) -> None:
+def _count_lowest(walk: Walk, route: Route, roles: ndarray, deals: ndarray) -> None:
     """Go forward only, and take each move twice: with the next seat safe, and standing lowest."""
     level, pack = 0, len(walk.path) - 1
     walk.tried[0] = 0
@@ -136,19 +135,13 @@ def _count_lowest(
             mask = 0
             for seat in range(pack - 1):
                 mask |= (roles[1 + seat] == LOWEST) << seat
-            for kind, discarded in enumerate(discards):
-                deals[mask] += walk.reach[kind, -1] * discarded
+            for kind in range(len(walk.ranks)):
+                deals[mask] += walk.reach[kind, -1] * walk.finishes[kind, -1]
 
 
 @row_kernel
-def _walk_losses(
-    walk: Walk, route: Route, finishes: ndarray, to_lose: ndarray, shares: ndarray, losses: ndarray
-) -> None:
-    """Go forward into each history, and add its losses on the way back.
-
-    `finishes` are the ways to play on from each state if a seat before is the loser, and `to_lose`
-    those in which the seat asks and is the loser itself.
-    """
+def _walk_losses(walk: Walk, route: Route, losses: ndarray) -> None:
+    """Go forward into each history, and add its losses on the way back."""
     level, every_rank = 0, route.asks[PACK]
     walk.tried[0] = 0
     while level > 0 or walk.tried[0] == 0:
@@ -158,20 +151,20 @@ def _walk_losses(
             level -= 1
             made, row = walk.tried[level] - 1, walk.path[level]
             if route.valued[walk.path[level + 1]]:
-                _add_move_losses(walk, route, level, made, finishes, to_lose, shares, losses)
+                _add_move_losses(walk, route, level, made, losses)
             if route.backward[row]:
-                _backward(walk, route, level, made, LATER, route.asks[row], finishes, finishes)
+                _backward(walk, route, level, made, LATER, route.asks[row], walk.finishes)
             if route.valued[row] and made != KEEP:
-                _backward(walk, route, level, made, LOWEST, every_rank, finishes, to_lose)
+                _backward(walk, route, level, made, LOWEST, every_rank, walk.to_lose)
         elif _go(walk, route, level, made):
             row = walk.path[level + 1]
             if route.forward[row]:
                 _forward(walk, route, level, made, EARLIER, EARLIER)
             level += 1
             if route.backward[row]:
-                _clear(walk, level, route.asks[row], finishes)
+                _clear(walk, level, route.asks[row], walk.finishes)
             if route.valued[row]:
-                _clear(walk, level, every_rank, to_lose)
+                _clear(walk, level, every_rank, walk.to_lose)
 
 
 @inlined
@@ -256,41 +249,25 @@ def _forward(walk: Walk, route: Route, level: int, made: int, role: int, next_ro
 
 @inlined
 def _backward(
-    walk: Walk,
-    route: Route,
-    level: int,
-    made: int,
-    role: int,
-    asks: ndarray,
-    finishes: ndarray,
-    into: ndarray,
+    walk: Walk, route: Route, level: int, made: int, role: int, asks: ndarray, into: ndarray
 ) -> None:
     """Add the ways to play on through a move, given the next level's `finishes`."""
     for had, found, gets in _links(walk, level, made, role, asks):
         ways, before = _at(walk, level, into, had), _before(walk, level, found)
         for has, chance in _choice(walk, route, level + 1, LATER, made, found, gets):
-            onward, weight = _at(walk, level + 1, finishes, has), chance * walk.ways[found]
+            onward, weight = _at(walk, level + 1, walk.finishes, has), chance * walk.ways[found]
             for pile in range(len(onward) if weight else 0):
                 if before[pile] >= 0:
                     ways[uint32(before[pile])] += weight * onward[pile]
 
 
 @inlined
-def _add_move_losses(
-    walk: Walk,
-    route: Route,
-    level: int,
-    made: int,
-    finishes: ndarray,
-    to_lose: ndarray,
-    shares: ndarray,
-    losses: ndarray,
-) -> None:
+def _add_move_losses(walk: Walk, route: Route, level: int, made: int, losses: ndarray) -> None:
     """Add the deals that the next seat loses at each of its turns, if it keeps and if it asks."""
-    row, kept = walk.path[level + 1], _at(walk, level + 1, finishes, KEPT)
+    row, kept = walk.path[level + 1], _at(walk, level + 1, walk.finishes, KEPT)
     for had, found, gets in _links(walk, level, made, EARLIER, route.asks[walk.path[level]]):
         reach, before = _at(walk, level, walk.reach, had), _before(walk, level, found)
-        asked, if_keeps, if_asks = _at(walk, level + 1, to_lose, gets), 0.0, 0.0
+        asked, if_keeps, if_asks = _at(walk, level + 1, walk.to_lose, gets), 0.0, 0.0
         for pile in range(len(kept)):
             if before[pile] >= 0:
                 if_keeps += reach[uint32(before[pile])] * kept[pile]
@@ -298,7 +275,7 @@ def _add_move_losses(
         if_keeps *= walk.ends[level + 1, LOWEST, STAYS, gets]
         for lost in _ranks(walk, found) if made == SWAP else walk.members[:1]:
             for held in _ranks(walk, gets):
-                share = shares[lost, held - 1] * walk.ways[found]
+                share = walk.shares[lost, held - 1] * walk.ways[found]
                 losses[SWAP, row, lost, held - 1] += share * if_asks
                 if if_keeps:
                     losses[KEEP, row, lost, held - 1] += share * if_keeps
