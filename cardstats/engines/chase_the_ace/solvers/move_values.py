@@ -24,7 +24,7 @@ from cardstats.engines.chase_the_ace.solvers.non_watchers import (
     count_deals,
     ways_to_lose,
 )
-from cardstats.engines.chase_the_ace.solvers.routes import Planner, Route
+from cardstats.engines.chase_the_ace.solvers.routes import Planner
 from cardstats.engines.chase_the_ace.solvers.seat_walk import SeatWalk, Step, swaps
 from cardstats.engines.chase_the_ace.solvers.showdown import Ends, losing_ranks, plays_of
 from cardstats.engines.contracts import Decisions, Unsolvable, check_implemented
@@ -84,7 +84,7 @@ class HandDecisions(Decisions):
         if not self.watching:
             return self.by_set(_non_watchers_losses(self.played_by(table), self._threads))
         wanted = None if subgames is None else np.isin(self.sets.pattern, subgames)
-        return self._losses_along(self._planner(table).to(wanted), self._cells)
+        return self.by_set(watchers.losses_of(self.game, self._asks(table), wanted))
 
     def loss_changes(
         self, table: ndarray, losses: ndarray, sets: ndarray, probes: Iterable[ndarray]
@@ -93,21 +93,18 @@ class HandDecisions(Decisions):
         if not self.watching:
             yield from super().loss_changes(table, losses, sets, probes)
             return
-        planner = self._planner(table)
+        planner = Planner(self.game, self._asks(table))
         history, lost, held = np.unravel_index(self._cells[sets], self.sets.exists.shape)
         wanted, place = np.unique(history, return_inverse=True)
         for chances in probes:
             changes = np.zeros((len(wanted), *self.sets.exists.shape[1:]))
             changes[place, lost, held] = chances[SWAP] - table[SWAP, sets]
-            yield self._losses_along(planner.for_changes(wanted, changes), self._cells[sets])
+            route = planner.for_changes(wanted, changes)
+            by_row = watchers.losses_along(self.game, route, losing_ranks(self.game))
+            yield by_row[:, route.rows[history], lost, held]
 
-    def _planner(self, table: ndarray) -> Planner:
-        return Planner(self.game, self.as_grid(table[SWAP] * self.legal[SWAP]))
-
-    def _losses_along(self, route: Route, cells: ndarray) -> ndarray:
-        by_row = watchers.losses_along(self.game, route, losing_ranks(self.game))
-        history, turn = np.divmod(cells, size := by_row[0, 0].size)
-        return by_row.reshape(2, -1).take(route.rows[history] * size + turn, axis=1)
+    def _asks(self, table: ndarray) -> ndarray:
+        return self.as_grid(table[SWAP] * self.legal[SWAP])
 
     def unwatched(self, losses: ndarray) -> ndarray:
         """Add up watchers' losses into those of players who go by their own cards."""
