@@ -73,9 +73,9 @@ def dealt_positions(positions: Positions) -> Iterator[tuple[ndarray, ndarray]]:
     as_integer, guards = as_fields + as_index, int(as_fields.sum()) << width - 1
 
     cards, ways, holders = _splits(even_size, game.players)
-    pair_off = holders == 0
-    odd_splits = _splits(odd_size, game.players)
-    closing = _ways_to_fill(shape, odd_splits, cards[pair_off], ways[pair_off], groups)
+    odd_cards, odd_ways, _ = _splits(odd_size, game.players)
+    pairing_off = cards[holders == 0], ways[holders == 0]
+    closing = _ways_to_fill(shape, [(odd_cards, odd_ways)] + [pairing_off] * groups)
     closing /= float(factorial(len(game.pack)) // prod(map(factorial, game.dealt)))
 
     fitting = (cards <= dealt).all(axis=1)
@@ -110,25 +110,17 @@ def _splits(size: int, players: int) -> tuple[ndarray, ndarray, ndarray]:
     return np.array(cards), np.array(ways), np.array(cards) % 2 @ (1 << np.arange(players))
 
 
-def _ways_to_fill(
-    shape: tuple[int, ...], odd: tuple[ndarray, ...], cards: ndarray, ways: ndarray, groups: int
-) -> ndarray:
-    """Count, by room, the ways to fill it with the odd group and groups that pair off at once."""
-
-    def times(filled: ndarray, cards: ndarray, ways: ndarray) -> ndarray:
-        product = np.zeros(shape)
+def _ways_to_fill(shape: tuple[int, ...], groups: list[tuple[ndarray, ndarray]]) -> ndarray:
+    """Count, by room, the ways to fill it with the first one or more groups, given their splits."""
+    total, filled = np.zeros(shape), np.zeros(shape)
+    filled.flat[0] = 1
+    for cards, ways in groups:
+        before, filled = filled, np.zeros(shape)
         for split, weight in zip(cards, ways, strict=True):
             if (split < shape).all():
                 fitting = tuple(map(slice, shape - split))
-                product[tuple(slice(n, None) for n in split)] += weight * filled[fitting]
-        return product
-
-    empty = np.zeros(shape)
-    empty.flat[0] = 1
-    total = filled = times(empty, *odd[:2])
-    for _ in range(groups):
-        filled = times(filled, cards, ways)
-        total = total + filled
+                filled[tuple(slice(n, None) for n in split)] += weight * before[fitting]
+        total += filled
     return total
 
 
