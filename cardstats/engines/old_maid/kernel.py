@@ -152,8 +152,7 @@ def _queue_hands(
     queue, players = games.queue, plan.players
     for seat in range(players):
         hands = queue[(seat - plan.opener) % players]
-        for lane in range(LANES):
-            hands[lane] = uint64(seat) << SEAT_SHIFT | plan.given[seat]
+        hands.fill(uint64(seat) << SEAT_SHIFT | plan.given[seat])
         for card in range(seat, plan.cards, players):
             _take_row(hands, cards[card], plan.group_size)
     for lane in range(lanes):

@@ -80,8 +80,7 @@ def first_histories(
     """Note what watchers see before anyone moves."""
     if watchers is not None:
         now = watchers.now
-        for lane in range(LANES):
-            now[lane] = 0
+        now.fill(0)
         for seat in range(players if rules.shown_rank else 0):
             for lane in range(LANES):
                 now[lane] += uint32(cards[seat, lane] == rules.shown_rank) << (RANK_BITS + seat)

@@ -8,7 +8,6 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-from numba import uint64
 from numpy import ndarray
 
 from cardstats.compiling import row_kernel
@@ -19,7 +18,6 @@ from cardstats.engines.chase_the_ace.kernels.playing import (
     Rows,
     copy,
     deal_hands,
-    fill,
     new_hand_rows,
     play_hands,
 )
@@ -66,7 +64,7 @@ def _play(
         first, lanes = (first_chain + done) * chain.length, chains - done
         lanes = lanes if lanes < LANES else LANES
         for seat in range(remembering):
-            fill(table.memory[seat], 0)
+            table.memory[seat].fill(0)
         for step in range(-chain.warm_up, chain.length):
             stage, place = (UNCOUNTED, step + chain.warm_up) if step < 0 else (COUNTED, step)
             number_lanes(trials, first + place, chain.length)
@@ -83,8 +81,7 @@ def _play(
                 if trials[0] < start:
                     lowest[0] = NO_HAND
                 in_range = lanes if trials[lanes - 1] < stop else lanes - 1
-                for lane in range(uint64(in_range), uint64(LANES)):
-                    lowest[lane] = NO_HAND
+                lowest[in_range:].fill(NO_HAND)
                 count_losers(losses, table.standings, lowest)
 
 

@@ -71,13 +71,6 @@ def row_for(seat: int, rows: int) -> int:
 
 
 @inlined
-def fill(row: ndarray, value: int) -> None:
-    """Set every lane of a row."""
-    for lane in range(LANES):
-        row[lane] = value
-
-
-@inlined
 def copy(row: ndarray, into: ndarray) -> None:
     """Copy a row."""
     for lane in range(LANES):
@@ -105,7 +98,7 @@ def play_hands(plan: Plan, first: int, players: int, seed: int, stage: int, tabl
     """
     trials, words, cards, losts, memory, all_asks, _, house_standings, lowest, _, _ = table
     rules, seats_per_strategy = plan.rules, len(plan.seats) // plan.strategies
-    fill(lowest, NO_HAND)
+    lowest.fill(NO_HAND)
     copy(memory[0], losts[0])
     first_histories(plan.watchers, rules, players, cards)
     block = -1  # The block of tosses that is in `words`. Each serves four seats.
@@ -169,12 +162,12 @@ def _show_down(
     """
     if standings is None:
         return
-    fill(lowest, NO_HAND)
+    lowest.fill(NO_HAND)
     last_loses, ties_spare = _loses(1, 1, 0, rules.ties), not _loses(1, 1, 1, rules.ties)
     for place in range(players):
         seat = players - 1 - place if last_loses else place
         card, standing = cards[seat], standings[seat]
-        fill(standing, 0)  # At first, this counts the seats that have the same card.
+        standing.fill(0)  # At first, this counts the seats that have the same card.
         for other in range(players if rules.pairs_cancel else 0):
             other_card = cards[other]
             for lane in range(LANES):
