@@ -15,7 +15,6 @@ from pathlib import Path
 from typing import Any
 
 import numba
-from llvmlite import ir
 from numba import types
 from numba.extending import intrinsic, register_jitable
 
@@ -131,11 +130,7 @@ def count_bits(context: Any, word: Any) -> Any:
     return types.int64(types.uint64), emit
 
 
-@intrinsic
-def lowest_bit(context: Any, word: Any) -> Any:
-    """Return the position of the lowest set bit of a 64-bit integer."""
-
-    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        return builder.cttz(arguments[0], ir.IntType(1)(0))
-
-    return types.uint64(types.uint64), emit
+@inlined
+def lowest_bit(word: int) -> int:
+    """Return the position of the lowest set bit of a 64-bit integer, or 64 if there is none."""
+    return numba.uint64(count_bits((word - numba.uint64(1)) & ~word))

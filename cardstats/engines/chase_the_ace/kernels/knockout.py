@@ -95,7 +95,7 @@ def _seat_strategies(
     for place in range(size):
         for lane in range(LANES):
             left, first = unseated[lane], (states[lane] >> DEALER_SHIFT) + ONE
-            seats[lane] = (uint64(count_bits((left - ONE) & ~left)) + first) & LAST_BIT
+            seats[lane] = (lowest_bit(left) + first) & LAST_BIT
             unseated[lane] = left & (left - ONE)
         look_up(numbers, players, seats, table.follows[place])
 
@@ -125,9 +125,7 @@ def _pass_the_deal(rules: KnockoutRules, states: ndarray, outs: ndarray) -> None
         state, out = states[lane], outs[lane]
         dealer, alive = state >> DEALER_SHIFT, (state & SEATS) ^ out
         later = alive & ~((TWO << dealer) - ONE)
-        next_up = later if later else alive
-        below_lowest = (next_up - ONE) & ~next_up & SEATS
-        next_dealer = uint64(count_bits(below_lowest))
+        next_dealer = lowest_bit(later if later else alive) & LAST_BIT  # 0 if none is left.
         passes = rotate | ((out >> dealer) & ONE != 0)
         again = redeal & (alive == 0)
         after = (next_dealer if passes else dealer) << DEALER_SHIFT | alive
