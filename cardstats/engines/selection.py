@@ -9,7 +9,7 @@ from cardstats.engines.contracts import Simulator, Solver, Unsolvable, rules_bey
 from cardstats.engines.generic.enumeration import EndingsSolver, Enumerator
 from cardstats.engines.generic.plain import PlainSimulator
 from cardstats.engines.own.decisions import OwnSets, PlainPlayer
-from cardstats.games.blog_script import BlogScript
+from cardstats.games.blog_script import CHAIN, BlogScript
 from cardstats.games.chase_the_ace.rules import ChaseTheAce
 from cardstats.games.knockout import Knockout
 from cardstats.games.old_maid.rules import OldMaid
@@ -34,7 +34,7 @@ def simulator_for(game: Playable) -> Simulator:
         case BlogScript():
             from cardstats.engines.chase_the_ace.kernels import hand
 
-            return hand.HandKernel(game.stated_rules, hand.SCRIPT)
+            return hand.HandKernel(game.stated_rules, CHAIN)
         case Knockout(hand=ChaseTheAce()):
             from cardstats.engines.chase_the_ace.kernels import knockout
 

@@ -5,7 +5,6 @@ hand of a chain to the next. In `ChaseTheAce` a chain is one hand.
 """
 
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
 from numpy import ndarray
@@ -29,25 +28,15 @@ from cardstats.engines.chase_the_ace.kernels.traces import (
     trace_play,
 )
 from cardstats.engines.contracts import Counted, Events, Simulator
-from cardstats.games.blog_script import CHAIN, COUNTED, UNCOUNTED, WARM_UP
+from cardstats.games.blog_script import COUNTED, UNCOUNTED, WARM_UP
 from cardstats.games.chase_the_ace.rules import ChaseTheAce
 from cardstats.streams.rows import LANES, number_lanes
-
-
-class Chain(NamedTuple):
-    """How many hands a chain counts, and how many it plays before those."""
-
-    length: int
-    warm_up: int
-
-
-ONE_HAND, SCRIPT = Chain(length=1, warm_up=0), Chain(CHAIN, WARM_UP)
 
 
 @row_kernel
 def _play(
     plan: Plan,
-    chain: Chain,
+    chain: int,
     seed: int,
     start: int,
     stop: int,
@@ -58,16 +47,17 @@ def _play(
     """Play the chains that hold trials `start` to `stop` - 1, into `losses` or else a `trace`."""
     players, trials, lowest = len(plan.seats), table.trials, table.lowest
     remembering = len(table.memory) - 1
-    first_chain = start // chain.length
-    chains = (stop - 1) // chain.length + 1 - first_chain
+    warm_up = WARM_UP if remembering else 0
+    first_chain = start // chain
+    chains = (stop - 1) // chain + 1 - first_chain
     for done in range(0, chains, LANES):
-        first, lanes = (first_chain + done) * chain.length, chains - done
+        first, lanes = (first_chain + done) * chain, chains - done
         lanes = lanes if lanes < LANES else LANES
         for seat in range(remembering):
             table.memory[seat].fill(0)
-        for step in range(-chain.warm_up, chain.length):
-            stage, place = (UNCOUNTED, step + chain.warm_up) if step < 0 else (COUNTED, step)
-            number_lanes(trials, first + place, chain.length)
+        for step in range(-warm_up, chain):
+            stage, place = (UNCOUNTED, step + warm_up) if step < 0 else (COUNTED, step)
+            number_lanes(trials, first + place, chain)
             deal_hands(plan.rules, players, seed, stage, table)
             if trace is not None and step >= 0:
                 trace_deal(table.cards, trace, step * chains + done, lanes)
@@ -90,17 +80,17 @@ class HandKernel(Simulator):
     """Plays `ChaseTheAce` or, with the `chain` of the script, `BlogScript`."""
 
     game: ChaseTheAce
-    chain: Chain = ONE_HAND
+    chain: int = 1  # The hands that a chain counts, after any warm-up.
 
     @property
     def batch(self) -> int:
         """A chain in every lane, and enough hands to be worth a call of the kernel."""
-        return max(LANES * self.chain.length, 2**15)
+        return max(LANES * self.chain, 2**15)
 
     def count(self, seed: int, start: int, stop: int) -> Counted:
         """Count how often each pair of seats lost together."""
         plan, players = plan_of(self.game), self.game.players
-        table = new_hand_rows(plan, players, remembers=self.chain.length > 1)
+        table = new_hand_rows(plan, players, remembers=self.chain > 1)
         losses = new_losses(players)
         _play(plan, self.chain, np.uint64(seed), start, stop, table, losses, None)
         return Counted(losses.joint)
@@ -114,7 +104,7 @@ class HandKernel(Simulator):
         return columns_of(self.game, self._traced(seed, start, stop, full=True))
 
     def _traced(self, seed: int, start: int, stop: int, full: bool) -> ndarray:
-        plan, players, length = plan_of(self.game), self.game.players, self.chain.length
+        plan, players, length = plan_of(self.game), self.game.players, self.chain
         table = new_hand_rows(plan, players, traced=full, remembers=length > 1)
         first_chain, skipped = divmod(start, length)
         chains = -(-stop // length) - first_chain
