@@ -16,7 +16,7 @@ import numpy as np
 from numba import int64, uint64
 from numpy import ndarray
 
-from cardstats.compiling import count_bits, inlined, lowest_bit, pasted, row_kernel
+from cardstats.compiling import count_bits, inlined, lowest_bit, row_kernel
 from cardstats.engines.chase_the_ace.kernels.choices import look_up
 from cardstats.engines.chase_the_ace.kernels.plans import Plan, plan_of
 from cardstats.engines.chase_the_ace.kernels.playing import (
@@ -203,17 +203,6 @@ def _begin(players: int, games: KnockoutGames, first: int, going: int) -> None:
     games.sizes[0, players] = going
 
 
-@pasted
-def _play_row(
-    rules: KnockoutRules, plan: Plan, size: int, seed: int, stage: int, table: Rows, masks: ndarray
-) -> None:
-    """Play a hand in each lane, and leave its losing seats in ``masks[OUT]``."""
-    larger_tables = (rules.players - size) * (rules.players + size + 1) // 2  # Their seats.
-    deal_hands(plan.rules, size, seed, stage, table)
-    play_hands(plan, larger_tables, size, seed, stage, table)
-    _losing_seats(table, size, masks[STATES], masks[SCRATCH], masks[OUT])
-
-
 @row_kernel
 def _play(
     rules: KnockoutRules,
@@ -238,6 +227,8 @@ def _play(
             for size in range(rules.players, 1, -1):
                 waiting = games.waiting[now, size, : games.sizes[now, size]]
                 games.sizes[now, size] = 0
+                # The plan has the seats of all the larger tables before this one's.
+                larger_tables = (rules.players - size) * (rules.players + size + 1) // 2
                 for begin in range(0, len(waiting), LANES):
                     playing = waiting[begin : begin + LANES]
                     lanes = len(playing)
@@ -245,7 +236,9 @@ def _play(
                     if plan.strategies > 1:
                         numbers = games.strategy_numbers
                         _seat_strategies(numbers, rules.players, size, states, outs, table)
-                    _play_row(rules, plan, size, seed, stage, table, masks)
+                    deal_hands(plan.rules, size, seed, stage, table)
+                    play_hands(plan, larger_tables, size, seed, stage, table)
+                    _losing_seats(table, size, states, masks[SCRATCH], outs)
                     _take_lives(masks[SPARE:], rules.redeal, outs)
                     _pass_the_deal(rules, states, outs)
                     if exits is not None:
