@@ -11,7 +11,6 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable
 from contextlib import suppress
 from fractions import Fraction
-from functools import cached_property
 from graphlib import TopologicalSorter
 from itertools import count
 from typing import Any, TypeVar
@@ -79,19 +78,15 @@ class MarkovChain:
                 reason = f"it has over {most_states:,} states{advice}"
                 raise too_long(game, reason) if fractions else Unsolvable(game, reason)
         self.size = len(states)
-        if (stuck := self._first_stuck()) is not None:
-            raise BadValue(
-                f"{game} can go on for ever: from {named(states[stuck])}, no luck can end it"
-            )
-
-    def _first_stuck(self) -> int | None:
-        """Search backwards from the endings, and return the first state that is not found."""
-        if not self.endings:
-            return 0
-        distances = csgraph.dijkstra(
+        entries = np.array(self.chances, float), (self.targets, self.sources)
+        self._matrix = sparse.csr_array(entries, (self.size, self.size))  # By [target, source].
+        # That order makes this a search backwards from the endings.
+        steps_to_end = csgraph.dijkstra(
             self._matrix, indices=list(self.endings), unweighted=True, min_only=True
         )
-        return next(iter(np.flatnonzero(np.isinf(distances)).tolist()), None)
+        if np.isinf(steps_to_end).any():
+            stuck = named(states[steps_to_end.argmax()])
+            raise BadValue(f"{game} can go on for ever: from {stuck}, no luck can end it")
 
     def solved(self, most_work: float = np.inf) -> tuple[dict[Seats, Any], float]:
         """Return the chance of ending with each set of seats, and the mean number of steps."""
@@ -102,12 +97,6 @@ class MarkovChain:
         for state, seats in self.endings.items():
             by_seats[seats] += by_state[state]
         return by_seats, float(steps)
-
-    @cached_property
-    def _matrix(self) -> Any:
-        """The chance of each step, by [target, source]."""
-        entries = np.array(self.chances, float), (self.targets, self.sources)
-        return sparse.csr_array(entries, (self.size, self.size))
 
     def _by_iteration(self) -> tuple[Any, float]:
         flow, visits = np.zeros(self.size), np.zeros(self.size)
