@@ -61,8 +61,7 @@ class Walk(NamedTuple):
     ends: ndarray  # By [level, role, STAYS or TAKES, kind].
     ways: ndarray  # To deal each kind.
     ranks: ndarray  # One of each kind.
-    members: ndarray  # 0, for no card, and then every rank, kind by kind.
-    bounds: ndarray  # By kind: where its ranks begin among those.
+    kind_of: ndarray  # By rank - 1.
     shares: ndarray  # As in `Kinds`.
     # The rest is working space.
     reach: ndarray  # A, by [h, pile].
@@ -105,10 +104,8 @@ def _walks(case: Case, roots: list[int], route: Route) -> list[Walk]:
     reach, finishes, to_lose = np.empty((3, kinds + 1, width), case.dtype)
     reach[KEPT, : counts[0, 0]] = case.deals()
     finishes[:KEPT, -1] = case.discards  # The top of the pack has only to be one of these.
-    members = np.append(0, 1 + case.kind_of.argsort())
-    bounds = np.cumsum([1, *np.bincount(case.kind_of)])
     same = np.arange(counts.max(), dtype=larger.dtype)
-    rules = larger, same, case.blockers, case.ends, case.ways, case.ranks, members, bounds
+    rules = larger, same, case.blockers, case.ends, case.ways, case.ranks, case.kind_of
     path, tried, links = np.full(levels, PACK), np.zeros(levels, int), np.empty((kinds**2, 3), int)
     return [
         Walk(root, span, slot, *rules, case.shares, reach, finishes, to_lose, path, tried, links)
@@ -273,14 +270,12 @@ def _add_move_losses(walk: Walk, route: Route, level: int, made: int, losses: nd
                 if_keeps += reach[uint32(before[pile])] * kept[pile]
                 if_asks += reach[uint32(before[pile])] * asked[pile]
         if_keeps *= walk.ends[level + 1, LOWEST, STAYS, gets]
-        for lost in _ranks(walk, found) if made == SWAP else walk.members[:1]:
-            for held in _ranks(walk, gets):
-                share = walk.shares[lost, held - 1] * walk.ways[found]
-                losses[SWAP, row, lost, held - 1] += share * if_asks
-                if if_keeps:
-                    losses[KEEP, row, lost, held - 1] += share * if_keeps
-
-
-@pasted
-def _ranks(walk: Walk, kind: int) -> ndarray:
-    return walk.members[walk.bounds[kind] : walk.bounds[kind + 1]]
+        for lost in range(1, len(walk.kind_of) + 1) if made == SWAP else range(1):
+            if lost and walk.kind_of[lost - 1] != found:
+                continue
+            for held in range(1, len(walk.kind_of) + 1):
+                if walk.kind_of[held - 1] == gets:
+                    share = walk.shares[lost, held - 1] * walk.ways[found]
+                    losses[SWAP, row, lost, held - 1] += share * if_asks
+                    if if_keeps:
+                        losses[KEEP, row, lost, held - 1] += share * if_keeps
