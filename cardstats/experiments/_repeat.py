@@ -50,11 +50,8 @@ def repeat(game: Playable, trials: float, times: float, *, rng: Any = None) -> l
     trials = checks.whole("trials", trials, 1, checks.MOST_TRIALS // times)
     game, seed = game.as_played(), seed_from(rng)
     engine = simulator_for(game)
-    if trials < SHORT:
-        work = partial(_counted_together, engine, seed, trials)
-        batch = max(1, engine.batch // trials)
-    else:
-        work, batch = partial(_counted_apart, engine, seed, trials), 1
+    work = partial(_counted, engine, seed, trials)
+    batch = max(1, engine.batch // trials) if trials < SHORT else 1
     counted: list[Counted] = []
     engine.prepare(seed, 0, times * trials)
     with progress_bar(None, total=times, unit=" experiments") as bar:
@@ -66,16 +63,10 @@ def repeat(game: Playable, trials: float, times: float, *, rng: Any = None) -> l
     return [first.of_another_run(run, *each) for run, each in zip(runs, counted, strict=True)]
 
 
-def _counted_apart(
-    engine: Simulator, seed: int, trials: int, first: int, stop: int
-) -> list[Counted]:
-    return [engine.count(seed, k * trials, (k + 1) * trials) for k in range(first, stop)]
-
-
-def _counted_together(
-    engine: Simulator, seed: int, trials: int, first: int, stop: int
-) -> list[Counted]:
-    """Play many short experiments in one call, since a kernel plays thousands of trials at once."""
+def _counted(engine: Simulator, seed: int, trials: int, first: int, stop: int) -> list[Counted]:
+    """Count some experiments. Short ones share a call, as a kernel plays thousands at once."""
+    if trials >= SHORT:
+        return [engine.count(seed, k * trials, (k + 1) * trials) for k in range(first, stop)]
     counted: list[Counted] = []
     step = max(PIECE, engine.batch) // trials
     for begin in range(first, stop, step):
