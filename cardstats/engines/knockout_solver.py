@@ -12,12 +12,8 @@ from itertools import combinations
 from math import comb, inf, prod
 from typing import Any
 
-from cardstats.engines.chase_the_ace.solvers.non_watchers import (
-    NonWatchersSolver,
-    check_fractions,
-    walks,
-)
-from cardstats.engines.chase_the_ace.solvers.watchers import WatchersSolver, check_watchers
+from cardstats.engines.chase_the_ace.solvers.non_watchers import NonWatchersSolver, check_fractions
+from cardstats.engines.chase_the_ace.solvers.watchers import WatchersSolver
 from cardstats.engines.contracts import Unsolvable
 from cardstats.engines.generic.enumeration import Endings, EndingsSolver
 from cardstats.engines.generic.markov_chain import MOST_WORK, MarkovChain, too_long
@@ -102,12 +98,7 @@ def _check_hands(game: Knockout, fractions: bool) -> None:
     }
     if sum(2 ** len(line_up) for line_up in line_ups) > MOST_LINE_UP_WORK:
         raise Unsolvable(game, f"its strategies can sit in {len(line_ups):,} orders, too many")
-    for hands in game.hands_by_strategy:
-        full = hands[game.players]
-        try:
-            check_watchers(full) if full.watching else next(walks(full))
-        except Unsolvable as error:
-            raise Unsolvable(game, error.args[1]) from None
-        if fractions:
+    if fractions:
+        for hands in game.hands_by_strategy:
             for hand in hands.values():
                 check_fractions(hand)

@@ -18,6 +18,7 @@ from tests.expecting import assert_kernel_matches_replay, assert_rates
 from tests.generating import hands, knockouts, seeds, starts
 
 OWN = cs.OwnGame(chase_the_ace, 3)
+TOO_LARGE = cs.ChaseTheAce(10, deck=cs.Deck(26, 4), pairs_cancel=True)
 TEN = np.array(
     [1907707, 1910652, 1886610, 1870456, 1861046, 1859315, 1863470, 1857641, 1850273, 1835588]
 )
@@ -134,6 +135,7 @@ def test_a_strategy_sees_the_shrunken_table():
         (lambda: cs.Knockout(replace(OWN, event="wins")), "must count who loses"),
         (lambda: cs.Knockout(OWN, strategies=[cs.Threshold(7)] * 3), "seat and sees"),
         (lambda: cs.solve(cs.Knockout(strategies=map(cs.Threshold, range(10)))), "orders"),
+        (lambda: cs.solve(cs.Knockout(TOO_LARGE)), "GB.*use simulate"),
         (lambda: cs.solve(cs.Knockout(replace(OWN, players=8))), "ways.*use simulate"),
         (lambda: cs.solve(cs.Knockout(cs.OwnGame(lambda chance: None, 2))), "for ever"),
         (lambda: cs.equilibrium(cs.Knockout(OWN)), "nobody chooses"),

@@ -92,11 +92,6 @@ class WatchersSolver(Solver):
         return dict(by_losers)
 
 
-def check_watchers(game: ChaseTheAce) -> None:
-    """Refuse a game that is too large with its own strategy."""
-    check_plays(game, plays_of(game.swap_chances(watching=True)), losing_ranks(game))
-
-
 def check_plays(
     game: ChaseTheAce, plays: Sequence[object], losing: list[int], most_steps: int = MOST_STEPS
 ) -> None:
