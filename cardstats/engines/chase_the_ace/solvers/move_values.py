@@ -84,7 +84,7 @@ class HandDecisions(Decisions):
         if not self.watching:
             return self.by_set(_non_watchers_losses(self.played_by(table), self._threads))
         wanted = None if subgames is None else np.isin(self.sets.pattern, subgames)
-        return self.by_set(watchers.losses_of(self.game, self._asks(table), wanted))
+        return self.by_set(watchers.losses_of(self.game, self.as_grid(table[SWAP]), wanted))
 
     def loss_changes(
         self, table: ndarray, losses: ndarray, sets: ndarray, probes: Iterable[ndarray]
@@ -93,7 +93,7 @@ class HandDecisions(Decisions):
         if not self.watching:
             yield from super().loss_changes(table, losses, sets, probes)
             return
-        planner = Planner(self.game, self._asks(table))
+        planner = Planner(self.game, self.as_grid(table[SWAP]))
         history, lost, held = np.unravel_index(self._cells[sets], self.sets.exists.shape)
         wanted, place = np.unique(history, return_inverse=True)
         for chances in probes:
@@ -102,9 +102,6 @@ class HandDecisions(Decisions):
             route = planner.for_changes(wanted, changes)
             by_row = watchers.losses_along(self.game, route, losing_ranks(self.game))
             yield by_row[:, route.rows[history], lost, held]
-
-    def _asks(self, table: ndarray) -> ndarray:
-        return self.as_grid(table[SWAP] * self.legal[SWAP])
 
     def unwatched(self, losses: ndarray) -> ndarray:
         """Add up watchers' losses into those of players who go by their own cards."""
