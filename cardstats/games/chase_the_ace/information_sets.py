@@ -83,8 +83,6 @@ class WatchersSets(InformationSets):
     after : ndarray
         By [history, move]: the next seat's history, or `NO_HISTORY` if the move cannot be made. A
         move that the dealer can make leads to 0.
-    shows_king : ndarray
-        By history: whether its seat's card is face up.
     """
 
     def __init__(self, players: int, ranks: int, view: str, blocker: int) -> None:
@@ -94,7 +92,6 @@ class WatchersSets(InformationSets):
         self.seat = np.array([len(moves) for moves, _ in self.histories])
         self.pattern = np.array([self._numbers[History((), kings)] for _, kings in self.histories])
         self.has_choice = self.after[:, SWAP] != NO_HISTORY
-        self.shows_king = self.pattern >> self.seat & 1 == 1
         self._lost_fits = self._follows("swap")[:, None] == (np.arange(ranks + 1) > 0)
         self.situations = self._lost_fits & self.has_choice[:, None]
 
@@ -106,7 +103,8 @@ class WatchersSets(InformationSets):
         """Mark the cells of a table that the rules allow."""
         is_blocker = np.arange(1, self.ranks + 1) == self.blocker
         if self.view == "kings":
-            held_fits = is_blocker == self.shows_king[:, None]
+            shows_king = self.pattern >> self.seat & 1 == 1
+            held_fits = is_blocker == shows_king[:, None]
         else:
             held_fits = is_blocker | ~self._follows("blocked")[:, None]
         can_be_taken = np.append(True, ~is_blocker)
