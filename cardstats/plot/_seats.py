@@ -18,10 +18,10 @@ from cardstats.plot.canvas import Entry
 from cardstats.plot.seat_labels import as_shown, seat_axis
 from cardstats.plot.subtitles import about_ties, source_of, subtitle_of
 from cardstats.results.chances import SAME_RATE, Chances
-from cardstats.results.games import Games, Groups
+from cardstats.results.games import Games
 from cardstats.results.seats import Seats
 from cardstats.results.tally import Tally
-from cardstats.results.wording import EVENTS, listed, words_for
+from cardstats.results.wording import listed, words_for
 from cardstats.stats._equal_seats import equal_seats
 from cardstats.stats._intervals import intervals
 from cardstats.stats.multiple_comparisons import highest_seat
@@ -163,25 +163,24 @@ def seats(
     >>> cs.plot.seats(tally, bars=True, first_seat=1, color="teal").get_title()
     'Seat 2 loses most often'
     """
+    level, bars = checks.level("confidence_level", confidence_level), checks.flag("bars", bars)
     if isinstance(result, pd.DataFrame):
         if any(option is not None for option in (exact, measure, only, highlight, dealer)):
             raise BadValue("exact, measure, only, highlight and dealer are not for games")
-        level = checks.level("confidence_level", confidence_level)
         games, colour = Games.of(result, "result"), theme.colours([0], color, palette)[0]
-        found, bars = all_seats(games, random_seats, level), checks.flag("bars", bars)
-        return ratios(games, found, level, bars, first_seat, labels, colour, ax)
+        found = all_seats(games, random_seats, level)
+        return ratios(found, level, bars, first_seat, labels, colour, ax)
     results = _checked(result, exact)
     first, every = next(iter(results.values())), list(results.values())
     table, measure = as_shown(first.seats, first_seat, labels, dealer), measure_for(every, measure)
-    checks.level("confidence_level", confidence_level)
     shown = np.unique(_chosen("only", only, first) or range(first.players))
-    numbers = np.array([estimates_of(each, measure, confidence_level) for each in every])
+    numbers = np.array([estimates_of(each, measure, level) for each in every])
     styles = theme.series(list(results), color, palette)
 
-    finding = highest(every, confidence_level, table)
+    finding = highest(every, level, table)
     if exact is not None and (finding.seats or len(every) > 1):
         # The title must hold for the exact chances too, since they are drawn.
-        with_exact = highest([*every, exact], confidence_level, table)
+        with_exact = highest([*every, exact], level, table)
         finding = finding if with_exact.seats == finding.seats else with_exact
     elif exact is not None:
         finding = Finding(f"in these counts, {finding.words}")
@@ -190,7 +189,7 @@ def seats(
 
     ax = canvas.axes(ax)
     accent = theme.accent(ax, color, palette, len(results))
-    draw = _bars if checks.flag("bars", bars) else _points
+    draw = _bars if bars else _points
     in_order = all(isinstance(each, Chances) or each.ordered for each in every)
     joined = in_order and not bars and np.ptp(shown) == len(shown) - 1
     middles, lows, highs = numbers[:, :, shown].swapaxes(0, 1)
@@ -216,7 +215,7 @@ def seats(
             pick_out(ax, seat, accent)
     ends, keys, notes = (series, [], []) if joined else ([], series, [])
     if exact is not None:
-        truth = estimates_of(exact, measure, confidence_level)[0, shown]
+        truth = estimates_of(exact, measure, level)[0, shown]
         ends.append((dashes(ax, shown, truth), "exact"))
     if len(shown) == first.players:
         if line := _fair_line(ax, middles.mean(axis=1), styles):
@@ -228,7 +227,7 @@ def seats(
         for artist in [*ax.lines, *ax.collections]:
             artist.set_path_effects(theme.halo(ax, canvas.line_width()))
 
-    limits = f"{100 * confidence_level:g}% intervals"
+    limits = f"{100 * level:g}% intervals"
     if whiskers_show:
         notes.append(f"Whiskers are {limits}.")
     elif widest:
@@ -257,7 +256,6 @@ def dashes(ax: Axes, places: ndarray, heights: Any) -> Line2D:
 
 @canvas.without_tex
 def ratios(
-    games: Games | Groups,
     found: AllSeats,
     level: float = 0.95,
     bars: bool = False,
@@ -267,7 +265,7 @@ def ratios(
     ax: Axes | None = None,
 ) -> Axes:
     """Draw each seat's events as a multiple of a fair table's."""
-    table, words, ax = found.table, EVENTS[games.event], canvas.axes(ax)
+    table, words, ax = found.table, found.words, canvas.axes(ax)
     places, (style,) = np.arange(len(table)), theme.series([""], color, None)
     numbers = table[["ratio", "low", "high"]].to_numpy().T
     draw, size = (_bars, BARS_WIDTH) if bars else (_points, canvas.marker_size(ax, len(table)))

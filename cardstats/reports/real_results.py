@@ -21,7 +21,7 @@ from cardstats.results.escaping import printable
 from cardstats.results.games import Games, Groups
 from cardstats.results.seats import FIRST
 from cardstats.results.tally import Tally
-from cardstats.results.wording import EVENTS, plural
+from cardstats.results.wording import plural
 from cardstats.stats.multiple_comparisons import any_of
 from cardstats.stats.real_results._by_seat import AllSeats, all_seats, ratio_to_fair
 from cardstats.stats.real_results._seat_effect import SeatEffect, effect_of
@@ -110,8 +110,8 @@ def _about_the_highest(tally: Tally, candidates: tuple[int, ...]) -> Report:
 
 
 def _of_games(games: Games | Groups, random_seats: bool) -> Findings:
-    found, words = all_seats(games, random_seats), EVENTS[games.event]
-    equal, table = found.verdict, found.table
+    found = all_seats(games, random_seats)
+    equal, table, words = found.verdict, found.table, found.words
     data: dict[str, Any] = {"by_seat": table.astype(object).replace({pd.NA: None}).to_dict("list")}
     tables = {"by_seat": table.drop(columns="seat").set_index("label")}
     allowing = "" if found.adjusted is None else ", allowing for skill"
@@ -124,12 +124,12 @@ def _of_games(games: Games | Groups, random_seats: bool) -> Findings:
         Paragraph(_what_was_compared(games)),
         Heading(f"Do some seats {words.do} more often than others{allowing}?"),
         Paragraph(f"{said} {equal.caveats}"),
-        Chart(partial(ratios, games, found), "seats"),
+        Chart(partial(ratios, found), "seats"),
     ]
     tests = {"Whether the seats differ": [row("all at once", "", equal)]}
     if isinstance(games, Groups) or games.are_separate:
         data["equal_rates"] = equal
-        report += [*_by_seat(games, found), *tests_table(tests, GRADES, GROWING)]
+        report += [*_by_seat(found), *tests_table(tests, GRADES, GROWING)]
         return Findings(report, data, tables)
 
     data["equal_seats"] = equal
@@ -147,7 +147,7 @@ def _of_games(games: Games | Groups, random_seats: bool) -> Findings:
         tests[f"How a seat multiplies a player's odds of {words.doing}"] = [
             row(games.seats.name(seat), "unknown" if isnan(effect.odds_ratio) else odds, effect)
         ]
-    details = _by_seat(games, found, effect if has_dealer else None)
+    details = _by_seat(found, effect if has_dealer else None)
     if games.people:
         people = tables["people"] = games.by_person()
         data["people"] = people.to_dict("index")
@@ -197,14 +197,14 @@ def _about_one_seat(
     return report
 
 
-def _by_seat(games: Games | Groups, found: AllSeats, dealer: SeatEffect | None = None) -> Report:
+def _by_seat(found: AllSeats, dealer: SeatEffect | None = None) -> Report:
     """Tabulate the seats, and the `dealer`, who has a row even if tables differ in size."""
     table, notes = found.table.assign(adjusted=found.adjusted), []
     if dealer is not None:
-        moves = games.seats.dealer == -1  # Tables differ in size, so the dealer gets a new row.
+        moves = found.seats.dealer == -1  # Tables differ in size, so the dealer gets a new row.
         last = len(table) if moves else len(table) - 1
         counts = dealer.hands, dealer.observed, dealer.expected
-        label = "dealer" if moves else games.seats.label(last)
+        label = "dealer" if moves else found.seats.label(last)
         table.loc[last, ["label", "played", "observed", "expected"]] = label, *counts
         table.loc[last, ["ratio", "low", "high"]] = ratio_to_fair(0.95, *counts)
         if found.adjusted is not None:
@@ -219,7 +219,7 @@ def _by_seat(games: Games | Groups, found: AllSeats, dealer: SeatEffect | None =
         ]
     limits = table[["ratio", "low", "high"]].to_numpy()
     columns["ratio (95% interval)"] = ["{:.2f} ({:.2f} to {:.2f})".format(*row) for row in limits]
-    events = EVENTS[games.event].plural.capitalize()
+    events = found.words.plural.capitalize()
     heading = Heading(f"{events} by seat, against those expected at a fair table")
     return [heading, Grid(columns), *notes]
 

@@ -28,11 +28,6 @@ class Groups(NamedTuple):
     trials: ndarray
     event: str
 
-    @property
-    def seats(self) -> Seats:
-        """What the seats are called. None is known to deal."""
-        return Seats(tuple(self.labels))
-
 
 @dataclass(frozen=True, eq=False)
 class Games:

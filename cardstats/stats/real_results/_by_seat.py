@@ -11,7 +11,7 @@ from cardstats import checks
 from cardstats.results.column_kinds import declared
 from cardstats.results.games import Games, Groups
 from cardstats.results.seats import Seats
-from cardstats.results.wording import EVENTS, listed
+from cardstats.results.wording import EVENTS, Words, listed
 from cardstats.stats.real_results._equal_rates import equal_rates
 from cardstats.stats.real_results.scores import Scores
 from cardstats.stats.tails import clopper_pearson
@@ -75,6 +75,7 @@ class AllSeats(NamedTuple):
 
     table: pd.DataFrame
     seats: Seats  # Those of the table's rows.
+    words: Words
     verdict: Significance
     clearest: int  # The row of the seat that differs most clearly from the rest.
     way: str  # Which way it does, such as "wins more often".
@@ -85,12 +86,13 @@ class AllSeats(NamedTuple):
 def all_seats(games: Games | Groups, random_seats: bool = False, level: float = 0.95) -> AllSeats:
     """Count and test all the seats."""
     table, words = _counts(games, level), EVENTS[games.event]
-    seats = Seats(tuple(table["label"]), games.seats.dealer)
     if isinstance(games, Groups) or games.are_separate:
         played, observed, expected = table[["played", "observed", "expected"]].to_numpy().T
         row, way = _clearest(observed - expected, played * (played.sum() - played), words.does)
-        return AllSeats(table, seats, equal_rates(observed, played), row, way)
+        seats = Seats(tuple(table["label"]))  # None is known to deal.
+        return AllSeats(table, seats, words, equal_rates(observed, played), row, way)
 
+    seats = Seats(tuple(table["label"]), games.seats.dealer)
     scores = Scores(games, np.unique(games.groups[0], return_inverse=True)[1], random_seats)
     outcome, doubt = scores.test(), scores.doubt
     names = table.index.map(seats.name)
@@ -110,7 +112,7 @@ def all_seats(games: Games | Groups, random_seats: bool = False, level: float = 
         finding, more + ("" if games.people else people_or_seats(games.labels))
     )
     adjusted = scores.adjusted if games.people else None
-    return AllSeats(table, seats, verdict, row, way, doubt, adjusted)
+    return AllSeats(table, seats, words, verdict, row, way, doubt, adjusted)
 
 
 def _clearest(excess: ndarray, variances: ndarray, does: str) -> tuple[int, str]:
