@@ -12,7 +12,7 @@ from numpy import ndarray
 from cardstats import checks
 from cardstats.errors import BadType, BadValue
 from cardstats.results.column_kinds import declared
-from cardstats.results.seats import OTHERS, Seats
+from cardstats.results.seats import Seats
 from cardstats.results.tally import Tally
 from cardstats.results.wording import EVENTS, Words, trial_name
 
@@ -212,12 +212,11 @@ class Games:
         shrinking = (size - np.bincount(cell)[cell]) / np.maximum(1, size - 1)  # Hypergeometric.
         return np.bincount(group, self.fair * (1 - self.fair) * shrinking)
 
-    @property
-    def groups(self) -> tuple[ndarray, list[str]]:
-        """Each row's seat, with the unknown ones as one more, and the labels of those."""
-        if UNKNOWN not in self.seat:
-            return self.seat, list(self.labels)
-        return np.where(self.seat == UNKNOWN, len(self.labels), self.seat), [*self.labels, OTHERS]
+    @cached_property
+    def groups(self) -> tuple[ndarray, pd.arrays.IntegerArray]:
+        """Each row's place among the seats that were taken, and those seats, with NA last."""
+        seat = pd.arrays.IntegerArray(self.seat, self.seat == UNKNOWN)
+        return pd.factorize(seat, sort=True, use_na_sentinel=False)
 
     def in_seat(self, seat: int) -> ndarray:
         """Say which rows have this seat, which if negative is counted back from a trial's last."""

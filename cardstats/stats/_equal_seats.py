@@ -100,9 +100,7 @@ def equal_seats(
         raise BadValue(f"method={method!r} needs the same seats in every trial, and no people")
     found = all_seats(games, random_seats)
     observed, expected = found.table[["observed", "expected"]].to_numpy(float).T
-    group, _ = games.groups
-    variances = games.fair_variances(group)[np.bincount(group) > 0]
-    return _with_residuals(found.verdict, observed, expected, variances)
+    return _with_residuals(found.verdict, observed, expected, games.fair_variances(games.groups[0]))
 
 
 def _with_residuals(

@@ -10,7 +10,7 @@ from numpy import ndarray
 from cardstats import checks
 from cardstats.results.column_kinds import declared
 from cardstats.results.games import Games, Groups
-from cardstats.results.seats import Seats
+from cardstats.results.seats import OTHERS, Seats
 from cardstats.results.wording import EVENTS, Words, listed
 from cardstats.stats.real_results._equal_rates import equal_rates
 from cardstats.stats.real_results.scores import Scores
@@ -50,18 +50,16 @@ def by_seat(games: pd.DataFrame, confidence_level: float = 0.95) -> pd.DataFrame
 def _counts(games: Games | Groups, level: float) -> pd.DataFrame:
     if isinstance(games, Groups):
         labels, observed, played, _ = games
-        expected = played * (observed.sum() / played.sum())
+        seats, expected = range(len(labels)), played * (observed.sum() / played.sum())
     else:
-        group, labels = games.groups
-        played, observed, expected = (
-            np.bincount(group, weights, len(labels)) for weights in (None, games.had, games.fair)
-        )
-    seat = pd.array([*range(len(games.labels)), pd.NA][: len(labels)], "Int64")
+        group, seats = games.groups
+        labels = [OTHERS if seat is pd.NA else games.labels[seat] for seat in seats]
+        played, observed, expected = (np.bincount(group, w) for w in (None, games.had, games.fair))
     columns = {"played": played, "observed": observed.astype(np.int64), "expected": expected}
-    table = pd.DataFrame({"seat": seat, "label": labels} | columns)[played > 0].copy()
+    table = pd.DataFrame({"seat": pd.array(seats, "Int64"), "label": labels} | columns)
     rows = table[list(columns)].itertuples(index=False)
     table[["ratio", "low", "high"]] = [ratio_to_fair(level, *row) for row in rows]
-    return declared(table.reset_index(drop=True), seat=["seat"])
+    return declared(table, seat=["seat"])
 
 
 def ratio_to_fair(level: float, played: int, observed: int, expected: float) -> list[float]:
@@ -93,7 +91,7 @@ def all_seats(games: Games | Groups, random_seats: bool = False, level: float = 
         return AllSeats(table, seats, words, equal_rates(observed, played), row, way)
 
     seats = Seats(tuple(table["label"]), games.seats.dealer)
-    scores = Scores(games, np.unique(games.groups[0], return_inverse=True)[1], random_seats)
+    scores = Scores(games, games.groups[0], random_seats)
     outcome, doubt = scores.test(), scores.doubt
     names = table.index.map(seats.name)
     excess = scores.model.excess * (scores.informed & table["seat"].notna().to_numpy())
