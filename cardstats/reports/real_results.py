@@ -199,24 +199,18 @@ def _about_one_seat(
 
 def _by_seat(found: AllSeats, dealer: SeatEffect | None = None) -> Report:
     """Tabulate the seats, and the `dealer`, who has a row even if tables differ in size."""
-    table, notes = found.table.assign(adjusted=found.adjusted), []
-    if dealer is not None:
-        moves = found.seats.dealer == -1  # Tables differ in size, so the dealer gets a new row.
-        last = len(table) if moves else len(table) - 1
+    table, notes = found.table.drop(columns="seat"), []
+    table["label"] = table.index.map(found.seats.label)
+    if dealer is not None and found.seats.dealer == -1:  # No one seat's row is the dealer's.
         counts = dealer.hands, dealer.observed, dealer.expected
-        label = "dealer" if moves else found.seats.label(last)
-        table.loc[last, ["label", "played", "observed", "expected"]] = label, *counts
-        table.loc[last, ["ratio", "low", "high"]] = ratio_to_fair(0.95, *counts)
-        if found.adjusted is not None:
-            table.loc[last, "adjusted"] = dealer.adjusted
-        if moves:
-            notes = [Paragraph("The dealer has the last seat, so is in the other rows too.")]
-    table = table.astype({"played": int, "observed": int})
-    columns = _written(table[["played", "observed", "expected"]], "seat", table["label"])
-    if table["adjusted"].notna().any():
-        columns["allowing for skill"] = [
-            "unknown" if isnan(count) else f"{count:,.1f}" for count in table["adjusted"]
-        ]
+        table.loc[len(table)] = ["dealer", *counts, *ratio_to_fair(0.95, *counts)]
+        notes = [Paragraph("The dealer has the last seat, so is in the other rows too.")]
+    columns = {"seat": list(table["label"])} | _written(table[["played", "observed", "expected"]])
+    adjusted = [] if found.adjusted is None else list(found.adjusted)
+    if adjusted and dealer is not None:
+        adjusted[len(table) - 1 :] = [dealer.adjusted]  # The last row is the dealer's.
+    if not all(map(isnan, adjusted)):
+        columns["allowing for skill"] = ["unknown" if isnan(n) else f"{n:,.1f}" for n in adjusted]
     limits = table[["ratio", "low", "high"]].to_numpy()
     columns["ratio (95% interval)"] = ["{:.2f} ({:.2f} to {:.2f})".format(*row) for row in limits]
     events = found.words.plural.capitalize()
@@ -229,15 +223,15 @@ def _people(people: pd.DataFrame) -> Report:
     if more > 0:
         people = people.nlargest(MOST_PEOPLE_LISTED, people.columns[0])
         notes = [Paragraph(f"The table of people has {plural(more, 'more row')}.")]
-    return [Heading("How each person did"), Grid(_written(people, "person", people.index)), *notes]
+    columns = {"person": list(map(printable, people.index))} | _written(people)
+    return [Heading("How each person did"), Grid(columns), *notes]
 
 
-def _written(table: pd.DataFrame, heading: str, labels: Any) -> dict[str, list[str]]:
-    numbers = {
+def _written(table: pd.DataFrame) -> dict[str, list[str]]:
+    return {
         name: [format(value, ",.1f" if name == "expected" else ",") for value in column]
         for name, column in table.items()
     }
-    return {heading: list(map(printable, labels)), **numbers}
 
 
 def _under_the_rules(games: Games) -> float:
