@@ -91,8 +91,7 @@ def equal_seats(
     from cardstats.results.games import Games
     from cardstats.stats.real_results._by_seat import all_seats
 
-    if not isinstance(tally, Games):
-        checks.instance("tally", tally, Tally, pd.DataFrame)
+    checks.instance("tally", tally, Tally, pd.DataFrame)
     games = Games.of(tally)
     if games.at_one_table and not games.people:
         return _of_a_tally(games.to_tally(), method)
