@@ -17,7 +17,7 @@ from cardstats.experiments.study import (
     rerun,
 )
 from cardstats.reports.answers import POINTS, gap_between, row, tests_table
-from cardstats.reports.blocks import Chart, Grid, Heading, Paragraph, Report, Title
+from cardstats.reports.blocks import Chart, Grid, Heading, Paragraph, Report
 from cardstats.reports.text import as_text
 from cardstats.results.wording import listed, plural
 from cardstats.stats._compare import Comparison, compare
@@ -82,7 +82,7 @@ def answers(study: Rerun) -> Report:
     """Answer the post's questions, for someone who has not read it."""
     post = study.tallies[POST]
     return [
-        Title("Chase the Ace: is the dealer cursed?"),
+        Heading("Chase the Ace: is the dealer cursed?", level=1),
         Paragraph(GAME),
         Paragraph(BACKGROUND.format(trials=post.trials, players=post.players), link=datasets.POST),
         Heading("The post's table, played again"),

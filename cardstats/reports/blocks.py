@@ -11,17 +11,11 @@ Columns = Mapping[str, Sequence[str]]  # By heading. The first has labels, and t
 
 
 @dataclass(frozen=True)
-class Title:
-    """What a page is called."""
-
-    text: str
-
-
-@dataclass(frozen=True)
 class Heading:
-    """The start of a section."""
+    """The start of a section, or at `level` 1 what the page is called."""
 
     text: str
+    level: int = 2
 
 
 @dataclass(frozen=True)
@@ -57,5 +51,5 @@ class Chart:
     name: str = ""
 
 
-Block = Title | Heading | Paragraph | Tests | Grid | Chart
+Block = Heading | Paragraph | Tests | Grid | Chart
 Report = list[Block]

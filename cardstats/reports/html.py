@@ -13,7 +13,7 @@ from cardstats import __version__
 from cardstats.plot import canvas, theme
 from cardstats.plot._preset import preset
 from cardstats.plot._save import SAVING, UNDATED
-from cardstats.reports.blocks import Block, Chart, Grid, Heading, Paragraph, Report, Tests, Title
+from cardstats.reports.blocks import Block, Chart, Grid, Heading, Paragraph, Report, Tests
 from cardstats.results.escaping import printable
 
 FIGURE_INCHES = (3.9, 3.2)  # At this size its text can be read on a phone.
@@ -63,8 +63,8 @@ PAGE = """<!doctype html>
 
 
 def as_page(report: Report) -> str:
-    """Lay out a report that has a `Title`."""
-    title = next(block.text for block in report if isinstance(block, Title))
+    """Lay out a report, whose first heading is its title."""
+    title = next(block.text for block in report if isinstance(block, Heading))
     return PAGE.format(title=_safe(title), body=as_article(report))
 
 
@@ -77,10 +77,8 @@ def as_article(report: Report) -> str:
 
 def _block(block: Block) -> str:
     match block:
-        case Title(text):
-            return f"<h1>{_safe(text)}</h1>"
-        case Heading(text):
-            return f"<h2>{_safe(text)}</h2>"
+        case Heading(text, level):
+            return f"<h{level}>{_safe(text)}</h{level}>"
         case Paragraph(text, lead, link):
             bold = f"<b>{_safe(lead)}:</b> " if lead else ""
             anchor = f' <a href="{_safe(link)}">{_safe(link)}</a>' if link else ""

@@ -15,7 +15,7 @@ from cardstats.games.chase_the_ace.rules import ChaseTheAce
 from cardstats.plot._seats import ratios
 from cardstats.plot.subtitles import subtitle_of
 from cardstats.reports.answers import GRADES, POINTS, answer, gap_between, row, tests_table
-from cardstats.reports.blocks import Chart, Grid, Heading, Paragraph, Report, Title
+from cardstats.reports.blocks import Chart, Grid, Heading, Paragraph, Report
 from cardstats.results.column_kinds import declared
 from cardstats.results.escaping import printable
 from cardstats.results.games import Games, Groups
@@ -54,7 +54,11 @@ def findings_in(
     if isinstance(result, Games) and result.at_one_table and not result.people:
         result = result.to_tally()
     found = _of_a_tally(result) if isinstance(result, Tally) else _of_games(result, random_seats)
-    report = [Title("Does the seat matter?"), Paragraph(name, lead="Data"), *found.report]
+    report = [
+        Heading("Does the seat matter?", level=1),
+        Paragraph(name, lead="Data"),
+        *found.report,
+    ]
     if notes:
         report += [Heading("How the file was read"), *map(Paragraph, notes)]
     return Findings(report, found.data | {"reading": notes}, found.tables)

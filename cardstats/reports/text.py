@@ -7,7 +7,7 @@ from itertools import chain, islice
 
 from tabulate import tabulate
 
-from cardstats.reports.blocks import Block, Grid, Heading, Paragraph, Report, Tests, Title
+from cardstats.reports.blocks import Block, Grid, Heading, Paragraph, Report, Tests
 from cardstats.results.display import tabulated
 from cardstats.results.escaping import printable
 
@@ -21,8 +21,6 @@ def as_text(report: Report) -> str:
 
 def _block(block: Block) -> str:
     match block:
-        case Title(text):
-            return _wrapped(text)
         case Paragraph(text, lead, link):
             words = _wrapped(f"{lead}: {text}", indent="  ") if lead else _wrapped(text)
             return f"{words}\n{link}".rstrip()
