@@ -15,8 +15,7 @@ from cardstats.plot.seat_labels import as_shown, seat_axis
 from cardstats.results.games import Games
 from cardstats.results.seats import Seats
 from cardstats.results.wording import plural
-from cardstats.stats.real_results._seat_effect import SeatEffect, effect_of
-from cardstats.stats.real_results.scores import Scores
+from cardstats.stats.real_results._seat_effect import SeatEffect, seat_effect
 from cardstats.stats.verdicts import evidence
 
 
@@ -53,7 +52,7 @@ def night(
     games = Games.of(hands, "hands")
     if games.seats.dealer is None:
         raise BadValue("hands must count losses, by seats from 0; use plot.seats for other games")
-    people, (dealer, scores) = games.by_person(), effect_of(games, -1, random_seats)
+    people, dealer = games.by_person(), seat_effect(games, random_seats=random_seats)
     places = np.arange(len(people) + 1)
     ax = canvas.axes(ax)
     if isinstance(palette, Mapping):
@@ -70,16 +69,16 @@ def night(
     names = as_shown(Seats((*map(str, people.index), "any dealer")), 0)
     seat_axis(ax, names, named=[len(people)], accent=accent)
     subtitle = f"Recorded games, {len(people)} people, {plural(len(games.sizes), 'hand')}"
-    return finish(ax, _title(dealer, scores), subtitle, ends=[(fair, "fair table")])
+    return finish(ax, _title(dealer), subtitle, ends=[(fair, "fair table")])
 
 
-def _title(dealer: SeatEffect, scores: Scores) -> str:
+def _title(dealer: SeatEffect) -> str:
     record = f"dealer lost {dealer.observed:,} hands against a fair {dealer.expected:,.1f}"
     if evidence(dealer.log10_pvalue):
-        way = "raises" if scores.model.excess[0] > 0 else "lowers"
+        way = "raises" if dealer.way == "more" else "lowers"
         return f"The {record}, and dealing {way} a player's risk"
-    if scores.doubt:
-        return f"{scores.doubt}: the {record}"
+    if dealer.doubt:
+        return f"{dealer.doubt}: the {record}"
     usual_dealers = abs(dealer.adjusted - dealer.expected) <= 0.1 * dealer.expected
     causes = "chance" if usual_dealers else "chance and who dealt"
     return f"The {record}, which {causes} can explain"

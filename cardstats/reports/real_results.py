@@ -24,8 +24,7 @@ from cardstats.results.tally import Tally
 from cardstats.results.wording import plural
 from cardstats.stats.multiple_comparisons import any_of
 from cardstats.stats.real_results._by_seat import AllSeats, all_seats, ratio_to_fair
-from cardstats.stats.real_results._seat_effect import SeatEffect, effect_of
-from cardstats.stats.real_results.scores import Scores
+from cardstats.stats.real_results._seat_effect import SeatEffect
 from cardstats.stats.verdicts import Significance, evidence, measure_of, measured
 
 Results = Tally | Games | Groups
@@ -142,11 +141,10 @@ def _of_games(games: Games | Groups, random_seats: bool) -> Findings:
     has_dealer = games.seats.dealer is not None
     if has_dealer or list(games.labels) == [FIRST]:
         seat = -1 if has_dealer else 0
-        effect, scores = effect_of(games, seat, random_seats)
-        data["seat_effect"] = effect
+        effect = data["seat_effect"] = stats.seat_effect(games, seat, random_seats=random_seats)
         if len(table) == 2:  # With two seats, the test of one is the test of both.
             report, tests = [report[0], report[-1]], {}
-        report += _about_one_seat(games, seat, effect, scores, equal)
+        report += _about_one_seat(games, seat, effect, equal)
         odds = f"{effect.odds_ratio:.2f} ({effect.low:.2f} to {effect.high:.2f})"
         tests[f"How a seat multiplies a player's odds of {words.doing}"] = [
             row(games.seats.name(seat), "unknown" if isnan(effect.odds_ratio) else odds, effect)
@@ -179,11 +177,9 @@ def _what_was_compared(games: Games | Groups) -> str:
     return f"{trials}. {judged} {unknown}"
 
 
-def _about_one_seat(
-    games: Games, seat: int, effect: SeatEffect, scores: Scores, equal: Significance
-) -> Report:
+def _about_one_seat(games: Games, seat: int, effect: SeatEffect, equal: Significance) -> Report:
     name, words = games.seats.name(seat), games.words
-    claim = f"{name} {words.does} {'more' if scores.model.excess[0] > 0 else 'less'} often"
+    claim = f"{name} {words.does} {effect.way} often"
     if games.people:
         claim += ", allowing for each person's usual skill"
     record = f"{words.did} {effect.observed:,} of {plural(effect.hands, games.trial_name)}"
@@ -192,7 +188,7 @@ def _about_one_seat(
         said += f" ({effect.adjusted:,.1f}, allowing for skill)"
     report: Report = [
         Heading(f"Does {name} {words.do} more or less often than the others?"),
-        Paragraph(f"{answer(effect, claim, scores.doubt)} {said}. {effect.caveats}"),
+        Paragraph(f"{answer(effect, claim, effect.doubt)} {said}. {effect.caveats}"),
     ]
     if evidence(effect.log10_pvalue) and not evidence(equal.log10_pvalue):
         why = "A test of one seat is keener than a test of all."

@@ -1,7 +1,7 @@
 """Does one seat differ from the rest, and by how much?"""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from math import exp, inf, isnan, log, nan
 
 import numpy as np
@@ -36,6 +36,8 @@ class SeatEffect(Significance):
     odds_ratio, low, high : float
         How the seat multiplies a person's odds of the event, with limits. If the games cannot
         give these without bias, they are NaN, 0 and infinity.
+    way, doubt : str
+        For a verdict: "more" or "less" often than skill predicts, and any reason to draw none.
     """
 
     hands: int
@@ -45,11 +47,13 @@ class SeatEffect(Significance):
     odds_ratio: float
     low: float
     high: float
+    way: str = field(repr=False)
+    doubt: str = field(repr=False)
 
 
 def seat_effect(
-    games: pd.DataFrame,
-    seat: int = -1,
+    games: pd.DataFrame | Games,
+    seat: int | str = -1,
     *,
     confidence_level: float = 0.95,
     first_seat: int = 0,
@@ -85,18 +89,7 @@ def seat_effect(
     >>> result.observed, round(result.expected, 1)
     (8, 4.0)
     """
-    level = checks.level("confidence_level", confidence_level)
-    return effect_of(Games.of(games), seat, random_seats, level, first_seat)[0]
-
-
-def effect_of(
-    games: Games,
-    seat: int | str,
-    random_seats: bool = False,
-    level: float = 0.95,
-    first_seat: int = 0,
-) -> tuple[SeatEffect, Scores]:
-    """Do the work of `seat_effect`, and give the scores that it went by."""
+    level, games = checks.level("confidence_level", confidence_level), Games.of(games)
     if games.are_separate:
         raise BadValue("these games have one row each, so no table to compare; use equal_rates")
     if isinstance(seat, str):
@@ -116,8 +109,8 @@ def effect_of(
     if games.people and not isnan(adjusted):
         said += f" ({adjusted:,.1f} from these players)"
     there_is = "Allowing for each person's usual skill, there is" if games.people else "There is"
+    way = "more" if scores.model.excess[0] > 0 else "less"
     if grade := evidence(outcome.log10_p, 1 - level):
-        way = "more" if scores.model.excess[0] > 0 else "less"
         said += f". {there_is} {grade} evidence that this seat {words.does} {way} often"
     elif scores.doubt:
         said = f"{scores.doubt}. {said}"
@@ -139,9 +132,11 @@ def effect_of(
         odds_ratio=odds_ratio,
         low=low,
         high=high,
+        way=way,
+        doubt=scores.doubt,
         sentence=f"{said} ({test}).{caveats}",
         caveats=caveats.strip(),
-    ), scores
+    )
 
 
 def _odds_ratio(scores: Scores, level: float) -> tuple[float, float, float]:
