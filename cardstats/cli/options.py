@@ -28,15 +28,10 @@ def count(value: object) -> Decimal:
         raise click.BadParameter(f"{value!r} is not a number such as 1000000 or 1e6.") from None
 
 
-class FileName(click.Path):
-    """A file that exists. No shell expands the ``~`` in ``--out=~/x``, or any on Windows."""
-
-    def __init__(self, allow_dash: bool = False) -> None:
-        super().__init__(exists=True, dir_okay=False, allow_dash=allow_dash, path_type=Path)
-
-    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
-        """Check the file."""
-        return super().convert(str(as_path(value)), param, ctx)
+def existing_file(name: str) -> Any:
+    """Read a file's name, or ``-``. No shell expands a ``~`` in quotes, or any on Windows."""
+    check = click.Path(exists=True, dir_okay=False, allow_dash=True, path_type=Path)
+    return check(str(as_path(name)))
 
 
 def option(*names: str, help: str, **settings: Any) -> click.Option:

@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 import cardstats as cs
-from cardstats.cli.options import OVERWRITE, FileName, option
+from cardstats.cli.options import OVERWRITE, existing_file, option
 from cardstats.cli.printing import JSON, show
 from cardstats.errors import BadValue
 from cardstats.reports.blocks import Paragraph
@@ -16,7 +16,7 @@ NOT_VERIFIED = 3  # The exit status.
 
 @click.command(
     params=[
-        click.Argument(["files"], type=FileName(), nargs=-1, required=True),
+        click.Argument(["files"], type=existing_file, nargs=-1, required=True),
         option("--save", type=click.Path(dir_okay=False), metavar="FILE", help="Keep the sum."),
         OVERWRITE,
         JSON,
@@ -38,7 +38,7 @@ def merge(files: tuple[Path, ...], save: str | None, overwrite: bool, as_json: b
     show(total, merge_report(total), as_json)
 
 
-@click.command(params=[click.Argument(["file"], type=FileName()), JSON])
+@click.command(params=[click.Argument(["file"], type=existing_file), JSON])
 def verify(file: Path, as_json: bool) -> None:
     """Play a saved run again, and say whether it gives the saved counts."""
     verdict = cs.verify(cs.load(file))

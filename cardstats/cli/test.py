@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from cardstats.cli.options import FileName, count, option, was_given
+from cardstats.cli.options import count, existing_file, option, was_given
 from cardstats.cli.out_folder import USUAL_FOLDER, OutFolder, named_charts, out_options
 from cardstats.cli.printing import JSON, show
 from cardstats.errors import BadValue
@@ -43,7 +43,7 @@ TABLE_OPTIONS = [
 
 @click.command(
     params=[
-        click.Argument(["file"], type=FileName(allow_dash=True)),
+        click.Argument(["file"], type=existing_file),
         *TABLE_OPTIONS,
         option("--random-seats", is_flag=True, help="Seats owed nothing to skill or results."),
         *out_options("The folder for the report, figure and tables.", USUAL_FOLDER),
