@@ -71,12 +71,12 @@ class CompiledSimulator(Simulator):
 
     def prepare(self, seed: int, start: int, stop: int) -> None:
         """Compile the game, and refuse it if that has changed how it plays."""
-        game, checked = self.game, own_part(self.game).checked
+        game, probes = self.game, own_part(self.game).probes
         playing(game)
         if start == stop:
             return
         hands = _hands_in_a_trial(game)
-        wanted = max(CHECKED_AGAIN, (CHECKED - (checked.compared if checked else 0)) // hands)
+        wanted = max(CHECKED_AGAIN, (CHECKED - (probes.compared if probes else 0)) // hands)
         trials = range(start, stop, max(1, (stop - start) // wanted))[:wanted]
         slow = _in_time(seats for seats, _ in each_trial(game, seed, trials, game.seats_and_length))
         trials = trials[: len(slow)]
@@ -84,8 +84,8 @@ class CompiledSimulator(Simulator):
         for trial, seats, fast in zip(trials, slow, trace.marks.tolist(), strict=True):
             if seats != tuple(seat for seat, mark in enumerate(fast) if mark):
                 raise _differs(game, f"trial {trial} of seed {seed}")
-        if checked:
-            checked.compared += len(trials) * hands
+        if probes:
+            probes.compared += len(trials) * hands
 
     def count(self, seed: int, start: int, stop: int) -> Counted:
         """Return the pair counts, and any lengths, of trials `start` to `stop` - 1."""
@@ -100,15 +100,15 @@ class CompiledSimulator(Simulator):
 
     def record(self, seed: int, start: int, stop: int) -> dict[str, ndarray]:
         """Return the columns of `records`, from compiled code if that gives what Python does."""
-        game, checked = self.game, own_part(self.game).checked
+        game, probes = self.game, own_part(self.game).probes
         in_python = partial(PlainSimulator(game).record, seed, start)
-        if stop - start <= CHECKED or not checked or checked.records_agree is False:
+        if stop - start <= CHECKED or not probes or probes.records_agree is False:
             return in_python(stop)
         columns = compiled_columns(game, seed, start, stop)
-        if columns is not None and checked.records_agree is None:
+        if columns is not None and probes.records_agree is None:
             sample = in_python(start + CHECKED // _hands_in_a_trial(game))
-            checked.records_agree = begin_with(columns, sample)
-        return columns if columns is not None and checked.records_agree else in_python(stop)
+            probes.records_agree = begin_with(columns, sample)
+        return columns if columns is not None and probes.records_agree else in_python(stop)
 
 
 def _hands_in_a_trial(game: OwnGame | Knockout) -> int:

@@ -56,24 +56,6 @@ class OwnReplay(NamedTuple):
         return "\n".join([*map(printable, self.steps), ending(self.event, self.seats)])
 
 
-@dataclass
-class Checked:
-    """The checks that have been made so far on a game's copy of its function.
-
-    Attributes
-    ----------
-    probes : Probes
-    compared : int
-        The trials that have been compared with compiled code.
-    records_agree : bool or None
-        Whether compiled code gave the same `records` as Python, once they have been compared.
-    """
-
-    probes: Probes
-    compared: int = 0
-    records_agree: bool | None = None
-
-
 def _checked_params(field: str, given: Any) -> dict[str, Any] | None:
     if given is None:
         return None
@@ -149,7 +131,7 @@ class OwnGame(BaseGame):
 
     trial_name = "game"
     columns: ClassVar[dict[str, Column]] = {}
-    checked: ClassVar[Checked | None] = None  # Each game that is `as_played` has its own.
+    probes: ClassVar[Probes | None] = None  # Each game that is `as_played` has its own.
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -267,8 +249,7 @@ class OwnGame(BaseGame):
             (state,), chance.onward = chance.onward, ()
             returned, rounds = play(chance, state=state), rounds + 1
         seats = self._seats(returned)
-        if self.checked:
-            probes = self.checked.probes
+        if probes := self.probes:
             probes.due_in -= 1
             if probes.due_in <= 0:
                 probes.check_next(self)
@@ -336,9 +317,9 @@ class OwnGame(BaseGame):
 
     def as_played(self) -> Self:
         """Return the game with a copy of its function as it is just now, and its fingerprint."""
-        if self.checked:
+        if self.probes:
             if not self._copy.is_probed:  # The game has been unpickled, as on a worker.
-                self.checked.probes.check_on_arrival(self)
+                self.probes.check_on_arrival(self)
                 self._copy.is_probed = True
             return self
         if isinstance(self.play, Function):  # A played game was given another table or params.
@@ -355,9 +336,7 @@ class OwnGame(BaseGame):
         function = replace(function, name=name_of(self.play), loops=self.loops)
         probes = Probes(game := replace(self, play=function))
         game._copy.is_probed = True
-        vars(game).update(
-            play=replace(function, behaviour=probes.behaviour), checked=Checked(probes)
-        )
+        vars(game).update(play=replace(function, behaviour=probes.behaviour), probes=probes)
         return game
 
     def hidden_difference(self, other: Self) -> str:
@@ -373,7 +352,7 @@ class OwnGame(BaseGame):
     @property
     def known(self) -> Function:
         """The function with its fingerprint."""
-        if isinstance(self.play, Function) and (self.checked or not self.play.copy):
+        if isinstance(self.play, Function) and (self.probes or not self.play.copy):
             return self.play
         return self.as_played().known
 

@@ -52,6 +52,9 @@ class Probes:
     `behaviour` is a hash of their results, and `due_in` counts down the trials to `check_next`.
     """
 
+    compared = 0  # Further trials, which have been compared with compiled code.
+    records_agree: bool | None = None  # Whether that code gave Python's `records`, once tried.
+
     def __init__(self, game: Independent) -> None:
         self._outcomes: list[Outcome] = []
         self.due_in, self._latest = EVERY, 0
