@@ -10,14 +10,7 @@ from numpy import ndarray
 
 from cardstats.best_play.trembling_hand import regrets
 from cardstats.engines.own.choice_table import MOST_CELLS
-from cardstats.engines.own.decisions import (
-    DIFFERED,
-    FEWER_SETS,
-    HAD_EVENT,
-    REACHED,
-    OwnSets,
-    widened,
-)
+from cardstats.engines.own.decisions import FEWER_SETS, OwnSets, widened
 from cardstats.engines.selection import player_for
 from cardstats.errors import BadValue
 from cardstats.experiments.blocks import Pool, played_blocks
@@ -71,9 +64,7 @@ class Sampler:
         counts = self._counted(range(self.played, self.played + trials))
         self.played += trials
         sets.update()
-        reached, events, differed = (
-            counts[sets.cells, count] * sets.legal for count in (REACHED, HAD_EVENT, DIFFERED)
-        )
+        reached, events, differed = (each[sets.cells] * sets.legal for each in counts.T)
         self._check_repeats(reached[0])
         losses = events if sets.game.event == "loses" else reached - events
         return Sample(trials, reached[0], losses, differed)

@@ -13,14 +13,7 @@ from cardstats.engines.generic.enumeration import PathChance, follow
 from cardstats.engines.own.compiled import PATHS_AT_ONCE, explaining, explored_paths
 from cardstats.engines.own.compiled_chance import new_state, next_path
 from cardstats.engines.own.compiler import playing, values_for
-from cardstats.engines.own.decisions import (
-    DIFFERED,
-    HAD_EVENT,
-    NO_CHOICE,
-    REACHED,
-    Paths,
-    PlainPlayer,
-)
+from cardstats.engines.own.decisions import NO_CHOICE, Paths, PlainPlayer
 
 MOST_LISTED_STEPS = 10**8  # Fewer than `solve` takes, since the paths are kept.
 
@@ -79,6 +72,7 @@ def _sample(
     play: Any, state: ndarray, values: Any, start: int, stop: int, seats: ndarray, counts: ndarray
 ) -> None:
     chance = state[0]
+    reached, had_event, differed = counts.T
     for trial in range(start, stop):
         chance.changed = -1
         ending = numba.int64(play(chance, trial, values))
@@ -93,8 +87,8 @@ def _sample(
                 if move != made:
                     chance.changed, chance.changed_to = seat, move
                     other = numba.int64(play(chance, trial, values))
-                counts[first + move, REACHED] += 1
-                counts[first + move, HAD_EVENT] += other >> seat & 1
-                counts[first + move, DIFFERED] += (other ^ ending) >> seat & 1
+                reached[first + move] += 1
+                had_event[first + move] += other >> seat & 1
+                differed[first + move] += (other ^ ending) >> seat & 1
         if chance.amiss:
             raise ValueError("a seat chose twice, or there was no room for a choice")

@@ -28,7 +28,6 @@ from cardstats.games.seeded_chance import BatchedChance
 from cardstats.progress import progress_bar
 
 NO_CHOICE = -1  # In place of a cell, for a seat that did not choose.
-REACHED, HAD_EVENT, DIFFERED = range(3)  # What a sample counts for each cell.
 FEWER_SETS = "keep in sees only what the player should go by, or group its values"
 
 
@@ -152,7 +151,10 @@ class PlainPlayer:
         yield Paths(cells, np.array(masks), np.array(weights))
 
     def sample(self, seed: int, trials: range, seats: Sequence[int], counts: ndarray) -> None:
-        """Try each move of these seats in some trials, and add to `counts` by [cell, count]."""
+        """Try each move of these seats in some trials, and add to `counts`.
+
+        By cell, it has the trials that reached it, that had the event, and that the move changed.
+        """
 
         def try_each_move(chance: BatchedChance) -> None:
             ending, chosen = self._played(chance)
