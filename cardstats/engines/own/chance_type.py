@@ -117,9 +117,9 @@ def _note(chance: Any, name: Any, values: Any) -> Any:
         state = _as_state(chance)
         if len(values) != state.players:
             raise ValueError("a note needs a value for each seat")
-        if code is None:  # The note is left to Python, and numba does not compile the other branch.
-            state.unkept = state.noting
-        elif state.noting:
+        if state.noting:
+            if code is None:  # numba then does not compile the rest.
+                raise TypeError("this note is left to Python")
             row = state.note_values[note_slot(state, code)]
             for seat in range(state.players):
                 row[seat] = kept_as(values[seat]).view(np.int64)

@@ -66,9 +66,9 @@ STATE = np.dtype(
     + [(name, np.int64) for name in ("starters", "rotate", "redeal", "first_out")]
     + [(name, np.int64, MOST_PLAYERS) for name in ("starting_lives", "seats", "lives")]
     + [("survived", np.int64, MOST_PLAYERS)]  # By seat: the hands after which it was still in.
-    # If it is `noting`: how many `notes` it has met, a mask of those `noted` in this trial, whether
-    # any has gone `unkept`, and each one's code and values.
-    + [(name, np.int64) for name in ("noting", "notes", "noted", "unkept")]
+    # If it is `noting`: how many `notes` it has met, a mask of those `noted` in this trial, and
+    # each one's code and values.
+    + [(name, np.int64) for name in ("noting", "notes", "noted")]
     + [("note_codes", np.int64, MOST_NOTES), ("note_values", np.int64, (MOST_NOTES, MOST_PLAYERS))]
     # The addresses of a `ChoiceTable`'s parts, a question for it, and each player's strategy there.
     + [("lookup", np.int64), ("callback", np.int64), ("asked", np.int64, HEADER + MOST_SEEN)]
@@ -432,7 +432,7 @@ def note_slot(chance: Any, code: int) -> int:
     while slot < chance.notes and chance.note_codes[slot] != code:
         slot += 1
     if slot == MOST_NOTES:
-        chance.unkept, slot = 1, 0
+        raise ValueError("there are too many notes, so they are left to Python")
     chance.note_codes[slot], chance.notes = code, max(chance.notes, slot + 1)
     chance.noted |= 1 << slot
     return slot

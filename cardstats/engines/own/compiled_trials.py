@@ -93,8 +93,6 @@ def compiled_columns(game: OwnGame | Knockout, seed: int, start: int, stop: int)
         _, trace = interruptibly(played, game, state, range(start, stop), True)
     except Exception:
         return None
-    if state["unkept"][0]:
-        return None
     marks, lengths, noted, notes, survived = trace
     if isinstance(game, Knockout):
         return knockout_columns(game.event, np.where(survived < lengths[:, None], survived + 1, 0))
