@@ -34,8 +34,9 @@ class CompiledPlayer(PlainPlayer):
             order = np.lexsort(rows.T)
             rows, weights = rows[order], weights[order]
             firsts = np.flatnonzero(np.append(True, (rows[1:] != rows[:-1]).any(axis=1)))
-            cells, masks = rows[firsts, :-1].astype(np.int32), rows[firsts, -1]
-            yield Paths(cells, masks, np.add.reduceat(weights, firsts))
+            cells = np.ascontiguousarray(rows[firsts, :-1].T, np.int32)
+            events = rows[firsts, -1] >> np.arange(game.players)[:, None] & 1 == 1
+            yield Paths(cells, events, np.add.reduceat(weights, firsts))
 
     def sample(self, seed: int, trials: range, seats: Sequence[int], counts: ndarray) -> None:
         """Try each move of these seats in some trials."""

@@ -109,15 +109,15 @@ class Paths(NamedTuple):
     Attributes
     ----------
     cells : ndarray
-        By [path, seat]: the cell of the move that was made, or `NO_CHOICE`.
-    masks : ndarray
-        By path: a bit for each seat that had the event.
+        By [seat, path]: the cell of the move that was made, or `NO_CHOICE`.
+    events : ndarray
+        By [seat, path]: whether the seat had the event.
     weights : ndarray
         By path: its probability, if the seats are sure to make those moves.
     """
 
     cells: ndarray
-    masks: ndarray
+    events: ndarray
     weights: ndarray
 
 
@@ -142,13 +142,13 @@ class PlainPlayer:
                     self._check_once(chance)
                 found[way] += chance.numerator / chance.denominator
                 bar.update()
-        cells, weights = np.full((len(found), game.players), NO_CHOICE, np.int32), []
+        cells, weights = np.full((game.players, len(found)), NO_CHOICE, np.int32), []
         for path, ((chosen, _), weight) in enumerate(found.items()):
             for seat, sees, options, move in chosen:
-                cells[path, seat] = self.sets.first_cell(seat, sees, options) + move
+                cells[seat, path] = self.sets.first_cell(seat, sees, options) + move
             weights.append(weight * prod(options for _, _, options, _ in chosen))
-        masks = [sum(1 << seat for seat in seats) for _, seats in found]
-        yield Paths(cells, np.array(masks), np.array(weights))
+        events = [[seat in seats for _, seats in found] for seat in range(game.players)]
+        yield Paths(cells, np.array(events), np.array(weights))
 
     def sample(self, seed: int, trials: range, seats: Sequence[int], counts: ndarray) -> None:
         """Try each move of these seats in some trials, and add to `counts`.
@@ -201,13 +201,9 @@ class ListedDecisions(Decisions):
 
     def __init__(self, player: PlainPlayer, progress: bool | None) -> None:
         self.sets = sets = player.sets
-        paths = list(player.paths(progress))
+        self._paths = list(player.paths(progress))
         sets.update()
         self.seats, self.legal, self.subgames = sets.seats, sets.legal, np.zeros_like(sets.seats)
-        seats = np.arange(sets.game.players)[:, None]
-        self._paths = [
-            (each.cells.T.copy(), each.masks >> seats & 1 == 1, each.weights) for each in paths
-        ]
 
     def losses(self, table: ndarray, subgames: ndarray | None = None) -> ndarray:
         """Return the chance of reaching each set and losing, with each move."""
