@@ -1,6 +1,6 @@
 """The *probes*: fixed trials that show how a user's game behaves, and whether that ever changes."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
 from functools import lru_cache
 from typing import Any
 
@@ -14,6 +14,10 @@ from cardstats.streams.batch import Batch
 
 SEED, MOST_TRIALS, MOST_DRAWS = 0, 200, 20_000  # Saved fingerprints depend on these numbers.
 EVERY = 64  # During a run, one probe is played again after this many trials.
+UNREPEATABLE = (
+    "plays one trial in different ways. If it remembers earlier trials, play all that depends on "
+    f"them in one trial, and {USE_AGAIN}. If it draws its own random numbers, {USE_CHANCE}"
+)
 Outcome = tuple[Any, int]  # A probe's seats or the name of its error, and its number of draws.
 
 
@@ -66,31 +70,24 @@ class Probes:
                 results.append(result)
         self.behaviour = hashed(results)
         # In the same order, a memory that repeats, such as a moving dealer, could match by luck.
-        for number in reversed(range(len(self._outcomes))):
-            self._check(game, number)
+        self._check(game, reversed(range(len(self._outcomes))), UNREPEATABLE)
 
     def check_next(self, game: Independent) -> None:
         """Play one probe again, to see that a run has not changed the game."""
         self.due_in, self._latest = EVERY, (self._latest + 1) % len(self._outcomes)
         if self._was_cut_short(self._latest):  # A run of such long trials has time to finish it.
             self._outcomes[self._latest] = _outcome(game, self._latest, may_cut_short=False)
-        self._check(game, self._latest)
+        self._check(game, [self._latest], UNREPEATABLE)
 
     def check_on_arrival(self, game: Independent) -> None:
         """Refuse a fresh copy of the game that plays differently in this process."""
-        if not all(self._is_unchanged(game, number) for number in range(len(self._outcomes))):
-            raise BadValue(f"{game} was sent to another process, where {SAME_CODE}")
+        problem = f"was sent to another process, where {SAME_CODE}"
+        self._check(game, range(len(self._outcomes)), problem)
 
     def _was_cut_short(self, number: int) -> bool:
         return bool(self._outcomes[number][0] == CutShort.__name__)
 
-    def _is_unchanged(self, game: Independent, number: int) -> bool:
-        return _outcome(game, number, self._was_cut_short(number)) == self._outcomes[number]
-
-    def _check(self, game: Independent, number: int) -> None:
-        if not self._is_unchanged(game, number):
-            raise BadValue(
-                f"{game} plays one trial in different ways. If it remembers earlier trials, play "
-                f"all that depends on them in one trial, and {USE_AGAIN}. "
-                f"If it draws its own random numbers, {USE_CHANCE}"
-            )
+    def _check(self, game: Independent, numbers: Iterable[int], problem: str) -> None:
+        for number in numbers:
+            if _outcome(game, number, self._was_cut_short(number)) != self._outcomes[number]:
+                raise BadValue(f"{game} {problem}")
