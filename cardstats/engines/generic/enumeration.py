@@ -7,7 +7,7 @@ and works out its probability.
 
 import random
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from math import prod
@@ -186,6 +186,12 @@ def every_path(game: Tree) -> Iterator[tuple[Any, PathChance]]:
         branches = _next_path(chance.branches, chance.widths)
 
 
+def listed_paths(game: Tree, progress: bool | None, task: str) -> Iterable[tuple[Any, PathChance]]:
+    """Go down `every_path` with a progress bar, unless the game is plainly too large."""
+    total = estimated_paths(game, MOST_STEPS)
+    return progress_bar(progress, iterable=every_path(game), total=total, desc=task, unit=" paths")
+
+
 class EndingsSolver(Solver):
     """A solver that finds the chance of every set of seats, and so can serve a whole game too."""
 
@@ -209,13 +215,10 @@ class Enumerator(EndingsSolver):
 
     def endings(self, fractions: bool, progress: bool | None) -> tuple[Endings, float]:
         """Solve a game, always in fractions."""
-        expected = estimated_paths(self.game, MOST_STEPS)
         # The paths' probabilities, as sums of numerators, by their ending, length and denominator.
         found: Counter[tuple[Any, ...]] = Counter()
-        with progress_bar(progress, total=expected, desc="Solving", unit=" paths") as bar:
-            for played, chance in every_path(self.game):
-                found[played.seats, played.length, chance.denominator] += chance.numerator
-                bar.update()
+        for played, chance in listed_paths(self.game, progress, "Solving"):
+            found[played.seats, played.length, chance.denominator] += chance.numerator
         endings: Any = Counter()
         mean_length = Fraction(0)
         for (seats, length, denominator), numerator in found.items():

@@ -17,7 +17,7 @@ import numpy as np
 from numpy import ndarray
 
 from cardstats.engines.contracts import Decisions
-from cardstats.engines.generic.enumeration import MOST_STEPS, estimated_paths, every_path
+from cardstats.engines.generic.enumeration import listed_paths
 from cardstats.engines.own.choice_table import MOST_CELLS, NO_ROOM, ChoiceTable, Question
 from cardstats.errors import BadValue
 from cardstats.games.chance import Chance, Choice, Sees
@@ -25,7 +25,6 @@ from cardstats.games.own.game import OwnGame
 from cardstats.games.own.strategy import OwnStrategy, Row
 from cardstats.games.playable import each_trial
 from cardstats.games.seeded_chance import BatchedChance
-from cardstats.progress import progress_bar
 
 NO_CHOICE = -1  # In place of a cell, for a seat that did not choose.
 FEWER_SETS = "keep in sees only what the player should go by, or group its values"
@@ -134,14 +133,11 @@ class PlainPlayer:
         """
         game = replace(self.game, strategy=None)
         found: dict[tuple[tuple[Choice, ...], tuple[int, ...]], float] = defaultdict(float)
-        expected = estimated_paths(game, MOST_STEPS)
-        with progress_bar(progress, total=expected, desc="Listing", unit=" paths") as bar:
-            for played, chance in every_path(game):
-                way = tuple(chance.chosen), played.seats
-                if way not in found:
-                    self._check_once(chance)
-                found[way] += chance.numerator / chance.denominator
-                bar.update()
+        for played, chance in listed_paths(game, progress, "Listing"):
+            way = tuple(chance.chosen), played.seats
+            if way not in found:
+                self._check_once(chance)
+            found[way] += chance.numerator / chance.denominator
         cells, weights = np.full((game.players, len(found)), NO_CHOICE, np.int32), []
         for path, ((chosen, _), weight) in enumerate(found.items()):
             for seat, sees, options, move in chosen:
