@@ -27,8 +27,8 @@ LARGEST_DENOMINATOR = 10**9
 Endings = dict[tuple[int, ...], Any]  # The chance that just these seats have the event.
 
 
-def as_ratio(chance: float) -> tuple[int, int]:
-    """Return the simple fraction that a float stands for, such as 1/3, or else 0 over 0.
+def as_ratio(chance: float) -> tuple[Any, int]:
+    """Return the simple fraction that a float stands for, such as 1/3, or else itself over 1.
 
     These are the convergents of its continued fraction. numba compiles this too.
     """
@@ -36,7 +36,7 @@ def as_ratio(chance: float) -> tuple[int, int]:
     rest = chance
     while numerator / denominator != chance:
         if rest * LARGEST_DENOMINATOR < denominator:
-            return 0, 0
+            return chance, 1
         term = int(1 / rest)
         rest = 1 / rest - term
         numerator, earlier_numerator = term * numerator + earlier_numerator, numerator
@@ -96,9 +96,9 @@ class PathChance(Chance):
     def _toss(self, p: float) -> bool:
         if p in (0, 1):
             return bool(p)
-        yes, out_of = (0, 0) if isinstance(p, Fraction) else as_ratio(float(p))
-        if not out_of:
-            yes, out_of = (p if isinstance(p, Fraction) else float(p)).as_integer_ratio()
+        yes, out_of = (p, 1) if isinstance(p, Fraction) else as_ratio(float(p))
+        if out_of == 1:
+            yes, out_of = yes.as_integer_ratio()
         heads = bool(self._fork(2))
         self.numerator *= yes if heads else out_of - yes
         self.denominator *= out_of

@@ -339,11 +339,8 @@ def _tossed(chance: Any, p: float) -> bool:
 @inlined
 def _explored_toss(chance: Any, p: float) -> bool:
     heads, (yes, out_of) = _fork(chance, 2) == 1, _as_ratio(p)
-    if out_of:
-        _weigh(chance, yes if heads else out_of - yes, out_of)
-    else:
-        chance.numerator *= p if heads else 1 - p
-        chance.rounded = 1
+    _weigh(chance, yes if heads else out_of - yes, out_of)
+    chance.rounded |= out_of == 1  # It is no simple fraction.
     return heads
 
 
