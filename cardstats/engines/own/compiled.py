@@ -220,7 +220,7 @@ def _summed_paths(play: Any, state: ndarray, values: Any) -> tuple[list[Sum], in
     Floats hold whole numbers exactly up to a point. Past it, the denominator is given as 0 and
     the sum is of rounded probabilities.
     """
-    chance, sums, paths, forks = state[0], {(numba.uint64(0), 1.0): 0.0}, 0, 0
+    chance, sums, paths, forks = state[0], {(0, 1.0): 0.0}, 0, 0
     while paths < PATHS_AT_ONCE and chance.given >= 0:
         key, amount = (play(chance, 0, values), chance.denominator), chance.numerator
         if chance.rounded:

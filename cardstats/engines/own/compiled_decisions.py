@@ -76,7 +76,7 @@ def _sample(
     reached, had_event, differed = counts.T
     for trial in range(start, stop):
         chance.changed = -1
-        ending = numba.int64(play(chance, trial, values))
+        ending = play(chance, trial, values)
         choosers = chance.choosers
         for seat in seats:
             if not choosers >> seat & 1 or chance.amiss:
@@ -87,7 +87,7 @@ def _sample(
                 other = ending
                 if move != made:
                     chance.changed, chance.changed_to = seat, move
-                    other = numba.int64(play(chance, trial, values))
+                    other = play(chance, trial, values)
                 reached[first + move] += 1
                 had_event[first + move] += other >> seat & 1
                 differed[first + move] += (other ^ ending) >> seat & 1

@@ -66,9 +66,9 @@ def _loop(
             return False
         lengths[chance.length] += 1
         if traced:
-            _keep(chance, numba.int64(seats), trace, place)
+            _keep(chance, seats, trace, place)
         else:
-            count_together(seats, joint)
+            count_together(numba.uint64(seats), joint)
     return len(set_aside) > 0
 
 

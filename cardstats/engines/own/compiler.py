@@ -13,7 +13,6 @@ from types import CellType, CodeType, FunctionType, ModuleType
 from typing import Any
 
 import numba
-import numpy as np
 from numba import types
 from numba.core import analysis, ir
 from numba.core.compiler import CompilerBase, DefaultPassBuilder
@@ -38,7 +37,6 @@ from cardstats.games.knockout import GOES_ON, Knockout, pass_the_deal, seats_cou
 from cardstats.games.own.copies import codes_in
 from cardstats.games.own.game import OwnGame
 
-ONE: Any = np.uint64(1)
 _COMPILING = Lock()
 _pass_the_deal, _seats_counted = inlined(pass_the_deal), inlined(seats_counted)
 PLACE = re.compile(r'File "(.+)", line (\d+)')
@@ -119,14 +117,14 @@ def _playing(source: _Source) -> Callable[[Any, int, tuple[Any, ...]], int]:
         size, hands, counted = players, 0, GOES_ON
         while counted == GOES_ON:
             state.players = size
-            losers = numba.int64(play(state, values))
+            losers = play(state, values)
             size = _pass_the_deal(seats, lives, size, losers, state.rotate, state.redeal)
             hands, counted = hands + 1, _seats_counted(seats, size, players, state.first_out)
             for place in range(size):
                 survived[seats[place]] = hands
             shuffle(state)
         state.length = hands
-        return numba.uint64(counted)
+        return counted
 
     compiler = numba.njit((STATE_TYPE, types.int64, source.param_types), nogil=True)
     try:
@@ -360,9 +358,9 @@ def _is_ours(file: str) -> bool:
 
 @inlined
 def _with_seat(mask: int, seat: int, players: int) -> int:
-    if not 0 <= seat < players or mask >> np.uint64(seat) & ONE:
+    if not 0 <= seat < players or mask >> seat & 1:
         raise ValueError("a seat is out of range, or is listed twice")
-    return mask | ONE << np.uint64(seat)
+    return mask | 1 << seat
 
 
 def _as_mask(seats: Any, players: int) -> int:
@@ -373,18 +371,18 @@ def _as_mask(seats: Any, players: int) -> int:
 @overload(_as_mask, strict=False)
 def _mask_by_type(seats: Any, players: Any) -> Any:
     def of_several(seats: Any, players: int) -> int:
-        mask = numba.uint64(0)
+        mask = 0
         for seat in seats:
             mask = _with_seat(mask, seat, players)
         return mask
 
     if isinstance(seats, types.NoneType) or (isinstance(seats, types.Tuple) and not seats):
-        return lambda seats, players: np.uint64(0)
+        return lambda seats, players: 0
     if isinstance(seats, types.Optional):
         unwrapped = numba.njit((seats.type, players))(lambda seats, n: _as_mask(seats, n))
-        return lambda seats, players: np.uint64(0) if seats is None else unwrapped(seats, players)
+        return lambda seats, players: 0 if seats is None else unwrapped(seats, players)
     if isinstance(seats, types.Integer):
-        return lambda seats, players: _with_seat(np.uint64(0), seats, players)
+        return lambda seats, players: _with_seat(0, seats, players)
     if isinstance(getattr(seats, "dtype", None), types.Integer):
         return of_several
     raise TypeError(f"it must return seats' numbers, not {seats}")
