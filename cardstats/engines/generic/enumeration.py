@@ -174,16 +174,29 @@ ESTIMATE_SLACK = 2  # A tree that proves this much over the limit is given up on
 SIZE_CHECKS = 50  # On the way to the limit.
 
 
+def move_on(branches: list[int], widths: list[int], depth: int) -> int:
+    """Take the next branch at the last fork that has one, like an odometer. numba compiles this.
+
+    Return how many of the branches begin the next path, or -1 if there are no more paths.
+    """
+    for fork in range(depth - 1, -1, -1):
+        if branches[fork] + 1 < widths[fork]:
+            branches[fork] += 1
+            return fork + 1
+    return -1
+
+
 def every_path(game: Tree) -> Iterator[tuple[Any, PathChance]]:
     """Yield what each path gives, with the chance that followed it."""
-    branches: list[int] | None = []
-    steps = checked = 0
-    while branches is not None:
-        yield follow(game, chance := PathChance(game, branches)), chance
+    branches: list[int] = []
+    given = steps = checked = 0
+    while given >= 0:
+        yield follow(game, chance := PathChance(game, branches[:given])), chance
         steps += len(chance.widths)
         if steps > checked + MOST_STEPS / SIZE_CHECKS:
             check_size(game, chance.branches, checked := steps, MOST_STEPS)
-        branches = _next_path(chance.branches, chance.widths)
+        branches = chance.branches
+        given = move_on(branches, chance.widths, len(branches))
 
 
 def listed_paths(game: Tree, progress: bool | None, task: str) -> Iterable[tuple[Any, PathChance]]:
@@ -225,13 +238,6 @@ class Enumerator(EndingsSolver):
             endings[seats] += Fraction(numerator, denominator)
             mean_length += length * Fraction(numerator, denominator)
         return endings, float(mean_length)
-
-
-def _next_path(branches: list[int], widths: list[int]) -> list[int] | None:
-    """Move on like an odometer: take the next branch at the last fork that has one."""
-    while branches and branches[-1] == widths[len(branches) - 1] - 1:
-        branches.pop()
-    return [*branches[:-1], branches[-1] + 1] if branches else None
 
 
 def as_chances(

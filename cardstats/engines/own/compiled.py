@@ -227,5 +227,5 @@ def _summed_paths(play: Any, state: ndarray, values: Any) -> tuple[list[Sum], in
             key, amount = (key[0], 0.0), amount / chance.denominator
         sums[key] = sums.get(key, 0.0) + amount
         paths, forks = paths + 1, forks + chance.depth
-        next_path(chance)
+        chance.given = next_path(chance.branches, chance.widths, chance.depth)
     return [(key[0], key[1], amount) for key, amount in sums.items()], paths, forks

@@ -16,7 +16,7 @@ from numba.extending import intrinsic
 
 from cardstats.checks import MOST_PLAYERS
 from cardstats.compiling import inlined, kernel, row_kernel
-from cardstats.engines.generic.enumeration import MOST_FORKS, as_ratio
+from cardstats.engines.generic.enumeration import MOST_FORKS, as_ratio, move_on
 from cardstats.engines.own.choice_table import (
     FAILED,
     HEADER,
@@ -79,7 +79,7 @@ STATE = np.dtype(
     + [(name, np.int64, MOST_PLAYERS) for name in ("firsts", "options", "moves")],
     align=True,
 )
-_as_ratio = kernel(as_ratio)
+_as_ratio, next_path = kernel(as_ratio), inlined(move_on)
 
 
 _shared_table = lru_cache(maxsize=4)(ChoiceTable)  # The blocks of a run share their answers.
@@ -192,17 +192,6 @@ def _weigh(chance: Any, ways: float, out_of: float) -> None:
     if chance.denominator >= EXACT_FLOATS:
         chance.numerator /= chance.denominator
         chance.denominator, chance.rounded = 1.0, 1
-
-
-@inlined
-def next_path(chance: Any) -> None:
-    """Move on like an odometer. After the last path, `given` is -1."""
-    last = chance.depth - 1
-    while last >= 0 and chance.branches[last] == chance.widths[last] - 1:
-        last -= 1
-    if last >= 0:
-        chance.branches[last] += 1
-    chance.given = last + 1 if last >= 0 else -1
 
 
 @inlined

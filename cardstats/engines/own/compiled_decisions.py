@@ -64,7 +64,7 @@ def _listed(play: Any, state: ndarray, values: Any) -> tuple[tuple[ndarray, ndar
                 weights[paths] *= chance.options[seat]
         paths, forks = paths + 1, forks + chance.depth
         if not chance.amiss:
-            next_path(chance)
+            chance.given = next_path(chance.branches, chance.widths, chance.depth)
     return (rows[:paths], weights[:paths]), paths, forks
 
 
