@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import count, islice
 
-from cardstats.games.chase_the_ace.replay import HandReplay
 from cardstats.games.chase_the_ace.rules import ChaseTheAce
 from cardstats.games.chase_the_ace.turn import Turn
 from cardstats.games.playable import BaseGame, SeatsAndLength
 from cardstats.games.seeded_chance import SeededChance
+from cardstats.results.hand_replay import HandReplay
 
 PLAYERS = 10
 CHAIN = 1024

@@ -14,10 +14,10 @@ from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self
 from cardstats import checks, fields
 from cardstats.errors import BadValue
 from cardstats.games.chance import Chance
-from cardstats.games.chase_the_ace.replay import HandReplay
 from cardstats.games.chase_the_ace.rules import ChaseTheAce
 from cardstats.games.playable import BaseGame, Column, Replay, each_trial
 from cardstats.results.display import shown_as_printed
+from cardstats.results.hand_replay import HandReplay
 from cardstats.results.wording import ending, listed
 
 if TYPE_CHECKING:

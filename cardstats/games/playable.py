@@ -31,7 +31,7 @@ class Replay(Protocol):
 
 
 class Column(NamedTuple):
-    """How `records` keeps a column. With `categories`, each value is a place in that list."""
+    """How `records` keeps a column. An engine gives each of its `categories` as a number."""
 
     dtype: str
     missing_if_0: bool = False

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Protocol, runtime_checkable
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -10,10 +10,11 @@ from matplotlib.patches import Ellipse, FancyArrowPatch, FancyBboxPatch
 from matplotlib.path import Path
 from numpy import ndarray
 
-from cardstats.cards import Deck, said
+from cardstats.cards import said
 from cardstats.errors import BadType
 from cardstats.plot import canvas, theme
 from cardstats.plot._caption import finish
+from cardstats.results.hand_replay import HandReplay
 from cardstats.results.seats import Seats
 from cardstats.results.wording import listed
 
@@ -25,33 +26,9 @@ NOTE = "Each seat was dealt its outer card, and ends with its inner one. Play go
 MOST_IN_WORDS = 12  # The seats of a larger table have room only for their numbers.
 
 
-class SeenMove(Protocol):
-    """One seat's turn."""
-
-    @property
-    def name(self) -> str:
-        """What the table saw: "keep", "swap" or "blocked"."""
-
-
-@runtime_checkable
-class PlayedHand(Protocol):
-    """What is drawn of a replay. `dealt` ends with the top card of the pack, and `seats` lost."""
-
-    @property
-    def deck(self) -> Deck: ...
-    @property
-    def dealt(self) -> Sequence[int]: ...
-    @property
-    def moves(self) -> Sequence[SeenMove]: ...
-    @property
-    def seats(self) -> Sequence[int]: ...
-    @property
-    def about(self) -> str: ...
-
-
 @canvas.without_tex
 def hand(
-    replay: PlayedHand,
+    replay: HandReplay,
     ax: Axes | None = None,
     *,
     first_seat: int = 0,
@@ -79,7 +56,7 @@ def hand(
     >>> cs.plot.hand(cs.replay(cs.ChaseTheAce(3), seed=1, trial=5)).get_title()
     'A 3 travels from seat 0 to the dealer, and seat 1 loses with an ace'
     """
-    if not isinstance(replay, PlayedHand):
+    if not isinstance(replay, HandReplay):
         raise BadType(f"replay must be of one hand of Chase the Ace, not {type(replay).__name__}")
     players, moves = len(replay.moves), [move.name for move in replay.moves]
     seats = Seats.numbered(players).counted_from(first_seat)

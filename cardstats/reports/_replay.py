@@ -4,8 +4,8 @@ import io
 from dataclasses import replace
 
 from cardstats import checks, plot
-from cardstats.games.chase_the_ace.replay import HandReplay
 from cardstats.games.playable import Playable, Replay, check_game
+from cardstats.results.hand_replay import HandReplay
 from cardstats.results.runs import whole_seed
 
 DPI = 100  # In Jupyter.

@@ -20,12 +20,12 @@ from cardstats.best_play.rules_of_thumb import card_in_words, up_to
 from cardstats.cards import Deck
 from cardstats.experiments._simulate import simulate
 from cardstats.experiments._solve import solve
-from cardstats.games.chase_the_ace.replay import HandReplay
 from cardstats.games.chase_the_ace.rules import ChaseTheAce
 from cardstats.games.chase_the_ace.strategies import Threshold
 from cardstats.games.chase_the_ace.turn import Turn
 from cardstats.io.saved_runs import as_record
 from cardstats.progress import progress_bar
+from cardstats.results.hand_replay import HandReplay
 from cardstats.results.runs import whole_seed
 from cardstats.results.wording import listed
 from cardstats.stats.confidence_sequences import anytime_interval

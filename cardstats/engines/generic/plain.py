@@ -10,7 +10,7 @@ import numpy as np
 
 from cardstats.engines.contracts import Counted, Events, Simulator
 from cardstats.errors import BadValue
-from cardstats.games.playable import Playable
+from cardstats.games.playable import Column, Playable
 
 
 @dataclass(frozen=True)
@@ -54,7 +54,8 @@ class PlainSimulator(Simulator):
                 rows[name][trial] = values
         columns = {game.event: self._marks(endings).T.astype(bool)}
         for name in rows:
-            dtype = game.columns[name].dtype if name in game.columns else object
-            flat = np.fromiter(chain.from_iterable(rows[name]), dtype)
+            dtype, _, categories = game.columns.get(name, Column("object"))
+            cells = chain.from_iterable(rows[name])
+            flat = np.fromiter(map(categories.index, cells) if categories else cells, dtype)
             columns[name] = flat.reshape(-1, game.players)
         return columns

@@ -10,9 +10,9 @@ from cardstats.cards import Deck, said
 from cardstats.errors import BadValue
 from cardstats.games.chance import Chance
 from cardstats.games.chase_the_ace import turn
-from cardstats.games.chase_the_ace.replay import HandReplay, Move
 from cardstats.games.chase_the_ace.turn import Turn
 from cardstats.games.playable import BaseGame, Column
+from cardstats.results.hand_replay import HandReplay, Move
 
 if TYPE_CHECKING:
     from numpy import ndarray
@@ -119,9 +119,11 @@ class ChaseTheAce(BaseGame):
         for seat in range(players):
             held, found = cards[seat], cards[seat + 1]
             seen = Turn(players, seat, held, lost or None, tuple(m.name for m in moves), kings)
-            asks = chance.toss(strategy(seen) if turn.has_choice(seat, kings) else 0)
+            has_choice = turn.has_choice(seat, kings)
+            asks = chance.toss(strategy(seen) if has_choice else 0)
             swapped = turn.swaps(asks, found, self.blocking_rank(seat))
-            moves.append(Move(held, lost or None, found if asks else None, asks and not swapped))
+            blocked = asks and not swapped
+            moves.append(Move(held, lost or None, found if asks else None, blocked, has_choice))
             cards[seat], cards[seat + 1], lost = turn.after_turn(held, found, swapped, turn.NO_RANK)
         final = cards[:-1]
         drew_king = self.deck_king_loses and swapped and found == king

@@ -1,10 +1,9 @@
-"""What happened in a hand, and how to tell it."""
+"""What happened in a hand of Chase the Ace, and how to tell it."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 from cardstats.cards import Deck
-from cardstats.games.chase_the_ace import turn
 from cardstats.results.display import shown_as_printed
 from cardstats.results.wording import listed
 
@@ -17,13 +16,13 @@ class Move:
     lost: int | None
     found: int | None
     blocked: bool
+    had_choice: bool
     remembered: bool = False  # In `BlogScript`, the card `lost` may be from the hand before.
 
     @property
     def name(self) -> str:
         """What the table saw: "keep", "swap" or "blocked"."""
-        asks = self.found is not None
-        return turn.MOVES[turn.move(asks, asks and not self.blocked)]
+        return "keep" if self.found is None else "blocked" if self.blocked else "swap"
 
 
 @dataclass(frozen=True)
@@ -46,13 +45,13 @@ class HandReplay:
 
     length = 1
 
-    def columns(self) -> dict[str, Sequence[int]]:
+    def columns(self) -> dict[str, Sequence[int | str]]:
         """Return what `records` keeps, with 0 for no card lost."""
         return {
             "dealt": self.dealt[:-1],
             "held": [move.held for move in self.moves],
             "lost": [move.lost or 0 for move in self.moves],
-            "move": [turn.MOVES.index(move.name) for move in self.moves],
+            "move": [move.name for move in self.moves],
             "final": self.final,
         }
 
@@ -67,7 +66,7 @@ class HandReplay:
             if move.lost:
                 line += f" {'remembers' if move.remembered else 'lost'} {name(move.lost)},"
             line += f" holds {name(move.held)}"
-            if not turn.has_choice(place, self.kings):
+            if not move.had_choice:
                 line += " face up" if place in self.kings else ""
                 line += " and must keep it"
             elif move.found is None:
