@@ -10,8 +10,7 @@ import pandas as pd
 from cardstats import checks
 from cardstats.errors import BadValue
 from cardstats.io.files import AnyPath, as_path, write_atomically
-from cardstats.io.printed_numbers import is_number
-from cardstats.io.printed_tables import ESCAPES, captioned, printed_table
+from cardstats.io.printed_tables import ESCAPES, captioned, is_number, printed_table
 from cardstats.io.result_columns import TableColumn, as_told, columns_of, numbered_from, tests_in
 from cardstats.results.column_kinds import SCALED
 from cardstats.results.escaping import printable

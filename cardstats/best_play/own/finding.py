@@ -11,8 +11,13 @@ import pandas as pd
 from numpy import ndarray
 
 from cardstats import checks
-from cardstats.best_play.own.sampled_search import completed, sampled_search
-from cardstats.best_play.own.sampler import Sampler, caveats, most_to_gain
+from cardstats.best_play.own.sampled_search import (
+    Sampler,
+    caveats,
+    completed,
+    most_to_gain,
+    sampled_search,
+)
 from cardstats.best_play.results import Found, rates_of
 from cardstats.best_play.search import search
 from cardstats.best_play.trembling_hand import best_table, regrets, saved_by, with_slips

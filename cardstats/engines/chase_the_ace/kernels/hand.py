@@ -5,12 +5,13 @@ hand of a chain to the next. In `ChaseTheAce` a chain is one hand.
 """
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
+from numba import uint8
 from numpy import ndarray
 
-from cardstats.compiling import row_kernel
-from cardstats.engines.chase_the_ace.kernels.losses import Losses, count_losers, new_losses
+from cardstats.compiling import count_bits, inlined, pasted, row_kernel
 from cardstats.engines.chase_the_ace.kernels.plans import Plan, plan_of
 from cardstats.engines.chase_the_ace.kernels.playing import (
     NO_HAND,
@@ -31,6 +32,49 @@ from cardstats.engines.contracts import Counted, Events, Simulator
 from cardstats.games.blog_script import COUNTED, UNCOUNTED, WARM_UP
 from cardstats.games.chase_the_ace.rules import ChaseTheAce
 from cardstats.streams.rows import LANES, number_lanes
+
+BYTES = LANES // 8  # Of one seat's bits.
+
+
+class Losses(NamedTuple):
+    """Pair counts, and room for one row's losses at a bit to a hand.
+
+    So the pair counts of 64 hands are one AND and one bit count.
+    """
+
+    joint: ndarray
+    bits: ndarray  # By [seat, 8 hands].
+    words: ndarray  # The same memory, by [seat, 64 hands].
+
+
+def new_losses(players: int) -> Losses:
+    """Start counting."""
+    bits = np.zeros((players, BYTES), np.uint8)
+    return Losses(np.zeros((players, players), np.int64), bits, bits.view(np.uint64))
+
+
+@pasted
+def count_losers(losses: Losses, standings: ndarray, lowest: ndarray) -> None:
+    """Add the seats that stand lowest in each lane to the pair counts."""
+    joint, bits, words = losses
+    for seat in range(len(joint)):
+        _pack(standings[seat], lowest, bits[seat])
+        for other in range(seat + 1):
+            together = 0
+            for word in range(BYTES // 8):
+                together += count_bits(words[seat, word] & words[other, word])
+            joint[seat, other] += together
+            joint[other, seat] = joint[seat, other]
+
+
+@inlined
+def _pack(standing: ndarray, lowest: ndarray, packed: ndarray) -> None:
+    for byte in range(BYTES):
+        bits = uint8(0)
+        for bit in range(8):
+            lane = bit * BYTES + byte
+            bits = uint8(bits | (uint8(1 << bit) if standing[lane] == lowest[lane] else uint8(0)))
+        packed[byte] = bits
 
 
 @row_kernel
