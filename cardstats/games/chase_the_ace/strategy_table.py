@@ -66,29 +66,25 @@ class StrategyTable:
         if own.blocker != wanted.blocker:
             raise BadValue(f"strategy is for a game in which rank {own.blocker} blocks")
 
-    def row_numbers(self, players: int) -> ndarray:
-        """Return the number of a row by [history, lost or 0], or -1 where there is no choice."""
-        if players not in self._row_numbers:
-            situations = self.sets(players).situations
-            numbers = np.full(situations.shape, -1, np.int32)
-            numbers[situations] = self.choices[players]
-            self._row_numbers[players] = numbers
-        return self._row_numbers[players]
-
     @cached_property
-    def _row_numbers(self) -> dict[int, ndarray]:
-        return {}
+    def row_numbers(self) -> dict[int, ndarray]:
+        """For each size, a row's number by [history, lost or 0], or -1 where there is no choice."""
+        numbers = {}
+        for players, choices in self.choices.items():
+            situations = self.sets(players).situations
+            numbers[players] = np.full(situations.shape, -1, np.int32)
+            numbers[players][situations] = choices
+        return numbers
 
     def chances(self, players: int) -> ndarray:
         """Return the swap chances by [history, lost or 0, held - 1]."""
-        numbers = self.row_numbers(players)
-        return np.vstack([self.rows[players], np.zeros(self.ranks)])[numbers]
+        return np.vstack([self.rows[players], np.zeros(self.ranks)])[self.row_numbers[players]]
 
     def __call__(self, turn: Turn) -> float:
         """Return the chance of swapping."""
         turn = (checked_turn if self.view == NOT_WATCHING else watched_turn)(turn, self.ranks)
         history = self.sets(turn.players).history_of(turn)
-        row = self.row_numbers(turn.players)[history, turn.lost or 0]
+        row = self.row_numbers[turn.players][history, turn.lost or 0]
         return 0.0 if row < 0 else float(self.rows[turn.players][row, turn.held - 1])
 
     @cached_property

@@ -2,10 +2,13 @@
 
 Each lane plays a *chain* of consecutive trials. In `BlogScript` a seat remembers its card from one
 hand of a chain to the next. In `ChaseTheAce` a chain is one hand.
+
+A *trace* is an array by [plane, seat, trial]. The first plane says who lost, and a full trace has
+the others too. The seat after the dealer is the top of the pack.
 """
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any
 
 import numpy as np
 from numba import uint8
@@ -21,44 +24,27 @@ from cardstats.engines.chase_the_ace.kernels.playing import (
     new_hand_rows,
     play_hands,
 )
-from cardstats.engines.chase_the_ace.kernels.traces import (
-    LOSES,
-    columns_of,
-    new_trace,
-    trace_deal,
-    trace_play,
-)
 from cardstats.engines.contracts import Counted, Events, Simulator
 from cardstats.games.blog_script import COUNTED, UNCOUNTED, WARM_UP
+from cardstats.games.chase_the_ace import turn
 from cardstats.games.chase_the_ace.rules import ChaseTheAce
 from cardstats.streams.rows import LANES, number_lanes
 
 BYTES = LANES // 8  # Of one seat's bits.
-
-
-class Losses(NamedTuple):
-    """Pair counts, and room for one row's losses at a bit to a hand.
-
-    So the pair counts of 64 hands are one AND and one bit count.
-    """
-
-    joint: ndarray
-    bits: ndarray  # By [seat, 8 hands].
-    words: ndarray  # The same memory, by [seat, 64 hands].
-
-
-def new_losses(players: int) -> Losses:
-    """Start counting."""
-    bits = np.zeros((players, BYTES), np.uint8)
-    return Losses(np.zeros((players, players), np.int64), bits, bits.view(np.uint64))
+LOSES, DEALT, ASKS, LOST, FINAL = range(5)
+PLANES = 5
 
 
 @pasted
-def count_losers(losses: Losses, standings: ndarray, lowest: ndarray) -> None:
-    """Add the seats that stand lowest in each lane to the pair counts."""
-    joint, bits, words = losses
+def _count_losers(table: Rows, joint: ndarray) -> None:
+    """Add the seats that stand lowest in each lane to the pair counts.
+
+    Each seat's losses are packed a bit to a hand, so that the pair counts of 64 hands are one AND
+    and one bit count.
+    """
+    words = table.words.reshape(-1, BYTES // 8)  # They are free once the hand has been played.
     for seat in range(len(joint)):
-        _pack(standings[seat], lowest, bits[seat])
+        _pack(table.standings[seat], table.lowest, words[seat].view(np.uint8))
         for other in range(seat + 1):
             together = 0
             for word in range(BYTES // 8):
@@ -77,6 +63,27 @@ def _pack(standing: ndarray, lowest: ndarray, packed: ndarray) -> None:
         packed[byte] = bits
 
 
+@inlined
+def _copy_rows(rows: ndarray, plane: ndarray, first: int, lanes: int) -> None:
+    """Copy some lanes of each row into a plane, from its `first` trial on."""
+    for seat in range(min(len(rows), len(plane))):
+        row, into = rows[seat], plane[seat, first:]
+        for lane in range(lanes):
+            into[lane] = row[lane]
+
+
+@pasted
+def _trace_play(table: Rows, trace: ndarray, first: int, lanes: int) -> None:
+    """Copy the hands just played into a trace, from its `first` trial on."""
+    for seat in range(trace.shape[1] - 1):
+        standing, lowest, into = table.standings[seat], table.lowest, trace[LOSES, seat, first:]
+        for lane in range(lanes):
+            into[lane] = standing[lane] == lowest[lane]
+    if len(trace) == PLANES:
+        for plane, rows in (ASKS, table.asks), (LOST, table.lost), (FINAL, table.cards):
+            _copy_rows(rows, trace[plane], first, lanes)
+
+
 @row_kernel
 def _play(
     plan: Plan,
@@ -85,10 +92,10 @@ def _play(
     start: int,
     stop: int,
     table: Rows,
-    losses: Losses | None,
+    joint: ndarray | None,
     trace: ndarray | None,
 ) -> None:
-    """Play the chains that hold trials `start` to `stop` - 1, into `losses` or else a `trace`."""
+    """Play the chains that hold trials `start` to `stop` - 1, into `joint` or else a `trace`."""
     players, trials, lowest = len(plan.seats), table.trials, table.lowest
     remembering = len(table.memory) - 1
     warm_up = WARM_UP if remembering else 0
@@ -103,20 +110,20 @@ def _play(
             stage, place = (UNCOUNTED, step + warm_up) if step < 0 else (COUNTED, step)
             number_lanes(trials, first + place, chain)
             deal_hands(plan.rules, players, seed, stage, table)
-            if trace is not None and step >= 0:
-                trace_deal(table.cards, trace, step * chains + done, lanes)
+            if trace is not None and step >= 0 and len(trace) == PLANES:
+                _copy_rows(table.cards, trace[DEALT], step * chains + done, lanes)
             play_hands(plan, 0, players, seed, stage, table)
             for seat in range(remembering):
                 copy(table.cards[seat], table.memory[seat])
             if trace is not None and step >= 0:
-                trace_play(table, trace, step * chains + done, lanes)
-            if losses is not None and step >= 0:
+                _trace_play(table, trace, step * chains + done, lanes)
+            if joint is not None and step >= 0:
                 # Only the first and last chains can stick out of the range. Later lanes are spare.
                 if trials[0] < start:
                     lowest[0] = NO_HAND
                 in_range = lanes if trials[lanes - 1] < stop else lanes - 1
                 lowest[in_range:].fill(NO_HAND)
-                count_losers(losses, table.standings, lowest)
+                _count_losers(table, joint)
 
 
 @dataclass(frozen=True)
@@ -135,9 +142,9 @@ class HandKernel(Simulator):
         """Count how often each pair of seats lost together."""
         plan, players = plan_of(self.game), self.game.players
         table = new_hand_rows(plan, players, remembers=self.chain > 1)
-        losses = new_losses(players)
-        _play(plan, self.chain, np.uint64(seed), start, stop, table, losses, None)
-        return Counted(losses.joint)
+        joint = np.zeros((players, players), np.int64)
+        _play(plan, self.chain, np.uint64(seed), start, stop, table, joint, None)
+        return Counted(joint)
 
     def events(self, seed: int, start: int, stop: int) -> Events:
         """Return how each trial ended."""
@@ -145,14 +152,32 @@ class HandKernel(Simulator):
 
     def record(self, seed: int, start: int, stop: int) -> dict[str, ndarray]:
         """Return the columns of `records`."""
-        return columns_of(self.game, self._traced(seed, start, stop, full=True))
+        game, players = self.game, self.game.players
+        planes: Any = self._traced(seed, start, stop, full=True).view(np.int8)
+        dealt, asks = planes[DEALT], planes[ASKS, :players]
+        blocking: Any = np.array([[game.blocking_rank(seat)] for seat in range(players)], np.int8)
+        swapped: Any = turn.swaps(asks, dealt[1:], blocking)
+        if game.kings_shown:  # A strategy that does not watch may ask, but is seen to keep.
+            asks[:-1] = swapped[:-1]
+        held = dealt[:players].copy()
+        for seat in range(1, players):
+            held[seat] = np.where(swapped[seat - 1], held[seat - 1], held[seat])
+        columns: dict[str, Any] = {
+            "loses": planes[LOSES].view(bool),
+            "dealt": dealt,
+            "held": held,
+            "lost": planes[LOST],
+            "move": turn.move(asks, swapped),
+            "final": planes[FINAL],
+        }
+        return {name: values[:players].T for name, values in columns.items()}
 
     def _traced(self, seed: int, start: int, stop: int, full: bool) -> ndarray:
         plan, players, length = plan_of(self.game), self.game.players, self.chain
         table = new_hand_rows(plan, players, traced=full, remembers=length > 1)
         first_chain, skipped = divmod(start, length)
         chains = -(-stop // length) - first_chain
-        trace = new_trace(players, chains * length, full)
+        trace = np.empty((PLANES if full else 1, players + 1, chains * length), np.uint8)
         _play(plan, self.chain, np.uint64(seed), start, stop, table, None, trace)
         # The kernel wrote every chain's first hand, then every chain's second, and so on.
         by_chain = trace.reshape(*trace.shape[:2], length, chains).swapaxes(2, 3)

@@ -184,7 +184,7 @@ def _steps(hand: ChaseTheAce, mixes: ndarray, rows: ndarray, first_row: int) -> 
         :, np.select([lost == 0, lost == REFUSED], [turn.KEEP, turn.BLOCKED], turn.SWAP)
     ]
     table, ranks = hand.strategy_table, hand.deck.ranks
-    numbers = 1 + table.row_numbers(hand.players)[histories, np.where(lost <= ranks, lost, 0)]
+    numbers = 1 + table.row_numbers[hand.players][histories, np.where(lost <= ranks, lost, 0)]
     masks = (rows == 1) @ (2 << np.arange(ranks))
     low = np.where(mixes[sets.seat[histories]], (first_row + numbers) << RANK_BITS, masks[numbers])
     high = (histories.astype(np.int64) + len(firsts)) << RANK_BITS
@@ -193,5 +193,5 @@ def _steps(hand: ChaseTheAce, mixes: ndarray, rows: ndarray, first_row: int) -> 
 
 def _mixing_seats(hand: ChaseTheAce) -> ndarray:
     mixed_rows = np.flatnonzero(_is_mixed(hand.strategy_table.rows[hand.players]).any(axis=1))
-    mixing = np.isin(hand.strategy_table.row_numbers(hand.players), mixed_rows).any(axis=1)
+    mixing = np.isin(hand.strategy_table.row_numbers[hand.players], mixed_rows).any(axis=1)
     return np.isin(np.arange(hand.players), hand.watchers_sets.seat[mixing])

@@ -84,9 +84,8 @@ _standing, _loses = inlined(turn.standing), inlined(turn.loses)
 @pasted
 def deal_hands(rules: HandRules, players: int, seed: int, stage: int, table: Rows) -> None:
     """Deal a hand in each lane."""
-    deal(
-        seed, table.trials, stage, rules.ranks * rules.suits, players + 1, table.cards, table.words
-    )
+    pack = rules.ranks * rules.suits
+    deal(seed, table.trials, stage, pack, players + 1, table.cards, table.words)
     to_ranks(table.cards, players + 1, rules.suits)
 
 
