@@ -86,7 +86,7 @@ def _check_steps(game: Knockout, fractions: bool) -> None:
     if steps > MOST_STEPS:
         raise Unsolvable(game, f"it takes {steps:.1e} steps, and the limit is {MOST_STEPS:.0e}")
     if fractions and steps * sum(game.starting_lives) > MOST_STEPS_IN_FRACTIONS:
-        raise too_long(game, f"it takes {steps:.1e} steps")
+        raise too_long(game, f"the game has {steps:.1e} steps")
 
 
 def _check_hands(game: Knockout, fractions: bool) -> None:

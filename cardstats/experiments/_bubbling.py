@@ -65,14 +65,10 @@ def final_cards(game: ChaseTheAce) -> pd.DataFrame:
 
 def _tidy(game: ChaseTheAce, axes: list[str], **chances: np.ndarray) -> pd.DataFrame:
     index = pd.MultiIndex.from_product(map(range, chances["probability"].shape), names=axes)
-    frame = pd.DataFrame(
-        {name: each.ravel() for name, each in chances.items()}, index
-    ).reset_index()
+    columns = {name: each.ravel() for name, each in chances.items()}
+    frame = pd.DataFrame(columns, index).reset_index()
     frame["rank"] += 1
     if game.deck.names:
         frame["card"] = frame["rank"].map(game.deck.name)
-    frame = frame.assign(
-        players=game.players, ranks=game.deck.ranks, game=", ".join(game.description)
-    )
-    seats = ["seat", "destination"]
-    return declared(frame, chance=chances, seat=seats, note=["players", "ranks", "game"])
+    notes = {"players": game.players, "ranks": game.deck.ranks, "game": ", ".join(game.description)}
+    return declared(frame.assign(**notes), chance=chances, seat=["seat", "destination"], note=notes)

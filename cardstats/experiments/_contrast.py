@@ -11,10 +11,10 @@ from cardstats.engines.contracts import Simulator
 from cardstats.engines.selection import simulator_for
 from cardstats.errors import BadValue
 from cardstats.experiments.blocks import local_pool, played_blocks
-from cardstats.games.playable import Playable, check_game, shared_description
+from cardstats.games.playable import Playable, check_game
 from cardstats.progress import progress_bar
 from cardstats.results.runs import seed_from
-from cardstats.results.wording import plural
+from cardstats.results.wording import plural, shared_phrases
 from cardstats.stats._difference import COLUMNS, described
 from cardstats.stats.contrasts import Contrast
 from cardstats.stats.verdicts import as_pvalue
@@ -84,7 +84,7 @@ def contrast(
 
 def _both(a: Playable, b: Playable) -> str:
     """Say what two games share, and then how they differ."""
-    shared = shared_description([a, b])
+    shared = shared_phrases([a.description, b.description])
     first, second = (
         ", ".join(phrase for phrase in game.description if phrase not in shared) for game in (a, b)
     )

@@ -14,12 +14,12 @@ from cardstats.engines.selection import solver_for
 from cardstats.errors import BadType, BadValue
 from cardstats.experiments._simulate import simulate
 from cardstats.experiments._solve import solve
-from cardstats.games.playable import Playable, check_game, shared_description
+from cardstats.games.playable import Playable, check_game
 from cardstats.progress import progress_bar
 from cardstats.results.chances import Chances
 from cardstats.results.column_kinds import declared
 from cardstats.results.runs import seed_from
-from cardstats.results.wording import plural
+from cardstats.results.wording import plural, shared_phrases
 from cardstats.stats._intervals import intervals
 from cardstats.stats.sweeps import SWEEP_COLUMNS
 from cardstats.threads import cores, in_threads
@@ -74,7 +74,7 @@ def sweep(
     trials = DEFAULT_TRIALS if trials is None else trials
     trials = checks.whole("trials", trials, 1, checks.MOST_TRIALS // len(todo))
     seed, every = seed_from(rng), [game for _, game in todo]
-    shared, rows = shared_description(every), []
+    shared, rows = shared_phrases(game.description for game in every), []
     rules = {label: _other_rules(group, shared) for label, group in groups.items() if group}
     solved = _solved(every) if checks.flag("exact", exact) else [None] * len(todo)
     bar = progress_bar(progress, iterable=solved, total=len(todo), unit=" games")
@@ -112,7 +112,7 @@ def _checked(label: Hashable, group: Iterable[Playable] | Playable) -> list[Play
 
 def _other_rules(games: list[Playable], shared: list[str]) -> str:
     """Say what one label's games share, besides what the whole sweep does."""
-    own = shared_description(games)
+    own = shared_phrases(game.description for game in games)
     phrases = [phrase for phrase in own if phrase not in shared]
     if any(set(game.description) - {*own, f"{game.players} players"} for game in games):
         phrases.append("rules that vary with the players")

@@ -1,6 +1,6 @@
 """What every game's definition provides."""
 
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import fields, is_dataclass
 from typing import Any, NamedTuple, Protocol, Self, TypeVar, runtime_checkable
 
@@ -9,7 +9,6 @@ from cardstats.fields import check_fields, written
 from cardstats.games.chance import Chance
 from cardstats.games.seeded_chance import BatchedChance
 from cardstats.results.known_game import Game
-from cardstats.results.wording import shared_phrases
 
 SeatsAndLength = tuple[tuple[int, ...], int]  # All that `simulate` needs of a `Replay`.
 Played = TypeVar("Played")
@@ -79,10 +78,6 @@ class Independent(Playable, Tree, Protocol):
         """Play one trial, for its result alone."""
 
 
-class _HasPlay(Protocol):
-    def play(self, chance: Chance) -> Replay: ...
-
-
 class BaseGame:
     """What the games share. Each is a frozen dataclass of declared fields, defined by `play`."""
 
@@ -91,7 +86,7 @@ class BaseGame:
     def __post_init__(self) -> None:
         check_fields(self)
 
-    def trial(self: _HasPlay, chance: Chance) -> Replay:
+    def trial(self: Any, chance: Chance) -> Replay:
         """Play one trial."""
         return self.play(chance)
 
@@ -144,11 +139,6 @@ def each_trial(
                     raise told.with_traceback(error.__traceback__) from None
                 error.add_note(f"This was raised {where} of {game}.")
                 raise
-
-
-def shared_description(games: Collection[Playable]) -> list[str]:
-    """List the phrases that describe every one of some games."""
-    return shared_phrases(game.description for game in games)
 
 
 def check_game(game: Any) -> None:

@@ -78,7 +78,8 @@ def _draft_for(path: Path) -> Iterator[Path]:
     """
     draft = path.resolve().parent / f".cardstats-{uuid4().hex}"
     try:
-        check_replaceable(path)
+        if path.exists():
+            _check_replaceable(path)
         path.parent.mkdir(parents=True, exist_ok=True)
         yield draft
     except OSError as trouble:
@@ -89,10 +90,8 @@ def _draft_for(path: Path) -> Iterator[Path]:
             draft.unlink()
 
 
-def check_replaceable(path: Path) -> None:
+def _check_replaceable(path: Path) -> None:
     """Refuse to replace a pipe, a device, a folder, a read-only file or a table that was read."""
-    if not path.exists():
-        return
     status = path.stat()
     if not stat.S_ISREG(status.st_mode):
         raise OSError(errno.EINVAL, "it is not a regular file", str(path))

@@ -1,7 +1,7 @@
 """A figure of a strategy."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -138,7 +138,7 @@ def _own_moves(play: Any, pattern: Pattern, move: int) -> Moves:
     move = checks.whole("move", move, 0, int(play.choices.move.max()))
     seen = f"({', '.join('x' if number is None else str(number) for number in pattern)})"
     rows = play.choices[play.choices.move == move]
-    rows = rows[rows.caveat.isin(["", CLOSE]) & rows.sees.map(_fits(pattern))]
+    rows = rows[rows.caveat.isin(["", CLOSE]) & rows.sees.apply(_fits, pattern=pattern)]
     if rows.empty:
         raise BadValue(f"no seat sees {seen} often enough to be drawn")
     rows = rows.assign(x=rows.sees.str[pattern.index(None)] if None in pattern else "")
@@ -167,11 +167,9 @@ def _commonest(choices: pd.DataFrame) -> Pattern:
     return seen.most_common(1)[0][0]
 
 
-def _fits(pattern: Pattern) -> Callable[[tuple[int, ...]], bool]:
-    return lambda sees: (
-        len(sees) == len(pattern)
-        and all(wanted in (None, number) for wanted, number in zip(pattern, sees, strict=True))
-    )
+def _fits(sees: tuple[int, ...], pattern: Pattern) -> bool:
+    pairs = zip(pattern, sees, strict=False)
+    return len(sees) == len(pattern) and all(wanted in (None, seen) for wanted, seen in pairs)
 
 
 def _own_finding(grid: pd.DataFrame, move: int) -> str:

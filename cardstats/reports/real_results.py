@@ -53,11 +53,8 @@ def findings_in(
     if isinstance(result, Games) and result.at_one_table and not result.people:
         result = result.to_tally()
     found = _of_a_tally(result) if isinstance(result, Tally) else _of_games(result, random_seats)
-    report = [
-        Heading("Does the seat matter?", level=1),
-        Paragraph(name, lead="Data"),
-        *found.report,
-    ]
+    title = Heading("Does the seat matter?", level=1)
+    report = [title, Paragraph(name, lead="Data"), *found.report]
     if notes:
         report += [Heading("How the file was read"), *map(Paragraph, notes)]
     return Findings(report, found.data | {"reading": notes}, found.tables)

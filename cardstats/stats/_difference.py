@@ -1,6 +1,6 @@
 """Two sets of counts, compared seat by seat."""
 
-from math import hypot
+from math import hypot, log
 
 import pandas as pd
 
@@ -11,7 +11,7 @@ from cardstats.results.column_kinds import declared
 from cardstats.results.runs import joined
 from cardstats.results.tally import Tally
 from cardstats.stats.tails import clopper_pearson, log_fisher
-from cardstats.stats.verdicts import as_log10, as_pvalue
+from cardstats.stats.verdicts import as_pvalue
 
 COLUMNS = ["a", "b", "difference", "low", "high", "pvalue"]
 METHOD = "Fisher's exact test, with Newcombe's hybrid of Clopper-Pearson intervals"
@@ -51,7 +51,7 @@ def difference(a: Tally, b: Tally, *, confidence_level: float = 0.95) -> pd.Data
     for first, second in zip(a.counts.tolist(), b.counts.tolist(), strict=True):
         rates = first / a.trials, second / b.trials
         low, high = newcombe(first, a.trials, second, b.trials, alpha)
-        pvalue = as_pvalue(as_log10(log_fisher(first, a.trials, second, b.trials)))
+        pvalue = as_pvalue(log_fisher(first, a.trials, second, b.trials) / log(10))
         if pvalue >= alpha:  # With small counts the test is the more cautious, and it decides.
             low, high = min(low, 0.0), max(high, 0.0)
         rows.append((*rates, rates[0] - rates[1], low, high, pvalue))

@@ -32,15 +32,13 @@ def anytime_interval(tally: Tally, a: int, b: int, alpha: float) -> tuple[float,
 
 
 def _chances_left(count: float, trials: float, prior: float, alpha: float) -> tuple[float, float]:
-    if not trials:
-        return 0.0, 1.0
     return _lowest(count, trials, prior, alpha), 1 - _lowest(trials - count, trials, prior, alpha)
 
 
 def _lowest(count: float, trials: float, prior: float, alpha: float) -> float:
-    rest, best = trials - count, count / trials
     if not count:
         return 0.0
+    rest, best = trials - count, count / trials
     if min(count, rest) < 1e6:
         peak = xlogy(count, best) + xlog1py(rest, -best)
         mixture = betaln(count + prior, rest + prior) - peak

@@ -84,7 +84,7 @@ class Outcome(NamedTuple):
     @property
     def log10_p(self) -> float:
         """The p-value's logarithm to base 10."""
-        return as_log10(self.log_p)
+        return float(self.log_p / log(10))
 
     @property
     def written(self) -> str:
@@ -112,11 +112,6 @@ def people_or_seats(labels: Sequence[str]) -> str:
     if Seats.labelled(labels).are_numbers or len(labels) == 1:
         return ""
     return " If these names are people's, seat and person cannot be told apart."
-
-
-def as_log10(natural: float) -> float:
-    """Change a logarithm's base to 10."""
-    return float(natural / log(10))
 
 
 def as_pvalue(log10_pvalue: float) -> float:

@@ -13,7 +13,7 @@ import numpy as np
 from cardstats.engines.contracts import Solver, Unsolvable
 from cardstats.engines.old_maid import reachable
 from cardstats.engines.old_maid.deals import dealt_positions, most_rooms
-from cardstats.engines.old_maid.phases import Part, played_out
+from cardstats.engines.old_maid.phases import played_out
 from cardstats.engines.old_maid.positions import Positions
 from cardstats.errors import BadValue
 from cardstats.games.old_maid.pack import holders_of
@@ -49,18 +49,14 @@ class OldMaidSolver(Solver):
             )
         if fractions or (game.hands and positions.groups[0] < FEW_GROUPS):
             return reachable.chances(game, joint, fractions, progress)
-        starts = _given(positions) if game.hands else dealt_positions(positions)
-        endings, draws = played_out(positions, starts, progress)
+        if game.hands:
+            start = game.opener + positions.code.value[holders_of(game.given_hands)].sum()
+            endings, draws = played_out(positions, [(np.array([start]), np.ones(1))], progress)
+        else:
+            endings, draws = played_out(positions, dealt_positions(positions), progress)
         members = np.arange(2**game.players)[:, None] >> np.arange(game.players) & 1
         pairs = members.T * endings @ members
         return Chances(pairs.diagonal(), pairs if joint else None, None, draws, game)
-
-
-def _given(positions: Positions) -> list[Part]:
-    """Return the one position from which a game with given hands starts."""
-    game = positions.game
-    start = game.opener + positions.code.value[holders_of(game.given_hands)].sum()
-    return [(np.array([start]), np.ones(1))]
 
 
 def _check_size(positions: Positions) -> None:

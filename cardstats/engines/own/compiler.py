@@ -40,6 +40,7 @@ from cardstats.games.own.game import OwnGame
 _COMPILING = Lock()
 _pass_the_deal, _seats_counted = inlined(pass_the_deal), inlined(seats_counted)
 PLACE = re.compile(r'File "(.+)", line (\d+)')
+OURS = re.compile(r"(^|[/\\])(numba|cardstats[/\\]engines)[/\\]")  # Files that are not the user's.
 NOISE = re.compile(r"\x1b\[\d*m|^Failed in \w+ mode.*|^During:.*", re.MULTILINE)
 
 
@@ -340,7 +341,7 @@ def _explained(function: FunctionType, error: Exception) -> str:
     """Cut numba's pages down to its reason and the user's line."""
     text = NOISE.sub("", str(error))
     reason = next((line.strip() for line in text.splitlines() if line.strip()), "")
-    places = [(file, int(line)) for file, line in PLACE.findall(text) if not _is_ours(file)]
+    places = [(file, int(line)) for file, line in PLACE.findall(text) if not OURS.search(file)]
     code = function.__code__
     file, line = next(iter(places), (code.co_filename, code.co_firstlineno))
     source = linecache.getline(file, line).strip()
@@ -350,10 +351,6 @@ def _explained(function: FunctionType, error: Exception) -> str:
         f"numba cannot compile {function.__name__}, at line {line} of {file}{quoted}: {reason}. "
         "Change that line, keeping to numbers, lists and arrays, or leave out compiled=True"
     )
-
-
-def _is_ours(file: str) -> bool:
-    return bool(re.search(r"(^|[/\\])(numba|cardstats[/\\]engines)[/\\]", file))
 
 
 @inlined

@@ -106,11 +106,9 @@ def all_seats(games: Games | Groups, random_seats: bool = False, level: float = 
     else:
         alike = f"Taken all at once, the seats {words.do} no more unequally than chance can explain"
         finding, more = doubt or alike + allowing, scores.caveats
-    verdict = outcome.saying(
-        finding, more + ("" if games.people else people_or_seats(games.labels))
-    )
+    more += "" if games.people else people_or_seats(games.labels)
     adjusted = scores.adjusted if games.people else None
-    return AllSeats(table, seats, words, verdict, row, way, doubt, adjusted)
+    return AllSeats(table, seats, words, outcome.saying(finding, more), row, way, doubt, adjusted)
 
 
 def _clearest(excess: ndarray, variances: ndarray, does: str) -> tuple[int, str]:

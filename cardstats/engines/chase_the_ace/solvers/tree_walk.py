@@ -47,6 +47,7 @@ KEPT = -1
 MOVES = len(turn.MOVES)
 LOWEST, SAFE, EARLIER, LATER = range(4)  # A seat's `Roles`, in order.
 STAYS, TAKES = range(2)
+Job = tuple[Case, list[int]]  # A case, and the rows of seat 0's from which to walk it.
 
 
 class Walk(NamedTuple):
@@ -80,10 +81,13 @@ def deals_by_lowest(case: Case, roots: list[int], route: Route) -> ndarray:
     return deals
 
 
-def add_losses(case: Case, roots: list[int], route: Route, losses: ndarray) -> None:
-    """Add a case's deals that are lost, by [move, row, rank lost or 0, rank held - 1]."""
-    for walk in _walks(case, roots, route):
-        _walk_losses(walk, route, losses)
+def deals_lost(route: Route, jobs: list[Job]) -> ndarray:
+    """Count the deals that are lost in some jobs, by [move, row, rank lost or 0, rank held - 1]."""
+    losses = np.zeros((2, *route.table.shape))
+    for case, roots in jobs:
+        for walk in _walks(case, roots, route):
+            _walk_losses(walk, route, losses)
+    return losses
 
 
 def _walks(case: Case, roots: list[int], route: Route) -> list[Walk]:

@@ -16,7 +16,7 @@ from typing import Any
 import numpy as np
 from numpy import ndarray
 
-from cardstats.engines.chase_the_ace.solvers.cases import ANY, Case, cases_of, most_shown
+from cardstats.engines.chase_the_ace.solvers.cases import ANY, cases_of, most_shown
 from cardstats.engines.chase_the_ace.solvers.non_watchers import (
     check_fractions,
     count_deals,
@@ -24,7 +24,7 @@ from cardstats.engines.chase_the_ace.solvers.non_watchers import (
 )
 from cardstats.engines.chase_the_ace.solvers.routes import PACK, Planner, Route
 from cardstats.engines.chase_the_ace.solvers.showdown import losing_ranks, plays_of
-from cardstats.engines.chase_the_ace.solvers.tree_walk import add_losses, deals_by_lowest
+from cardstats.engines.chase_the_ace.solvers.tree_walk import Job, deals_by_lowest, deals_lost
 from cardstats.engines.contracts import Solver, Unsolvable
 from cardstats.engines.generic.enumeration import as_chances
 from cardstats.games.chase_the_ace.rules import ChaseTheAce
@@ -39,8 +39,6 @@ MOST_THREADS = 2
 MOST_STATES = 8 * 10**6  # At one history. A walk takes about 80 bytes for each.
 MOST_STEPS = 6 * 10**9
 MOST_STEPS_TO_SEARCH = 25 * 10**8  # An equilibrium takes dozens of walks.
-
-Job = tuple[Case, list[int]]  # A case, and the rows of seat 0's from which to walk it.
 
 
 @dataclass(frozen=True)
@@ -67,9 +65,7 @@ class WatchersSolver(Solver):
         if fractions:
             check_fractions(game)
         route = Planner(game, game.swap_chances(watching=True)).to()
-        whole = route._replace(
-            table=route.table.astype(np.int64), totals=route.totals.astype(np.int64)
-        )
+        whole = route._replace(table=route.table.astype(int), totals=route.totals.astype(int))
 
         def deals_in(job: Job) -> list[Any]:
             case, roots = job
@@ -124,7 +120,7 @@ def losses_along(game: ChaseTheAce, route: Route, losing: list[int]) -> ndarray:
     """Return the chance of losing with these ranks, by [move, route's row, lost or 0, held - 1]."""
     jobs = _jobs(game, route, losing)
     parts = (jobs[part::MOST_THREADS] for part in range(MOST_THREADS))
-    deals = reduce(iadd, in_threads(partial(_deals_lost, route), parts, MOST_THREADS))
+    deals = reduce(iadd, in_threads(partial(deals_lost, route), parts, MOST_THREADS))
     no_choice = route.rows[~game.watchers_sets.has_choice & (route.rows != PACK)]
     deals[SWAP, no_choice] = deals[KEEP, no_choice]
     deals /= float(count_deals(game))
@@ -149,10 +145,3 @@ def _jobs(game: ChaseTheAce, route: Route, losing: list[int]) -> list[Job]:
         for (plays, shown), roots in roots_of.items()
         for case in cases_of(game, plays, losing, shown)
     ]
-
-
-def _deals_lost(route: Route, jobs: list[Job]) -> ndarray:
-    deals = np.zeros((2, *route.table.shape))
-    for case, roots in jobs:
-        add_losses(case, roots, route, deals)
-    return deals
