@@ -91,6 +91,8 @@ def test_solve_prints_fractions_and_pairs(command):
         ("simulate chase-the-ace --threshold 6,7", "lists 2 seats"),
         ("simulate chase-the-ace --threshold low", "threshold"),
         ("simulate chase-the-ace --ties split", "ties"),
+        ("solve old-maid --hands 3,7,Q/3,9/7,9 --players 4", "3 hands for 4 players"),
+        ("solve chase-the-ace --players 3 --names a,b,c --ranks 13", "3 names for 13 ranks"),
         ("simulate poker", "poker"),
         ("simulate blog-script --players 4", "--players"),
         ("solve blog-script", "use simulate"),

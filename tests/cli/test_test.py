@@ -53,6 +53,7 @@ def test_an_array_job_merges_into_the_whole_run(command):
         )
     assert "Covers trials 0 to 2,999" in command("merge 2.json 0.json 1.json --save all.json")[1]
     assert cs.load("all.json") == cs.simulate(cs.Knockout(lives=2), 3000, rng=1)
+    assert json.loads(command("merge 0.json 1.json --json")[1])["runs"] == [[1, 0, 2000]]
     assert "Nobody wins" in command("test all.json")[1]
     status, _, err = command("merge all.json 1.json")
     assert (status, "1.json: the tallies share trials" in err) == (2, True)

@@ -32,6 +32,7 @@ def test_a_dealer_who_always_or_never_loses_has_an_open_interval(hands, odds):
     result = cs.stats.seat_effect(cs.read_night(sheet(hands), SEATING))
     assert result.odds_ratio == odds in (result.low, result.high)
     assert 0 < (result.low if odds else result.high) < np.inf
+    assert (result.way, result.doubt) == ("more" if odds else "less", "")
 
 
 def test_a_doubled_risk_is_found_and_measured():

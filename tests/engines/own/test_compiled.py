@@ -104,3 +104,16 @@ def test_the_mended_forms_compile_and_an_edit_compiles_again(monkeypatch):
         np.testing.assert_allclose(fast.probabilities, plain.probabilities, rtol=1e-13)
         counts.append(fast.probabilities.tolist())
     assert counts[0] != counts[1]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("kind", [np.uint8, np.uint64])
+def test_unsigned_seats_count_as_in_python_at_the_largest_table(kind):
+    def both_ends(chance):
+        return np.array([chance.below(3), chance.players - 1 - chance.below(3)]).astype(kind)
+
+    plain, compiled = (
+        cs.simulate(cs.OwnGame(both_ends, 51, compiled=each), 1000, rng=1) for each in (False, True)
+    )
+    assert compiled.joint.tolist() == plain.joint.tolist()
+    assert np.flatnonzero(plain.counts).tolist() == [0, 1, 2, 48, 49, 50]
