@@ -6,6 +6,7 @@ one, and after the kind of CPU, since several may share a home folder. Anything 
 the cache is a miss.
 """
 
+import atexit
 import hashlib
 import os
 from collections.abc import Callable
@@ -19,6 +20,10 @@ from numba import types
 from numba.extending import intrinsic, register_jitable
 
 _PACKAGE = Path(__file__).parent
+
+# LLVM can crash if the program ends while a thread is compiling, as after Ctrl-C. So wait for it.
+with suppress(AttributeError):  # The lock is private.
+    atexit.register(numba.core.compiler_lock.global_compiler_lock.acquire)
 
 
 @cache

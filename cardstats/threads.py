@@ -2,8 +2,11 @@
 
 import os
 import threading
+import weakref
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Executor, Future, ThreadPoolExecutor, wait
+from concurrent.futures import Executor, Future, wait
+from functools import partial
+from queue import SimpleQueue
 from typing import Any
 
 WAKE_SECONDS = 0.5  # On Windows, Ctrl-C is noticed only between waits.
@@ -15,36 +18,36 @@ def cores() -> int:
 
 
 def in_threads(function: Callable[[Any], Any], items: Iterable[Any], most: int) -> Iterator[Any]:
-    """Do as `map` on up to `most` threads. Ctrl-C does not wait for them to finish compiling."""
-    pool = ThreadPoolExecutor(min(cores(), most))
-    try:
-        yield from pool.map(function, items)
-    finally:
-        pool.shutdown(wait=False, cancel_futures=True)
+    """Do as `map` on up to `most` threads. Ctrl-C does not wait for them to finish."""
+    yield from DaemonPool(min(cores(), most)).map(function, items)
 
 
 class DaemonPool(Executor):
     """Threads that let the program end, since a user's compiled code may never return."""
 
     def __init__(self, workers: int) -> None:
-        self._free = threading.Semaphore(workers)
+        self._unstarted, self._calls = workers, SimpleQueue[Any]()
+        weakref.finalize(self, self._calls.put, None)
 
-    def submit(
-        self, function: Callable[..., Any], /, *arguments: Any, **options: Any
-    ) -> Future[Any]:
-        """Call a function on a thread of its own, once a worker is free."""
+    def submit(self, function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Future[Any]:
+        """Call a function once a thread is free."""
         future: Future[Any] = Future()
-
-        def work() -> None:
-            with self._free:
-                try:
-                    if future.set_running_or_notify_cancel():
-                        future.set_result(function(*arguments, **options))
-                except BaseException as error:
-                    future.set_exception(error)
-
-        threading.Thread(target=work, daemon=True).start()
+        self._calls.put((future, partial(function, *args, **kwargs)))
+        if self._unstarted:
+            self._unstarted -= 1
+            threading.Thread(target=_work, args=[self._calls], daemon=True).start()
         return future
+
+
+def _work(calls: SimpleQueue[Any]) -> None:
+    """Make calls until a None says that their pool has gone, and pass that to its next thread."""
+    for future, call in iter(calls.get, None):
+        try:
+            if future.set_running_or_notify_cancel():
+                future.set_result(call())
+        except BaseException as error:
+            future.set_exception(error)
+    calls.put(None)
 
 
 def interruptibly(function: Callable[..., Any], *arguments: Any) -> Any:
@@ -58,10 +61,8 @@ def interruptibly(function: Callable[..., Any], *arguments: Any) -> Any:
 class ThisThread(Executor):
     """No threads, for Python code. They would not speed it up, and here Ctrl-C reaches it."""
 
-    def submit(
-        self, function: Callable[..., Any], /, *arguments: Any, **options: Any
-    ) -> Future[Any]:
+    def submit(self, function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Future[Any]:
         """Call a function now."""
         future: Future[Any] = Future()
-        future.set_result(function(*arguments, **options))
+        future.set_result(function(*args, **kwargs))
         return future

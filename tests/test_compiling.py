@@ -88,3 +88,29 @@ def test_with_compiling_switched_off_the_answers_are_the_same():
     assert str(cs.simulate(game, 100, rng=1).counts.tolist()) in done.stdout
     solved = run("solve chase-the-ace --players 3", env=env).stdout
     assert solved.startswith(f"{cs.solve(game)}\n")  # A verdict follows the table.
+
+
+ENDS_WHILE_COMPILING = """
+import threading, time
+from numba.extending import overload
+from cardstats.compiling import kernel
+from cardstats.threads import DaemonPool
+
+begun = threading.Event()
+def slow(): ...
+
+@overload(slow)
+def compile_slowly():
+    begun.set()
+    time.sleep(1)
+    print("compiled", flush=True)
+    return lambda: 0
+
+DaemonPool(1).submit(kernel(lambda: slow()))
+begun.wait()
+"""
+
+
+def test_a_program_does_not_end_in_the_middle_of_compiling():
+    shown = subprocess.check_output([sys.executable, "-c", ENDS_WHILE_COMPILING], text=True)
+    assert "compiled" in shown

@@ -100,7 +100,6 @@ def _compared(
     counts = np.zeros((3, players), np.int64)
     for first in range(start, stop, piece):
         last = min(first + piece, stop)
-        a, b = (engine.events(seed, first, last).marks for engine in engines)
-        # NumPy counts a row at a time many times faster than along an axis.
-        counts += [list(map(np.count_nonzero, marks)) for marks in (a, b, a & b)]
+        a, b = (np.packbits(engine.events(seed, first, last).marks, axis=1) for engine in engines)
+        counts += np.bitwise_count([a, b, a & b]).sum(axis=2, dtype=np.uint32)
     return counts

@@ -243,9 +243,8 @@ class Knockout(BaseGame):
     def hands(self) -> dict[int, Any]:
         """The hand at every size of table that the game can pass through."""
         smaller = range(2 if self.event == "wins" else self.players, self.players)
-        return {size: replace(self.hand, players=size) for size in smaller} | {
-            self.players: self.hand
-        }
+        hands = {size: replace(self.hand, players=size) for size in smaller}
+        return hands | {self.players: self.hand}
 
     @cached_property
     def hands_by_strategy(self) -> list[dict[int, Any]]:

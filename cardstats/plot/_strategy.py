@@ -89,11 +89,8 @@ def strategy(
     shades = theme.shades(ax, color, palette)
     size = min(0.85 * canvas.tick_size(ax), canvas.width(ax) / grid.shape[1] / 3)
     look = {"cmap": shades, "vmin": 0, "vmax": 1, "linewidths": 0.5, "linecolor": theme.paper(ax)}
-    look |= {
-        "annot": mixed + np.where(moves.close, "?", ""),
-        "fmt": "",
-        "annot_kws": {"size": size},
-    }
+    written = mixed + np.where(moves.close, "?", "")
+    look |= {"annot": written, "fmt": "", "annot_kws": {"size": size}}
     canvas.heatmap(ax, grid, list(map(canvas.as_typed, grid.index)), cbar=False, **look)
     ax.set_ylabel(moves.seen)
     seat_axis(ax, seats, list(grid), offset=0.5 - grid.columns[0])

@@ -90,9 +90,8 @@ class Tally(BySeat):
         if self.game and self.game.players != seats:
             raise BadValue(f"there are {seats} counts for a game of {self.game.players} players")
         event = self.event or (self.game.event if self.game else "loses")
-        self._set(
-            "event", checks.one_of("event", event, [self.game.event] if self.game else EVENTS)
-        )
+        possible = [self.game.event] if self.game else EVENTS
+        self._set("event", checks.one_of("event", event, possible))
         self._set("labels", tuple(map(str, self.labels)) or Seats.numbered(seats).labels)
         if not len(set(self.labels)) == len(self.labels) == seats:
             raise BadValue(f"labels must be {seats} different names, not {self.labels}")

@@ -123,9 +123,8 @@ def _piles(room: tuple[int, ...], sizes: tuple[int, ...], most: int, dtype: type
     *smaller, (left, _) = piles(np.array(room, np.uint8), np.ones(len(room), bool), most)
     larger = np.ascontiguousarray(np.vstack([after for _, after in smaller]).T)
     firsts = np.cumsum([0, *pile_counts(np.array(room), most)])
-    return Piles(
-        firsts, larger, ways_to_deal(np.array(sizes), np.array(room, np.uint8) - left, dtype)
-    )
+    dealt = np.array(room, np.uint8) - left
+    return Piles(firsts, larger, ways_to_deal(np.array(sizes), dealt, dtype))
 
 
 @lru_cache(maxsize=1024)

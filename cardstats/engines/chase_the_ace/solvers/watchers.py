@@ -26,7 +26,7 @@ from cardstats.engines.chase_the_ace.solvers.routes import PACK, Planner, Route
 from cardstats.engines.chase_the_ace.solvers.showdown import losing_ranks, plays_of
 from cardstats.engines.chase_the_ace.solvers.tree_walk import Job, deals_by_lowest, deals_lost
 from cardstats.engines.contracts import Solver, Unsolvable
-from cardstats.engines.generic.enumeration import as_chances
+from cardstats.engines.generic.enumeration import Endings, as_chances
 from cardstats.games.chase_the_ace.rules import ChaseTheAce
 from cardstats.games.chase_the_ace.turn import KEEP, SWAP
 from cardstats.progress import progress_bar
@@ -57,9 +57,7 @@ class WatchersSolver(Solver):
         by_history = (table * if_asks + (1 - table) * if_keeps).sum(axis=(1, 2))
         return Chances(np.bincount(game.watchers_sets.seat, by_history), game=game)
 
-    def loser_sets(
-        self, fractions: bool, progress: bool | None = False
-    ) -> dict[tuple[int, ...], Any]:
+    def loser_sets(self, fractions: bool, progress: bool | None = False) -> Endings:
         """Return the chance that just these seats lose, as a float or a `Fraction`."""
         game = self.game
         if fractions:
