@@ -173,9 +173,8 @@ def watchers_advice(decisions: HandDecisions, losses: ndarray) -> tuple[str, ...
     """Describe each seat's best play, given each move's losses."""
     situations, seats = Situations(decisions), range(decisions.game.players)
     limits = [situations.best_limits(losses, decisions.seats == seat) for seat in seats]
-    given_up = np.bincount(
-        decisions.seats, regrets(situations.table(limits), losses, decisions.legal)
-    )
+    by_set = regrets(situations.table(limits), losses, decisions.legal)
+    given_up = np.bincount(decisions.seats, by_set)
     words = [_limits_in_words(decisions.game, each) for each in limits]
     return tuple(
         f"roughly, {w}" if lost > GOAL else w for w, lost in zip(words, given_up, strict=True)

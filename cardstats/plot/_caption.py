@@ -153,9 +153,8 @@ class Captions(Artist):
         if too_wide or 1.2 * self.size * lines > LABELS_DOWN * down:
             return False
         for (line, _), name in zip(ends, names, strict=True):
-            text = self._text(
-                self.size, theme.as_text(ax, line.get_color()), text=name, va="center"
-            )
+            colour = theme.as_text(ax, line.get_color())
+            text = self._text(self.size, colour, text=name, va="center")
             leader = Line2D([], [], color=theme.faded(ax, 0.3), linewidth=canvas.line_width() / 2)
             leader.set(figure=ax.figure, transform=IdentityTransform())
             self.ends.append((line, text, leader))

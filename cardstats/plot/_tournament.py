@@ -56,9 +56,8 @@ def tournament(
 
     room, names = 0.8 * canvas.width(ax) / len(fields), list(map(canvas.as_typed, fields))
     upright = max(canvas.text_width(ax, name) for name in names) > room
-    ax.set_xticks(
-        np.arange(len(fields)) + 0.5, names, parse_math=False, rotation=90 if upright else 0
-    )
+    middles = np.arange(len(fields)) + 0.5
+    ax.set_xticks(middles, names, parse_math=False, rotation=90 if upright else 0)
     size = canvas.tick_size(ax) * min(1, room / canvas.text_width(ax, "100.0%"))
     if size >= canvas.SMALLEST_TYPE:
         for row, column, cell in zip(rows, columns, table.itertuples(), strict=True):

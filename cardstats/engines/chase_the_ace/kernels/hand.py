@@ -8,7 +8,7 @@ the others too. The seat after the dealer is the top of the pack.
 """
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numba import uint8
@@ -35,16 +35,20 @@ LOSES, DEALT, ASKS, LOST, FINAL = range(5)
 PLANES = 5
 
 
-@pasted
-def _count_losers(table: Rows, joint: ndarray) -> None:
-    """Add the seats that stand lowest in each lane to the pair counts.
+class Losses(NamedTuple):
+    """Pair counts, and a bit for each seat's loss, so that one AND compares 64 hands."""
 
-    Each seat's losses are packed a bit to a hand, so that the pair counts of 64 hands are one AND
-    and one bit count.
-    """
-    words = table.words.reshape(-1, BYTES // 8)  # They are free once the hand has been played.
+    joint: ndarray
+    bits: ndarray  # By [seat, 8 hands].
+    words: ndarray  # The same memory, by [seat, 64 hands].
+
+
+@pasted
+def _count_losers(table: Rows, losses: Losses) -> None:
+    """Add the seats that stand lowest in each lane to the pair counts."""
+    joint, bits, words = losses
     for seat in range(len(joint)):
-        _pack(table.standings[seat], table.lowest, words[seat].view(np.uint8))
+        _pack(table.standings[seat], table.lowest, bits[seat])
         for other in range(seat + 1):
             together = 0
             for word in range(BYTES // 8):
@@ -92,10 +96,10 @@ def _play(
     start: int,
     stop: int,
     table: Rows,
-    joint: ndarray | None,
+    losses: Losses | None,
     trace: ndarray | None,
 ) -> None:
-    """Play the chains that hold trials `start` to `stop` - 1, into `joint` or else a `trace`."""
+    """Play the chains that hold trials `start` to `stop` - 1, into `losses` or else a `trace`."""
     players, trials, lowest = len(plan.seats), table.trials, table.lowest
     remembering = len(table.memory) - 1
     warm_up = WARM_UP if remembering else 0
@@ -117,13 +121,13 @@ def _play(
                 copy(table.cards[seat], table.memory[seat])
             if trace is not None and step >= 0:
                 _trace_play(table, trace, step * chains + done, lanes)
-            if joint is not None and step >= 0:
+            if losses is not None and step >= 0:
                 # Only the first and last chains can stick out of the range. Later lanes are spare.
                 if trials[0] < start:
                     lowest[0] = NO_HAND
                 in_range = lanes if trials[lanes - 1] < stop else lanes - 1
                 lowest[in_range:].fill(NO_HAND)
-                _count_losers(table, joint)
+                _count_losers(table, losses)
 
 
 @dataclass(frozen=True)
@@ -142,9 +146,10 @@ class HandKernel(Simulator):
         """Count how often each pair of seats lost together."""
         plan, players = plan_of(self.game), self.game.players
         table = new_hand_rows(plan, players, remembers=self.chain > 1)
-        joint = np.zeros((players, players), np.int64)
-        _play(plan, self.chain, np.uint64(seed), start, stop, table, joint, None)
-        return Counted(joint)
+        bits = np.zeros((players, BYTES), np.uint8)
+        losses = Losses(np.zeros((players, players), np.int64), bits, bits.view(np.uint64))
+        _play(plan, self.chain, np.uint64(seed), start, stop, table, losses, None)
+        return Counted(losses.joint)
 
     def events(self, seed: int, start: int, stop: int) -> Events:
         """Return how each trial ended."""
