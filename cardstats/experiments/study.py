@@ -75,7 +75,8 @@ def rerun(hands: float, seed: int) -> Rerun:
     }
     exact, gaps = solve(STATED_RULES, joint=True), {}
     for rank in THRESHOLDS:
-        chances = solve(replace(STATED_RULES, strategy=Threshold(rank))).probabilities
+        game = replace(STATED_RULES, strategy=Threshold(rank))
+        chances = (exact if game == STATED_RULES else solve(game)).probabilities
         gaps[rank] = float(chances[-2] - chances[-1])
     return Rerun(seed, tallies, exact, fit(tallies[STATED], exact), gaps)
 

@@ -74,8 +74,9 @@ def trend(tally: Tally, *, confidence_level: float = 0.95) -> Trend:
     change, limits = in_points(slope, low, high, confidence_level)
     said = (
         f"{finding}: the {measured(tally)} changes by {change} a seat ({limits}; {test.written})."
+        f"{ties.assumption(tally)}"
     )
-    said, measure = said + ties.assumption(tally), measure_of(tally)
+    measure = measure_of(tally)
     return test.as_result(Trend, slope=slope, low=low, high=high, measure=measure, sentence=said)
 
 

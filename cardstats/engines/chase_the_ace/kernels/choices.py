@@ -16,8 +16,8 @@ from cardstats.engines.chase_the_ace.kernels.plans import (
     BY_LOST,
     RANK_BITS,
     REFUSED,
+    CardLimits,
     HandRules,
-    OwnCardLimits,
     WatchingLimits,
 )
 from cardstats.games.chase_the_ace import turn
@@ -42,7 +42,7 @@ def compare(held: ndarray, lost: ndarray, rank: int, keep_equal: int, asks: ndar
 
 @inlined
 def consult(
-    tables: OwnCardLimits | None,
+    tables: CardLimits | None,
     how: Any,
     held: ndarray,
     lost: ndarray,

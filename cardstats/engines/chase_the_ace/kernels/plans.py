@@ -52,7 +52,7 @@ class HandRules(NamedTuple):
     pairs_cancel: bool
 
 
-class OwnCardLimits(NamedTuple):
+class CardLimits(NamedTuple):
     """The limits of seats that look up their cards."""
 
     limits: ndarray  # By [seat, lost, held].
@@ -74,7 +74,7 @@ class Plan(NamedTuple):
 
     rules: HandRules
     seats: ndarray
-    tables: OwnCardLimits | None
+    tables: CardLimits | None
     watchers: WatchingLimits | None
     strategies: int = 1  # Each has an equal part of the seats.
 
@@ -110,12 +110,12 @@ def _shared_plan(*hands: ChaseTheAce) -> Plan:
     joined["number"] = range(len(joined))
     tables = None
     if {BY_LOST, BY_BOTH} & set(joined["method"]):
-        chances = np.concatenate(list(map(_own_card_chances, hands)))
-        tables = OwnCardLimits(_limits(chances, deck.ranks + 1), new_rows(0))
+        chances = np.concatenate(list(map(_card_chances, hands)))
+        tables = CardLimits(_limits(chances, deck.ranks + 1), new_rows(0))
     return Plan(rules, joined, tables, watchers)
 
 
-def _own_card_chances(hand: ChaseTheAce) -> ndarray:
+def _card_chances(hand: ChaseTheAce) -> ndarray:
     ranks = hand.deck.ranks
     return np.zeros((hand.players, ranks + 1, ranks)) if hand.watching else hand.swap_table
 

@@ -76,7 +76,8 @@ class WatchersSolver(Solver):
         deals: Any = Counter()
         jobs = _jobs(game, route, losing_ranks(game))
         found = in_threads(deals_in, jobs, MOST_THREADS)
-        for by_mask in progress_bar(progress, iterable=found, total=len(jobs), unit=" cases"):
+        bar = progress_bar(progress, iterable=found, total=len(jobs), desc="Solving", unit=" cases")
+        for by_mask in bar:
             deals.update({mask: count for mask, count in enumerate(by_mask) if mask and count})
         total = Fraction(count_deals(game)) if fractions else float(count_deals(game))
         by_losers: Any = Counter()
